@@ -1,0 +1,51 @@
+"""Train, study and play agents for the card game Big 2. The names here are the public interface."""
+
+import importlib
+from typing import TYPE_CHECKING, Any
+
+if TYPE_CHECKING:
+    from big2.agents.base import Agent as Agent
+    from big2.agents.loading import load_agent as load_agent
+    from big2.arena import MatchResult as MatchResult
+    from big2.arena import evaluate as evaluate
+    from big2.engine.actions import NUM_ACTIONS as NUM_ACTIONS
+    from big2.engine.actions import PASS_ACTION as PASS_ACTION
+    from big2.engine.vector import Turn as Turn
+    from big2.engine.vector import VectorEnv as VectorEnv
+    from big2.errors import AgentError as AgentError
+    from big2.errors import Big2Error as Big2Error
+    from big2.errors import IllegalMoveError as IllegalMoveError
+    from big2.errors import InvalidMoveError as InvalidMoveError
+    from big2.game import Game as Game
+    from big2.observations import LAYOUTS as LAYOUTS
+    from big2.rules import Rules as Rules
+    from big2.rules import load_rules as load_rules
+    from big2.view import Move as Move
+    from big2.view import Play as Play
+    from big2.view import View as View
+
+# Imported on first use, so that `big2 --help` waits for none of them.
+_EXPORTS = {
+    "agents.base": ["Agent"],
+    "agents.loading": ["load_agent"],
+    "arena": ["MatchResult", "evaluate"],
+    "engine.actions": ["NUM_ACTIONS", "PASS_ACTION"],
+    "engine.vector": ["Turn", "VectorEnv"],
+    "errors": ["AgentError", "Big2Error", "IllegalMoveError", "InvalidMoveError"],
+    "game": ["Game"],
+    "observations": ["LAYOUTS"],
+    "rules": ["Rules", "load_rules"],
+    "view": ["Move", "Play", "View"],
+}
+_MODULE_OF = {name: module for module, names in _EXPORTS.items() for name in names}
+
+if not TYPE_CHECKING:
+    __all__ = sorted(_MODULE_OF)
+
+    def __getattr__(name: str) -> Any:
+        if name not in _MODULE_OF:
+            raise AttributeError(f"module 'big2' has no attribute {name!r}")
+        return getattr(importlib.import_module(f"big2.{_MODULE_OF[name]}"), name)
+
+    def __dir__() -> list[str]:
+        return __all__

@@ -1,0 +1,1 @@
+"""Compiled kernels over arrays of games: the one implementation of the rules."""

@@ -1,0 +1,85 @@
+"""Bitboards: a set of cards is an int64 with bit `rank * 4 + suit` set for each, so a rank is a nibble."""
+
+from collections.abc import Callable
+from typing import Any
+
+from numba import types
+from numba.extending import intrinsic
+
+from big2.cards import DECK_SIZE
+from big2.engine.jit import subroutine
+
+DECK = (1 << DECK_SIZE) - 1
+# The lowest card of each rank. A "rank set" is a subset of these bits.
+EVERY_RANK = DECK // 0xF
+
+
+def _instruction(emit: Callable[[Any, Any, Any], Any]) -> Callable[[int], int]:
+    """A single processor instruction on an int64; Numba has no public name for these."""
+
+    def typed(_context: Any, _bits: Any) -> Any:
+        def generate(context: Any, builder: Any, _signature: Any, arguments: Any) -> Any:
+            return emit(builder, arguments[0], context.get_constant(types.boolean, False))
+
+        return types.int64(types.int64), generate
+
+    compiled: Callable[[int], int] = intrinsic(typed)
+    return compiled
+
+
+count = _instruction(lambda builder, bits, _zero_is_undefined: builder.ctpop(bits))
+lowest = _instruction(lambda builder, bits, zero_is_undefined: builder.cttz(bits, zero_is_undefined))
+_leading_zeros = _instruction(lambda builder, bits, zero_is_undefined: builder.ctlz(bits, zero_is_undefined))
+
+
+@subroutine
+def highest(cards: int) -> int:
+    return 63 - _leading_zeros(cards)
+
+
+@subroutine
+def of_rank(cards: int, rank: int) -> int:
+    return cards & (0xF << 4 * rank)
+
+
+@subroutine
+def of_suit(cards: int, suit: int) -> int:
+    return cards & (EVERY_RANK << suit)
+
+
+@subroutine
+def ranks_with(cards: int, at_least: int) -> int:
+    """The rank set of the ranks of which `cards` has at least that many."""
+    # Sum the four suits within each nibble, then add enough that a large count carries into bit 3.
+    counts = (cards & EVERY_RANK) + (cards >> 1 & EVERY_RANK)
+    counts += (cards >> 2 & EVERY_RANK) + (cards >> 3 & EVERY_RANK)
+    return (counts + (8 - at_least) * EVERY_RANK) >> 3 & EVERY_RANK
+
+
+@subroutine
+def top_cards(cards: int, how_many: int) -> int:
+    for _ in range(count(cards) - how_many):
+        cards &= cards - 1  # drops the lowest
+    return cards
+
+
+@subroutine
+def slots_of(cards: int, hand: int) -> int:
+    """The places of `cards` in the sorted `hand`, as 13 bits."""
+    slots = 0
+    while cards:
+        below = (cards & -cards) - 1
+        slots |= 1 << count(hand & below)
+        cards &= cards - 1
+    return slots
+
+
+@subroutine
+def cards_in(slots: int, hand: int) -> int:
+    """The cards at those places of the sorted `hand`."""
+    cards = 0
+    while slots:
+        cards |= hand & -hand & -(slots & 1)  # the lowest card left, if this slot is named
+        hand &= hand - 1
+        slots >>= 1
+    return cards

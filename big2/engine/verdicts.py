@@ -1,0 +1,83 @@
+"""Why a move is illegal, in words."""
+
+from big2.cards import from_bits
+from big2.engine import turns
+from big2.engine.actions import NUM_ACTIONS, SLOTS_OF_ACTION
+from big2.engine.bits import slots_of
+from big2.engine.jit import Records, kernel
+from big2.engine.ranking import KIND_SHIFT, KINDS, classify, is_bomb, kind_of
+from big2.engine.rulebook import rulebook
+from big2.errors import Big2Error, IllegalMoveError, InvalidMoveError
+from big2.rules import Rules
+
+_COMBINATIONS_OF_SIZE = {
+    2: "two cards must be a pair",
+    3: "three cards must be of one rank",
+    4: "four cards must be two pair or four of a kind",
+}
+
+
+@kernel
+def examine(cards: int, hand: int, tables: Records, book: Records) -> tuple[int, int, int, bool]:
+    """The verdict on `cards` at the first table, their kind and slots, and whether they meet a bomb."""
+    table, rules = tables[0], book[0]
+    key = classify(cards, rules)
+    verdict = turns.judge(cards, key, hand, table, rules)
+    return verdict, kind_of(key), slots_of(cards, hand), is_bomb(kind_of(table.top_key), rules)
+
+
+def why_illegal(cards: int, hand: int, tables: Records, rules: Rules) -> str:
+    """The rule that playing `cards` at the first table breaks."""
+
+    def text(bits: int) -> str:
+        return " ".join(from_bits(bits, rules.suits))
+
+    verdict, kind, _, against_bomb = examine(cards, hand, tables, rulebook(rules))
+    if verdict == turns.GAME_OVER:
+        return "the game is over"
+    if verdict == turns.NOT_HELD:
+        return f"seat {tables[0]['seat']} does not hold {text(cards & ~hand)}"
+    if verdict == turns.MUST_LEAD:
+        return "the seat with the lead may not pass"
+    if verdict == turns.NOT_A_PLAY:
+        return f"{text(cards)} is not a combination: {_what_would_be(cards.bit_count(), rules)}"
+    if verdict == turns.MUST_OPEN:
+        return f"the first play must contain {text(1)}"
+    top, top_kind = int(tables[0]["top_cards"]), int(tables[0]["top_key"]) >> KIND_SHIFT
+    if against_bomb:
+        reason = "only a higher bomb beats a bomb"
+    elif cards.bit_count() != top.bit_count():
+        reason = f"a reply needs the same number of cards, {top.bit_count()}"
+    elif kind == top_kind:
+        reason = f"it is a lower {KINDS[kind]}"
+    elif rules.same_kind:
+        reason = f"only the same kind, {KINDS[top_kind]}, beats it"
+    else:
+        reason = f"{KINDS[kind]} ranks below {KINDS[top_kind]}"
+    return f"{text(cards)} does not beat {text(top)}: {reason}"
+
+
+def action_error(action: int, hand: int, tables: Records, rules: Rules) -> Big2Error:
+    """The error for an action id that is not legal at the first table."""
+    if not 0 <= action < NUM_ACTIONS:
+        return InvalidMoveError(f"action {action} is out of range: ids run from 0 to {NUM_ACTIONS - 1}")
+    slots = int(SLOTS_OF_ACTION[action])
+    held = [1 << card for card in range(hand.bit_length()) if hand >> card & 1]
+    if slots >> len(held) and not tables[0]["over"]:
+        reason = f"it names card {slots.bit_length()} of a hand of {len(held)}"
+    else:
+        cards = sum(card for slot, card in enumerate(held) if slots >> slot & 1)
+        reason = why_illegal(cards, hand, tables, rules)
+    return IllegalMoveError(f"action {action} is illegal: {reason}")
+
+
+def _what_would_be(size: int, rules: Rules) -> str:
+    if size > 5:
+        return "a play has at most five cards"
+    if (size == 3 and not rules.triples) or (size == 4 and not rules.four_cards):
+        return f"these rules have no plays of {size} cards"
+    if size < 5:
+        return _COMBINATIONS_OF_SIZE[size]
+    kinds = ["straight", *["flush"] * (rules.flushes != "none"), "full house"]
+    kinds += ["four with a kicker"] * (not rules.four_cards)
+    return f"five cards must be a {', '.join(kinds)} or straight flush"

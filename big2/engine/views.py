@@ -1,0 +1,88 @@
+"""What one seat of each of many games can see, and the moves open to it."""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from big2.engine.actions import ACTION_OF_SLOTS, NUM_ACTIONS
+from big2.engine.bits import slots_of
+from big2.engine.jit import Ints, Records, kernel, subroutine
+from big2.engine.ranking import classify, kind_of
+from big2.engine.rulebook import rulebook
+from big2.engine.turns import list_legal
+from big2.rules import Rules
+
+
+class Choices(NamedTuple):
+    """The legal moves of many views, end to end: view i has those from `starts[i]` to `starts[i + 1]`.
+
+    A view's moves run from the weakest single to the strongest five cards, with a pass last.
+    """
+
+    starts: Ints
+    cards: Ints
+    actions: Ints
+    kinds: Ints
+
+    @property
+    def counts(self) -> Ints:
+        return np.diff(self.starts)
+
+    @property
+    def owners(self) -> Ints:
+        """For each move, the index of its view."""
+        return np.repeat(np.arange(len(self.starts) - 1), self.counts)
+
+
+class Views(NamedTuple):
+    """A seat, its hand and the public table for each of many games. No hidden card is in here."""
+
+    rules: Rules
+    seats: Ints
+    hands: Ints
+    tables: Records
+
+    def take(self, rows: Ints) -> "Views":
+        return Views(self.rules, self.seats[rows], self.hands[rows], self.tables.take(rows))
+
+    def choices(self) -> Choices:
+        """The legal moves; a seat that is not on turn has none."""
+        return Choices(*_list_choices(self.seats, self.hands, self.tables, rulebook(self.rules)))
+
+
+@subroutine
+def _sort_plays(cards: Ints, keys: Ints, first: int, end: int) -> None:
+    """Insertion sort by key, then cards: the lists are short and nearly in order already."""
+    for unsorted in range(first + 1, end):
+        key, play, place = keys[unsorted], cards[unsorted], unsorted
+        while place > first and (
+            keys[place - 1] > key or (keys[place - 1] == key and cards[place - 1] > play)
+        ):
+            keys[place], cards[place] = keys[place - 1], cards[place - 1]
+            place -= 1
+        keys[place], cards[place] = key, play
+
+
+@kernel
+def _list_choices(seats: Ints, hands: Ints, tables: Records, book: Records) -> tuple[Ints, Ints, Ints, Ints]:
+    rules = book[0]
+    legal = np.empty(NUM_ACTIONS, np.int64)
+    starts = np.zeros(len(hands) + 1, np.int64)
+    found = []
+    for view in range(len(hands)):
+        if seats[view] == tables[view].seat:
+            for move in range(list_legal(hands[view], tables[view], rules, legal)):
+                found.append(legal[move])
+        starts[view + 1] = len(found)
+    cards = np.array(found)
+    actions, kinds = np.empty_like(cards), np.empty_like(cards)
+    for view in range(len(hands)):
+        first, end = starts[view], starts[view + 1]
+        keys = kinds  # the same array holds the keys until the moves are sorted
+        for move in range(first, end):
+            keys[move] = classify(cards[move], rules)
+        _sort_plays(cards, keys, first, end - (tables[view].top_cards != 0))
+        for move in range(first, end):
+            actions[move] = ACTION_OF_SLOTS[slots_of(cards[move], hands[view])]
+            kinds[move] = kind_of(keys[move])
+    return starts, cards, actions, kinds

@@ -1,0 +1,57 @@
+"""Reading the small files that people type, and writing files that survive a crash."""
+
+import os
+import tomllib
+from pathlib import Path
+from typing import Any
+
+from big2.errors import Big2Error
+
+MAX_TEXT_BYTES = 1_000_000
+
+
+def read_bytes(path: Path, what: str, limit: int) -> bytes:
+    """The contents of a file of at most `limit` bytes. `what` names it in errors."""
+    try:
+        with path.open("rb") as file:
+            too_large = os.fstat(file.fileno()).st_size > limit
+            data = b"" if too_large else file.read(limit + 1)  # pipes and devices report no size
+    except OSError as error:
+        raise Big2Error(f"cannot read the {what} {path}: {error.strerror}") from None
+    if too_large or len(data) > limit:
+        raise Big2Error(f"the {what} {path} is larger than the limit of {limit:,} bytes")
+    return data
+
+
+def read_text(path: Path, what: str, limit: int = MAX_TEXT_BYTES) -> str:
+    try:
+        return read_bytes(path, what, limit).decode("utf-8-sig")
+    except UnicodeDecodeError:
+        raise Big2Error(f"the {what} {path} is not UTF-8 text; save it as UTF-8") from None
+
+
+def read_toml(path: Path, what: str) -> dict[str, Any]:
+    text = read_text(path, what)
+    try:
+        return tomllib.loads(text)
+    except (ValueError, RecursionError) as error:
+        raise Big2Error(f"the {what} {path} is not valid TOML: {error}") from None
+
+
+def write_atomically(path: Path, data: bytes) -> None:
+    """After a crash or a power cut, `path` holds either its old contents or all of `data`."""
+    partial = path.with_name(f"{path.name}.partial")
+    try:
+        with partial.open("wb") as file:
+            file.write(data)
+            file.flush()
+            os.fsync(file.fileno())
+        partial.replace(path)
+    finally:
+        partial.unlink(missing_ok=True)
+    if os.name == "posix":  # Windows cannot open a folder, and journals the rename itself
+        folder = os.open(path.parent, os.O_RDONLY)
+        try:
+            os.fsync(folder)
+        finally:
+            os.close(folder)

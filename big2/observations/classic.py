@@ -1,0 +1,120 @@
+"""The 412 bits of the 2018 program, without its faults."""
+
+from big2.cards import RANKS, SEATS
+from big2.engine import ranking
+from big2.engine.bits import count, highest, lowest, of_rank, of_suit, ranks_with
+from big2.engine.jit import Ints, Record, Records, kernel, subroutine
+from big2.engine.turns import all_played, cards_left
+from big2.observations.layout import CARD_LABELS, COUNT_LABELS, OPPONENTS, SUIT_LABELS, Field, Group, Layout
+
+_FIRST_QUEEN = 4 * RANKS.index("Q")
+_FIRST_ACE = 4 * RANKS.index("A")
+
+CLASSIC = Layout(
+    "classic",
+    (
+        Group(
+            "slots",
+            (
+                Field("rank", "the card's rank; the hand is sorted from low to high", RANKS),
+                Field("suit", "the card's suit", SUIT_LABELS),
+                Field("in_pair", "the hand holds at least two of this rank"),
+                Field("in_triple", "the hand holds at least three of this rank"),
+                Field("in_four", "the hand holds all four of this rank"),
+                Field("in_straight", "the rank lies in a run of five or more held ranks"),
+                Field("in_flush", "the hand holds five or more of this suit"),
+            ),
+            members=tuple(f"slot {number}" for number in COUNT_LABELS),
+        ),
+        Group(
+            "opponents",
+            (
+                Field("cards_left", "has exactly this many cards", COUNT_LABELS),
+                Field("high_cards", "has played this card", CARD_LABELS[_FIRST_ACE:]),
+                Field("pair", "has played a pair"),
+                Field("triple", "has played a triple"),
+                Field("four_cards", "has played two pair or four of a kind"),
+                Field("straight", "has played a straight or a straight flush"),
+                Field("flush", "has played a flush or a straight flush"),
+                Field("full_house", "has played a full house"),
+            ),
+            members=OPPONENTS,
+        ),
+        Group("gone", (Field("high_cards", "anyone has played this card", CARD_LABELS[_FIRST_QUEEN:]),)),
+        Group(
+            "table",
+            (
+                Field("rank", "the rank of the highest card to beat; of the three in a full house", RANKS),
+                Field("suit", "that card's suit; none for a full house", SUIT_LABELS),
+                Field("lead", "this seat has the lead"),
+                Field(
+                    "kind",
+                    "the kind of play to beat; a straight flush is a straight and a flush",
+                    ranking.KINDS[ranking.SINGLE : ranking.FULL_HOUSE + 1],
+                ),
+                Field("passes", "passes since that play", ("0", "1", "2")),
+            ),
+        ),
+    ),
+)
+
+
+@subroutine
+def _encode_hand(hand: int, out: Record) -> None:
+    held = ranks_with(hand, 1)
+    # Five held ranks in a row leave a bit at the lowest of them, which is then spread back over all five.
+    starts = held & held >> 4 & held >> 8 & held >> 12 & held >> 16
+    in_run = starts | starts << 4 | starts << 8 | starts << 12 | starts << 16
+    rest = hand
+    for place in range(count(hand)):
+        rank, suit = lowest(rest) >> 2, lowest(rest) & 3
+        rest &= rest - 1
+        slot, of_a_kind = out.slots[place], count(of_rank(hand, rank))
+        slot.rank[rank] = slot.suit[suit] = 1
+        slot.in_pair, slot.in_triple, slot.in_four = of_a_kind >= 2, of_a_kind >= 3, of_a_kind == 4
+        slot.in_straight = in_run >> 4 * rank & 1
+        slot.in_flush = count(of_suit(hand, suit)) >= 5
+
+
+@subroutine
+def _encode_opponent(table: Record, seat: int, out: Record) -> None:
+    if cards_left(table, seat):
+        out.cards_left[cards_left(table, seat) - 1] = 1
+    for card in range(len(out.high_cards)):
+        out.high_cards[card] = table.played[seat] >> (_FIRST_ACE + card) & 1
+    kinds = table.kinds_played
+    out.pair = kinds[seat, ranking.PAIR] > 0
+    out.triple = kinds[seat, ranking.TRIPLE] > 0
+    out.four_cards = kinds[seat, ranking.TWO_PAIR] + kinds[seat, ranking.FOUR] > 0
+    out.straight = kinds[seat, ranking.STRAIGHT] + kinds[seat, ranking.STRAIGHT_FLUSH] > 0
+    out.flush = kinds[seat, ranking.FLUSH] + kinds[seat, ranking.STRAIGHT_FLUSH] > 0
+    out.full_house = kinds[seat, ranking.FULL_HOUSE] > 0
+
+
+@subroutine
+def _encode_table(table: Record, seat: int, out: Record) -> None:
+    if not table.top_cards:
+        out.lead = seat == table.seat
+        return
+    kind = ranking.kind_of(table.top_key)
+    out.rank[ranking.main_rank(table.top_cards)] = 1
+    if kind != ranking.FULL_HOUSE:
+        out.suit[highest(table.top_cards) & 3] = 1
+    if kind == ranking.STRAIGHT_FLUSH:
+        out.kind[ranking.STRAIGHT - ranking.SINGLE] = out.kind[ranking.FLUSH - ranking.SINGLE] = 1
+    else:
+        out.kind[kind - ranking.SINGLE] = 1
+    out.passes[count(table.passed)] = 1
+
+
+@kernel
+def encode_classic(seats: Ints, hands: Ints, tables: Records, observations: Records) -> None:
+    for view in range(len(hands)):
+        seat, table, out = seats[view], tables[view], observations[view]
+        _encode_hand(hands[view], out)
+        for opponent in range(SEATS - 1):
+            _encode_opponent(table, (seat + 1 + opponent) % SEATS, out.opponents[opponent])
+        gone = all_played(table) >> _FIRST_QUEEN
+        for card in range(len(out.gone.high_cards)):
+            out.gone.high_cards[card] = gone >> card & 1
+        _encode_table(table, seat, out.table)

@@ -1,0 +1,129 @@
+"""The features of a legal move: what it is, how safe it is, and what it leaves."""
+
+import numpy as np
+
+from big2.cards import HAND_SIZE, RANKS, SEATS
+from big2.engine.actions import NUM_ACTIONS
+from big2.engine.bits import DECK, count, of_suit, slots_of
+from big2.engine.jit import Ints, Record, Records, kernel, subroutine
+from big2.engine.ranking import KINDS, MAX_PLAY_SIZE
+from big2.engine.turns import all_played, cards_left
+from big2.observations import plans
+from big2.observations.full import count_ranks, mark_at_least
+from big2.observations.layout import COUNT_LABELS, OPPONENTS, SUIT_LABELS, Field, Group, Layout
+from big2.observations.threats import MAX_RISK, THREATS, find_threats
+
+_SIZES = COUNT_LABELS[:MAX_PLAY_SIZE]
+
+MOVES = Layout(
+    "moves",
+    (
+        Group(
+            "move",
+            (
+                Field("kind", "the kind of move", KINDS),
+                Field("ranks", "cards played of this rank", RANKS, high=4),
+                Field("risk", "replies expected from the unseen cards, on a log scale", high=MAX_RISK),
+                Field("unbeatable", "no unseen cards can beat it"),
+                Field("sure_win", "it goes out, or starts a win that the unseen cards cannot stop"),
+                Field("could_finish", "this opponent has exactly as many cards as the play", OPPONENTS),
+                Field(
+                    "extra_plays", "it breaks up the shortest plan, adding at least so many plays", _SIZES[:3]
+                ),
+            ),
+        ),
+        Group(
+            "rest",
+            (
+                Field("ranks", "cards of this rank left in the hand", RANKS, high=4),
+                Field("suits", "cards of this suit left, counted up to 6", SUIT_LABELS, high=6),
+                Field("cards_left", "cards left", high=HAND_SIZE),
+                Field("beatable", "any plan has at least so many plays that can be beaten", _SIZES[:3]),
+            ),
+        ),
+        Group(
+            "plans",
+            (
+                Field(
+                    "plays", "the plan for the rest of the hand has at least so many plays", COUNT_LABELS[:7]
+                ),
+                Field("sizes", "its plays of so many cards, counted up to 4", _SIZES, high=4),
+                Field("riskiest", "the risk of its riskiest plays, in order", _SIZES[:4], high=MAX_RISK),
+                Field(
+                    "control", "100 less the risk of its safest play of so many cards", _SIZES, high=MAX_RISK
+                ),
+                Field("total_risk", "the sum of its risks, divided by 5", high=MAX_RISK),
+            ),
+            members=("shortest plan", "strongest plan"),
+        ),
+    ),
+)
+
+
+@subroutine
+def _encode_plan(slots: int, aim: int, planner: Record, out: Record) -> int:
+    """Describe the best plan for `slots`, and return its number of plays."""
+    plays = total_risk = 0
+    while slots:
+        play = plans.highest_play(slots, aim, planner)
+        size, risk = count(play) - 1, planner.risk[play]
+        slots ^= play
+        plays += 1
+        total_risk += risk
+        out.sizes[size] = min(out.sizes[size] + 1, 4)
+        out.control[size] = max(out.control[size], MAX_RISK - risk)
+        for place in range(len(out.riskiest)):  # sinks to its place in the sorted list
+            out.riskiest[place], risk = max(out.riskiest[place], risk), min(out.riskiest[place], risk)
+    mark_at_least(plays, out.plays)
+    out.total_risk = min(total_risk // 5, MAX_RISK)
+    return plays
+
+
+@subroutine
+def _encode_move(cards: int, hand: int, planner: Record, out: Record) -> None:
+    slots, whole_hand = slots_of(cards, hand), (1 << count(hand)) - 1
+    rest = whole_hand ^ slots
+    count_ranks(cards, out.move.ranks)
+    count_ranks(hand ^ cards, out.rest.ranks)
+    for suit in range(4):
+        out.rest.suits[suit] = min(count(of_suit(hand ^ cards, suit)), 6)
+    out.rest.cards_left = count(rest)
+    beatable = plans.plan_cost(rest, plans.SAFEST, planner)
+    mark_at_least(beatable, out.rest.beatable)
+    plays = _encode_plan(rest, plans.SHORTEST, planner, out.plans[plans.SHORTEST])
+    _encode_plan(rest, plans.STRONGEST, planner, out.plans[plans.STRONGEST])
+    if cards:
+        out.move.risk = planner.risk[slots]
+        out.move.unbeatable = planner.risk[slots] == 0
+        # The one beatable play can be kept for last.
+        out.move.sure_win = rest == 0 or (planner.risk[slots] == 0 and beatable <= 1)
+        mark_at_least(plays + 1 - plans.fewest_plays(whole_hand, planner), out.move.extra_plays)
+
+
+@kernel
+def encode_moves(
+    seats: Ints,
+    hands: Ints,
+    tables: Records,
+    book: Records,
+    starts: Ints,
+    cards: Ints,
+    kinds: Ints,
+    out: Records,
+) -> None:
+    rules = book[0]
+    threat_space, plan_space = np.empty(1, THREATS), np.empty(1, plans.PLANNER)
+    scratch = np.empty(NUM_ACTIONS, np.int64)
+    for view in range(len(hands)):
+        seat, hand, table = seats[view], hands[view], tables[view]
+        threats, planner = threat_space[0], plan_space[0]
+        find_threats(DECK ^ hand ^ all_played(table), seat, table, rules, threats)
+        plans.list_plays(hand, threats, rules, scratch, planner)
+        for aim in (plans.SHORTEST, plans.STRONGEST, plans.SAFEST):
+            plans.make_plans(aim, planner)
+        for move in range(starts[view], starts[view + 1]):
+            _encode_move(cards[move], hand, planner, out[move])
+            out[move].move.kind[kinds[move]] = 1
+            for opponent in range(SEATS - 1):
+                held = cards_left(table, (seat + 1 + opponent) % SEATS)
+                out[move].move.could_finish[opponent] = held == count(cards[move])

@@ -1,0 +1,116 @@
+"""How easily the unseen cards could beat a play.
+
+The unseen combinations fall into a few dozen groups, such as "a pair of kings". Each group is kept as the
+key of its strongest member and the rough chance that an opponent holds one of it.
+"""
+
+import math
+
+import numpy as np
+
+from big2.cards import RANKS, SEATS
+from big2.engine import ranking
+from big2.engine.bits import EVERY_RANK, count, highest, lowest, of_rank, of_suit, ranks_with, top_cards
+from big2.engine.jit import Record, subroutine
+from big2.engine.ranking import MAX_PLAY_SIZE, make_key
+from big2.engine.rulebook import NO_FLUSHES
+from big2.engine.turns import cards_left
+
+MAX_RISK = 100
+_MAX_GROUPS = 128
+_NUM_RANKS = len(RANKS)
+_CHOOSE = np.array(
+    [[math.comb(n, k) for k in range(MAX_PLAY_SIZE + 1)] for n in range(_NUM_RANKS + 1)], float
+)
+_RISK_PER_LOG = MAX_RISK / math.log1p(39)  # the lowest single at the start, which 39 cards beat, is 100
+
+THREATS = np.dtype(
+    [
+        ("unseen", np.int64),
+        ("together", np.float64, MAX_PLAY_SIZE + 1),  # the chance that so many given cards share a hand
+        ("groups", np.int64),
+        ("keys", np.int64, _MAX_GROUPS),
+        ("chances", np.float64, _MAX_GROUPS),
+    ],
+    align=True,
+)
+
+
+@subroutine
+def _add(threats: Record, kind: int, strength: int, ways: float) -> None:
+    expected = ways * threats.together[ranking.SIZE_OF_KIND[kind]]
+    threats.keys[threats.groups] = make_key(kind, strength)
+    threats.chances[threats.groups] = expected / (1 + expected)  # a group's members tend to come together
+    threats.groups += expected > 0
+
+
+@subroutine
+def _add_sets(unseen: int, rules: Record, threats: Record) -> None:
+    all_pairs = lower_pairs = 0.0
+    for rank in range(_NUM_RANKS):
+        all_pairs += _CHOOSE[count(of_rank(unseen, rank)), 2]
+    ranks = ranks_with(unseen, 2)
+    while ranks:
+        cards = of_rank(unseen, lowest(ranks) // 4)
+        pairs, triples = _CHOOSE[count(cards), 2], _CHOOSE[count(cards), 3]
+        _add(threats, ranking.PAIR, highest(cards), pairs)
+        if rules.four_cards:
+            _add(threats, ranking.TWO_PAIR, highest(cards), pairs * lower_pairs)
+        if rules.triples:
+            _add(threats, ranking.TRIPLE, highest(cards), triples)
+        _add(threats, ranking.FULL_HOUSE, lowest(ranks), triples * (all_pairs - pairs))
+        if count(cards) == 4 and rules.four_cards:
+            _add(threats, ranking.FOUR, highest(cards), 1.0)
+        elif count(cards) == 4:
+            _add(threats, ranking.FOUR_AND_KICKER, lowest(ranks), count(unseen) - 4.0)
+        lower_pairs += pairs
+        ranks &= ranks - 1
+
+
+@subroutine
+def _add_runs_and_flushes(unseen: int, rules: Record, threats: Record) -> None:
+    held = ranks_with(unseen, 1)
+    for place in range(rules.runs):
+        run = ranks = rules.run_ranks[place]
+        if held & run != run:
+            continue
+        ways = 1.0
+        while ranks:
+            ways *= count(of_rank(unseen, lowest(ranks) // 4))
+            ranks &= ranks - 1
+        _add(threats, ranking.STRAIGHT, ranking.run_strength(unseen, place, rules), ways)
+        for suit in range(4):
+            if unseen >> suit & EVERY_RANK & run == run:
+                _add(threats, ranking.STRAIGHT_FLUSH, ranking.run_strength(run << suit, place, rules), 1.0)
+    for suit in range(4):
+        cards = of_suit(unseen, suit)
+        if count(cards) >= 5 and rules.flushes != NO_FLUSHES:
+            strength = ranking.flush_strength(top_cards(cards, 5), rules)
+            _add(threats, ranking.FLUSH, strength, _CHOOSE[count(cards), 5])
+
+
+@subroutine
+def find_threats(unseen: int, seat: int, table: Record, rules: Record, threats: Record) -> None:
+    threats.unseen, threats.groups = unseen, 0
+    for size in range(MAX_PLAY_SIZE + 1):
+        threats.together[size] = 0
+    for offset in range(1, SEATS):
+        held, chance = cards_left(table, (seat + offset) % SEATS), 1.0
+        for drawn in range(min(held, MAX_PLAY_SIZE)):
+            chance *= (held - drawn) / (count(unseen) - drawn)
+            threats.together[drawn + 1] += chance
+    _add_sets(unseen, rules, threats)
+    _add_runs_and_flushes(unseen, rules, threats)
+
+
+@subroutine
+def risk_of(cards: int, threats: Record, rules: Record) -> int:
+    """The expected number of replies to a play, on a log scale up to 100. It is 0 only if none can exist."""
+    single = count(cards) == 1
+    replies = float(count(threats.unseen >> highest(cards))) if single else 0.0
+    if rules.bombs or not single:
+        key = ranking.classify(cards, rules)
+        for group in range(threats.groups):
+            if ranking.beats(threats.keys[group], key, rules):
+                replies += threats.chances[group]
+    return min(math.ceil(_RISK_PER_LOG * math.log1p(replies)), MAX_RISK)

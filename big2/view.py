@@ -1,0 +1,159 @@
+"""What one seat knows, in text: its hand, the moves so far, and the moves open to it."""
+
+import operator
+from dataclasses import dataclass, field
+from functools import cached_property
+from typing import NamedTuple, SupportsIndex, TypeAlias
+
+import numpy as np
+
+from big2.cards import HAND_SIZE, SEATS, from_bits, parse_cards, to_bits
+from big2.engine.actions import ACTION_OF_SLOTS, NUM_ACTIONS
+from big2.engine.jit import Bytes, Records
+from big2.engine.ranking import KINDS
+from big2.engine.rulebook import rulebook
+from big2.engine.turns import LEGAL
+from big2.engine.verdicts import action_error, examine, why_illegal
+from big2.engine.views import Choices, Views
+from big2.errors import IllegalMoveError, InvalidMoveError
+from big2.observations import encode, get_layout, move_features
+from big2.rules import Rules
+
+
+@dataclass(frozen=True)
+class Move:
+    """Cards from low to high, or none for a pass. `action` is its id in the hand that it is played from."""
+
+    cards: tuple[str, ...]
+    kind: str = field(compare=False)
+    action: int = field(compare=False)
+
+    def __str__(self) -> str:
+        return " ".join(self.cards) or "pass"
+
+
+MoveLike: TypeAlias = Move | str | SupportsIndex
+
+
+class Play(NamedTuple):
+    """A move that was made, which may be a pass, and who made it."""
+
+    seat: int
+    move: Move
+
+
+class View:
+    """One seat's knowledge at one moment. It is a copy, and holds nothing of the other hands."""
+
+    def __init__(self, views: Views, log: Records) -> None:
+        self._views = views  # a batch of one
+        self._log = log
+
+    @property
+    def rules(self) -> Rules:
+        return self._views.rules
+
+    @property
+    def seat(self) -> int:
+        return int(self._views.seats[0])
+
+    @property
+    def to_move(self) -> int | None:
+        """The seat whose turn it is; None once the game is over."""
+        table = self._views.tables[0]
+        return None if table["over"] else int(table["seat"])
+
+    @property
+    def hand(self) -> tuple[str, ...]:
+        return from_bits(self._views.hands[0], self.rules.suits)
+
+    @property
+    def cards_left(self) -> tuple[int, ...]:
+        """The size of each seat's hand."""
+        return tuple(HAND_SIZE - played.bit_count() for played in self._views.tables["played"][0].tolist())
+
+    @property
+    def passed(self) -> tuple[bool, ...]:
+        """For each seat, whether it has passed and that pass still stands."""
+        return tuple(bool(self._views.tables["passed"][0] >> seat & 1) for seat in range(SEATS))
+
+    @cached_property
+    def plays(self) -> tuple[Play, ...]:
+        """Every move so far, with the passes and a first card that the deal played."""
+        return tuple(
+            Play(seat, self._move(cards, kind, action)) for cards, action, seat, kind in self._log.tolist()
+        )
+
+    @property
+    def to_beat(self) -> Play | None:
+        """The play on the table; None at a lead."""
+        if not self._views.tables["top_cards"][0]:
+            return None
+        return next(play for play in reversed(self.plays) if play.move.cards)
+
+    def legal_moves(self) -> list[Move]:
+        """From the weakest single to the strongest five cards, then a pass. Empty off turn."""
+        choices = self._choices
+        return list(map(self._move, choices.cards.tolist(), choices.kinds.tolist(), choices.actions.tolist()))
+
+    def action_mask(self) -> Bytes:
+        """1 for each legal action id."""
+        mask = np.zeros(NUM_ACTIONS, np.int8)
+        mask[self._choices.actions] = 1
+        return mask
+
+    def observe(self, layout: str = "full") -> Bytes:
+        observation: Bytes = encode(get_layout(layout, self.rules), self._views)[0]
+        return observation
+
+    def move_features(self) -> Bytes:
+        """A row of the `moves` layout for each legal move, in their order."""
+        return move_features(self._views, self._choices)
+
+    def move(self, move: MoveLike) -> Move:
+        """The legal move that a `Move`, a text or an action id names; an error says why it is none."""
+        if self.to_move not in (self.seat, None):
+            raise IllegalMoveError(f"it is the turn of seat {self.to_move}, not of seat {self.seat}")
+        hand, tables = int(self._views.hands[0]), self._views.tables
+        if isinstance(move, Move | str):
+            cards = to_bits(_parse_move(str(move)), self.rules.suits)
+            verdict, kind, slots, _ = examine(cards, hand, tables, rulebook(self.rules))
+            if verdict != LEGAL:
+                raise IllegalMoveError(why_illegal(cards, hand, tables, self.rules))
+            return self._move(cards, kind, int(ACTION_OF_SLOTS[slots]))
+        action, legal = action_id(move), self._choices.actions.tolist()
+        if action not in legal:
+            raise action_error(action, hand, tables, self.rules)
+        index = legal.index(action)
+        return self._move(self._choices.cards[index], self._choices.kinds[index], action)
+
+    def __str__(self) -> str:
+        top = self.to_beat
+        table = f"to beat {top.move} from seat {top.seat}" if top else "nothing to beat"
+        left = " ".join(map(str, self.cards_left))
+        return f"seat {self.seat} holds {' '.join(self.hand) or 'nothing'}; {table}; cards left {left}"
+
+    @cached_property
+    def _choices(self) -> Choices:
+        return self._views.choices()
+
+    def _move(self, cards: int, kind: int, action: int) -> Move:
+        return Move(from_bits(cards, self.rules.suits), KINDS[kind], action)
+
+
+def action_id(action: object) -> int:
+    """A Python int from any kind of integer: NumPy's, torch's, or a 0-d array."""
+    if not isinstance(action, bool):
+        try:
+            return operator.index(action)  # type: ignore[arg-type]
+        except TypeError:
+            pass
+    raise InvalidMoveError(f"{action!r:.200} is not a move: give a Move, its text or an integer action id")
+
+
+def _parse_move(text: str) -> tuple[str, ...]:
+    if text.strip().lower() == "pass":
+        return ()
+    if cards := parse_cards(text):
+        return cards
+    raise InvalidMoveError("a move needs cards, or the word 'pass'")
