@@ -1,0 +1,50 @@
+"""The `big2` command. Each subcommand is imported only when it is run."""
+
+import importlib
+import sys
+from collections.abc import Sequence
+
+from big2.commands.parser import UsageError
+from big2.errors import Big2Error, unknown
+
+# Each is a function of the remaining arguments, and may return an exit status.
+COMMANDS = {
+    "train": ("big2.trainer.commands:train", "train an agent by self-play, or resume a run"),
+    "eval": ("big2.commands.evaluate:main", "score agents against each other on duplicate deals"),
+    "plot": ("big2.trainer.commands:plot", "draw a run's learning curves to a PNG"),
+    "diagnose": ("big2.trainer.commands:diagnose", "replay an undone update, to find what went wrong"),
+    "play": ("big2.gui.commands:play", "play against three agents"),
+    "watch": ("big2.gui.commands:watch", "watch four agents play with open hands"),
+    "replay": ("big2.gui.commands:replay", "review a saved game"),
+    "rules": ("big2.commands.rules:main", "list the rule presets, or explain one"),
+}
+
+
+def main(arguments: Sequence[str] | None = None) -> int:
+    try:
+        return _dispatch(*(sys.argv[1:] if arguments is None else arguments))
+    except (Big2Error, OSError) as error:
+        print("big2: error:", " ".join(str(error).splitlines()), file=sys.stderr)
+        return 2 if isinstance(error, UsageError) else 1
+    except KeyboardInterrupt:
+        return 130
+
+
+def _dispatch(command: str = "--help", *arguments: str) -> int:
+    if command in ("-h", "--help"):
+        print("usage: big2 COMMAND [options]\n\nTrain, study and play agents for the card game Big 2.\n")
+        for name, (_, summary) in COMMANDS.items():
+            print(f"  {name:<10}{summary}")
+        print("\nbig2 COMMAND --help lists a command's options; big2 --version gives the version.")
+        return 0
+    if command == "--version":
+        print("big2", importlib.import_module("importlib.metadata").version("big2"))
+        return 0
+    if command not in COMMANDS:
+        raise UsageError(unknown("command", command, COMMANDS))
+    module, function = COMMANDS[command][0].split(":")
+    return getattr(importlib.import_module(module), function)(arguments) or 0
+
+
+if __name__ == "__main__":
+    sys.exit(main())

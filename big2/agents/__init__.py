@@ -1,0 +1,1 @@
+"""Agents: anything with `choose(view) -> Move`."""

@@ -1,0 +1,116 @@
+"""What an agent is, and how one is asked for its moves."""
+
+from abc import ABC, abstractmethod
+from typing import NamedTuple, Protocol, runtime_checkable
+
+import numpy as np
+
+from big2.engine.games import Games
+from big2.engine.jit import Bytes, Floats, Ints
+from big2.engine.views import Choices, Views
+from big2.errors import AgentError, Big2Error, IllegalMoveError
+from big2.observations import Layout
+from big2.rules import Rules
+from big2.sampling import pick_best, pick_sampled
+from big2.view import Move, MoveLike, View
+
+
+@runtime_checkable
+class Agent(Protocol):
+    def choose(self, view: View) -> MoveLike:
+        """The move to make: a `Move`, its text or its action id."""
+
+
+class BatchAgent(ABC):
+    """An agent that also chooses for many games at once."""
+
+    name: str
+
+    @abstractmethod
+    def choose_batch(self, views: Views) -> Ints:
+        """An action id for each view."""
+
+    def check_rules(self, rules: Rules) -> None:  # noqa: B027 (most agents play under any)
+        """Raise an AgentError if this agent cannot play under `rules`."""
+
+    def choose(self, view: View) -> Move:
+        require_turn(view)
+        return view.move(self.choose_batch(view._views)[0])
+
+
+class ScoringAgent(BatchAgent):
+    """Scores each legal move, then plays the best, or with `sample` draws from the scores' softmax."""
+
+    def __init__(self, name: str, *, sample: bool = False, seed: int | None = None) -> None:
+        self.name = name
+        self.sample = sample
+        self._random = np.random.default_rng(seed)
+
+    @abstractmethod
+    def score(self, views: Views, choices: Choices) -> Floats:
+        """A number for each of `choices`; higher is better."""
+
+    def choose_batch(self, views: Views) -> Ints:
+        self.check_rules(views.rules)
+        choices = views.choices()
+        actions = choices.actions[choices.starts[:-1]]
+        undecided = np.flatnonzero(choices.counts > 1)  # a forced move needs no thought
+        if len(undecided):
+            views = views.take(undecided)
+            choices = views.choices()
+            scores = self.score(views, choices)
+            if self.sample:
+                picks = pick_sampled(scores, choices.starts, self._random.random(len(undecided)))
+            else:
+                picks = pick_best(scores, choices.starts)
+            actions[undecided] = choices.actions[picks]
+        return actions
+
+
+class Inspection(NamedTuple):
+    """The very arrays that a network was given for one view, and what it gave back."""
+
+    layout: Layout
+    observation: Bytes
+    moves: list[Move]  # empty off turn
+    move_layout: Layout | None  # None for a network that reads no move features
+    move_features: Bytes | None  # a row for each move
+    probabilities: Floats
+    value: float | None  # the points that the seat expects; None where the network cannot say
+
+
+@runtime_checkable
+class Inspectable(Protocol):
+    def inspect(self, view: View) -> Inspection: ...
+
+
+def require_turn(view: View) -> None:
+    if view.to_move != view.seat:
+        reason = "the game is over" if view.to_move is None else f"it is the turn of seat {view.to_move}"
+        raise IllegalMoveError(f"seat {view.seat} has no move to choose: {reason}")
+
+
+def name_of(agent: object) -> str:
+    return str(getattr(agent, "name", type(agent).__name__))
+
+
+def ask(agent: Agent, view: View) -> Move:
+    """The agent's move, which is legal. Any failure is an AgentError with the agent's name and the position."""
+    try:
+        answer = agent.choose(view)
+    except AgentError:
+        raise
+    except (Exception, SystemExit) as error:
+        raise AgentError(f"{name_of(agent)} raised {type(error).__name__}: {error} ({view})") from error
+    try:
+        return view.move(answer)
+    except Big2Error as error:
+        raise AgentError(f"{name_of(agent)} made a bad move: {error} ({view})") from error
+
+
+def ask_all(agent: Agent, games: Games, rows: Ints) -> Ints:
+    """The agent's action in each of these games, as one batch where it can."""
+    if isinstance(agent, BatchAgent):
+        return agent.choose_batch(games.views(rows))
+    views = (View(games.views(rows[index : index + 1]), games.log(row)) for index, row in enumerate(rows))
+    return np.array([ask(agent, view).action for view in views], np.int64)

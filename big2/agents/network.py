@@ -1,0 +1,114 @@
+"""The network, which training and play both run. It scores each legal move beside the state."""
+
+from typing import Any, NamedTuple
+
+import torch
+from torch import Tensor, nn
+from torch.nn import functional
+
+from big2.agents.architecture import Architecture
+from big2.engine.jit import Bytes, Ints
+from big2.observations import COMPACT, MOVES, Layout
+
+_ACTIVATIONS = {"relu": nn.ReLU, "tanh": nn.Tanh, "silu": nn.SiLU, "gelu": nn.GELU}
+
+
+class Inputs(NamedTuple):
+    """Many decisions. Decision i has the rows of `moves` from `starts[i]` to `starts[i + 1]`, with no padding."""
+
+    states: Tensor
+    moves: Tensor
+    starts: Tensor
+
+    @classmethod
+    def from_arrays(cls, states: Bytes, moves: Bytes, starts: Ints, device: torch.device) -> "Inputs":
+        return cls(*(torch.from_numpy(array).to(device) for array in (states, moves, starts)))
+
+
+class Outputs(NamedTuple):
+    log_probabilities: Tensor  # of each move
+    move_values: Tensor  # the reward expected after each move
+    values: Tensor  # of each decision
+    owners: Tensor  # the decision of each move
+
+
+class _Spread(torch.autograd.Function):
+    """`rows[owners]`. Owners are sorted, so the gradient is a sum over runs, far cheaper than a scatter."""
+
+    @staticmethod
+    def forward(context: Any, rows: Tensor, owners: Tensor, starts: Tensor) -> Tensor:
+        context.save_for_backward(starts)
+        return rows.index_select(0, owners)
+
+    @staticmethod
+    def backward(context: Any, gradient: Tensor) -> tuple[Tensor, None, None]:
+        (starts,) = context.saved_tensors
+        every_row = torch.arange(len(gradient), device=gradient.device)
+        return functional.embedding_bag(every_row, gradient, starts[:-1], mode="sum"), None, None
+
+
+def sum_by_decision(values: Tensor, owners: Tensor, decisions: int) -> Tensor:
+    return values.new_zeros(decisions).index_add(0, owners, values)
+
+
+def log_softmax(logits: Tensor, owners: Tensor, decisions: int) -> Tensor:
+    """Over each decision's moves, in log space: it stays finite, with its gradient, however small a chance is."""
+    largest = logits.new_zeros(decisions).scatter_reduce(
+        0, owners, logits.detach(), "amax", include_self=False
+    )
+    shifted = logits - largest.index_select(0, owners)
+    return shifted - sum_by_decision(shifted.exp(), owners, decisions).log().index_select(0, owners)
+
+
+class _Reader(nn.Linear):
+    """A linear layer on the int8 cells of a layout, each scaled to run from 0 to 1."""
+
+    scale: Tensor
+
+    def __init__(self, layout: Layout, width: int, *, bias: bool) -> None:
+        super().__init__(layout.size, width, bias=bias)
+        self.register_buffer("scale", 1 / torch.tensor(layout.high, dtype=torch.float32), persistent=False)
+
+    def read(self, cells: Tensor, precision: torch.dtype) -> Tensor:
+        # Scaling the weights is the same as scaling the inputs, and there are far fewer of them.
+        return functional.linear(cells.to(precision), self.weight * self.scale, self.bias)
+
+
+class Network(nn.Module):
+    """One MLP embeds the state; a smaller one reads that with each move's features."""
+
+    def __init__(self, architecture: Architecture) -> None:
+        super().__init__()
+        self.architecture = architecture
+        width, move_width = architecture.state_width, architecture.move_width
+        self.activation: nn.Module = _ACTIVATIONS[architecture.activation]()
+        if isinstance(self.activation, nn.ReLU):
+            self.activation.inplace = True
+        self.state_input = _Reader(COMPACT, width, bias=True)
+        self.state_layers = nn.ModuleList(
+            nn.Linear(width, width) for _ in range(architecture.state_layers - 1)
+        )
+        self.context = nn.Linear(width, move_width)
+        self.move_input = _Reader(MOVES, move_width, bias=False)
+        self.move_layers = nn.ModuleList(
+            nn.Linear(move_width, move_width) for _ in range(architecture.move_layers - 1)
+        )
+        self.head = nn.Linear(move_width, 2)  # a logit and a value
+        nn.init.zeros_(self.head.bias)
+
+    def forward(self, inputs: Inputs, precision: torch.dtype = torch.float32) -> Outputs:
+        """`precision` is that of the matrix products; the outputs are float32."""
+        decisions = len(inputs.states)
+        owners = torch.repeat_interleave(inputs.starts.diff(), output_size=len(inputs.moves))
+        with torch.autocast(inputs.states.device.type, torch.bfloat16, enabled=precision == torch.bfloat16):
+            state = self.activation(self.state_input.read(inputs.states, precision))
+            for layer in self.state_layers:
+                state = self.activation(layer(state))
+            context = _Spread.apply(self.context(state), owners, inputs.starts)  # type: ignore[no-untyped-call]
+            move = self.activation(self.move_input.read(inputs.moves, precision).add_(context))
+            for layer in self.move_layers:
+                move = self.activation(layer(move))
+            logits, move_values = self.head(move).float().unbind(1)
+        log_probabilities = log_softmax(logits, owners, decisions)
+        values = sum_by_decision(log_probabilities.detach().exp() * move_values, owners, decisions)
+        return Outputs(log_probabilities, move_values, values, owners)

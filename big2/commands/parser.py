@@ -1,0 +1,34 @@
+"""The argument parser of every subcommand: a mistake is one line, with the nearest flag."""
+
+import argparse
+from collections.abc import Sequence
+from typing import Any, NoReturn
+
+from big2.errors import Big2Error, unknown
+
+AGENT_HELP = (
+    "random, greedy, heuristic, champion, a run folder, a .safetensors file, 2018:PATH or python:MODULE:NAME"
+)
+RULES_HELP = "classic, standard, taiwan, pusoy-dos, or a TOML file of house rules"
+
+
+class UsageError(Big2Error):
+    """A command line that cannot be understood."""
+
+
+class Parser(argparse.ArgumentParser):
+    def __init__(self, command: str, description: str | None, **options: Any) -> None:
+        # No abbreviations: a flag added later would break the scripts that use one.
+        super().__init__(prog=f"big2 {command}", description=description, allow_abbrev=False, **options)
+
+    def parse(self, arguments: Sequence[str]) -> argparse.Namespace:
+        flags = [flag for flag in self._option_string_actions if flag.startswith("--")]
+        for word in arguments:
+            if word == "--":
+                break
+            if word.startswith("--") and word.partition("=")[0] not in flags:
+                self.error(unknown("flag", word.partition("=")[0], flags, listed=False))
+        return self.parse_args(arguments)
+
+    def error(self, message: str) -> NoReturn:
+        raise UsageError(f"{message} (see {self.prog} --help)")
