@@ -1,5 +1,6 @@
 """Reading the small files that people type, and writing files that survive a crash."""
 
+import io
 import os
 import tomllib
 from pathlib import Path
@@ -24,14 +25,18 @@ def read_bytes(path: Path, what: str, limit: int) -> bytes:
 
 
 def read_text(path: Path, what: str, limit: int = MAX_TEXT_BYTES) -> str:
+    """UTF-8 text, without any byte-order mark and with every line end as a newline."""
     try:
-        return read_bytes(path, what, limit).decode("utf-8-sig")
+        return io.TextIOWrapper(io.BytesIO(read_bytes(path, what, limit)), encoding="utf-8-sig").read()
     except UnicodeDecodeError:
         raise Big2Error(f"the {what} {path} is not UTF-8 text; save it as UTF-8") from None
 
 
 def read_toml(path: Path, what: str) -> dict[str, Any]:
-    text = read_text(path, what)
+    return parse_toml(read_text(path, what), path, what)
+
+
+def parse_toml(text: str, path: Path, what: str) -> dict[str, Any]:
     try:
         return tomllib.loads(text)
     except (ValueError, RecursionError) as error:

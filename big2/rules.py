@@ -2,15 +2,17 @@
 
 import dataclasses
 import os
+import re
 from collections.abc import Mapping
 from pathlib import Path
 from typing import Any, TypeAlias
 
 from big2.cards import SUITS
 from big2.errors import Big2Error, unknown
-from big2.files import read_toml
+from big2.files import parse_toml, read_text
 
 FILE_VERSION = 1
+MAX_FILE_BYTES = 10_000
 CHOICES = {
     "opening": ("single", "any"),
     "flushes": ("top-card", "suit", "ranks", "none"),
@@ -47,7 +49,7 @@ class Rules:
     def __str__(self) -> str:
         """The preset's name, or the nearest one's with the switches that differ."""
         base = nearest_preset(self)
-        changes = [f"{name}={value}" for name, value in differences(self, PRESETS[base]).items()]
+        changes = [f"{name}={switch_text(value)}" for name, value in differences(self, PRESETS[base]).items()]
         return f"{base} with {', '.join(changes)}" if changes else base
 
 
@@ -73,6 +75,13 @@ PRESETS = {
     "pusoy-dos": dataclasses.replace(_STANDARD, suits="CSHD", scoring="cards"),
 }
 _SOURCES: dict[Rules, Path] = {}
+_BARE_VALUE = re.compile(r"^([^#=\n]+=[ \t]*)([a-z][\w -]*)", re.MULTILINE)
+_TRUTH = {"true": True, "yes": True, "on": True, "false": False, "no": False, "off": False}
+
+
+def switch_text(value: str | bool) -> str:
+    """A switch's value as a rules file spells it."""
+    return value if isinstance(value, str) else str(value).lower()
 
 
 def differences(rules: Rules, base: Rules) -> dict[str, Any]:
@@ -103,18 +112,24 @@ def load_rules(rules: RulesLike) -> Rules:
     path = Path(rules).expanduser()
     if path.suffix.lower() != ".toml" and not os.path.exists(path):  # noqa: PTH110 (never raises)
         raise Big2Error(unknown("rules", str(rules), PRESETS) + " A TOML file of house rules will also do.")
-    table = read_toml(path, "rules file")
+    table = _read_table(path)
     try:
         loaded = _from_table(table)
     except Big2Error as error:
         raise Big2Error(f"{path}: {error}") from None
-    _SOURCES[loaded] = path
+    _SOURCES[loaded] = path.absolute()
     return loaded
 
 
 def source_of(rules: Rules) -> Path | None:
     """The file that these rules were last read from, for a command that we suggest."""
     return _SOURCES.get(rules)
+
+
+def _read_table(path: Path) -> dict[str, Any]:
+    """TOML, but in any letter case, and a word needs no quotes: `base = Taiwan`, `bombs = FALSE`."""
+    text = read_text(path, "rules file", MAX_FILE_BYTES).lower()
+    return parse_toml(_BARE_VALUE.sub(r'\1"\2"', text), path, "rules file")
 
 
 def _fold(name: str) -> str:
@@ -130,10 +145,10 @@ def _from_table(table: Mapping[str, Any]) -> Rules:
         if name in switches:
             raise Big2Error(f"{name} is set twice")
         if isinstance(value, str):
-            value = value.strip().upper() if name == "suits" else _fold(value)
-            value = {"true": True, "false": False}.get(value, value)
+            value = re.sub(r"[\s,]", "", value).upper() if name == "suits" else _fold(value)
+            value = value if name in CHOICES else _TRUTH.get(value, value)
         switches[name] = value
-    if (version := switches.pop("version", FILE_VERSION)) != FILE_VERSION:
+    if (version := switches.pop("version", FILE_VERSION)) not in (FILE_VERSION, str(FILE_VERSION)):
         raise Big2Error(f"this big2 reads rules of version {FILE_VERSION}, not {version!r:.200}")
     base = switches.pop("base", "classic")
     if not isinstance(base, str) or base not in PRESETS:

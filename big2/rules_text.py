@@ -1,0 +1,140 @@
+"""Any `Rules` in plain words, for `big2 rules` and the help of the GUI."""
+
+from big2.cards import RANKS
+from big2.rules import Rules
+
+PRESET_SUMMARIES = {
+    "classic": "the research benchmark: the 3D opens alone, and two pair is a play",
+    "standard": "a common table game: no four-card plays, flushes by suit, doubled penalties",
+    "taiwan": "bombs, no triples or flushes, like beats like, and a pass lasts until the next lead",
+    "pusoy-dos": "the Philippine game: diamonds are the highest suit, clubs the lowest",
+}
+
+_SUIT_NAMES = {"D": "diamonds", "C": "clubs", "H": "hearts", "S": "spades"}
+_STRAIGHTS = {
+    "two-high": "They run from 3-4-5-6-7, the lowest, up to J-Q-K-A-2, and none wraps past the 2.",
+    "no-two": "They run from 3-4-5-6-7, the lowest, up to 10-J-Q-K-A, and none contains a 2.",
+    "ace-low": "The lowest is A-2-3-4-5, then 2-3-4-5-6, then 3-4-5-6-7 and so on up to 10-J-Q-K-A.",
+    "taiwan": "The lowest is A-2-3-4-5, then 3-4-5-6-7 and so on up to 10-J-Q-K-A; 2-3-4-5-6 is the highest.",
+    "hong-kong": "They run from 3-4-5-6-7 up to 10-J-Q-K-A, then 2-3-4-5-6; A-2-3-4-5 is the highest.",
+}
+_WRAPPED_DECIDERS = {
+    "ace-low": ": the 5 in A-2-3-4-5, and the 6 in 2-3-4-5-6",
+    "taiwan": ": the 5 in A-2-3-4-5, and the 2 in 2-3-4-5-6",
+    "hong-kong": ", which is the 2 in both of those that have one",
+}
+_FLUSHES = {
+    "top-card": "The flush with the highest card wins.",
+    "suit": "The flush of the higher suit wins; within a suit, compare the ranks from the top down.",
+    "ranks": "Compare the ranks from the top down; the suit decides only if all five are equal.",
+}
+_PENALTIES = {
+    "cards": "",
+    "tiered": ", doubled for 10 to 12 cards and tripled for all 13",
+    "taiwan": ", doubled for 10 cards or more, and doubled again for each 2 among them",
+}
+
+
+def explain(rules: Rules) -> list[tuple[str, str]]:
+    """The whole game under `rules`, as headings with a paragraph each."""
+    sections = [
+        ("Aim", "Four players are dealt 13 cards each. The first to play all of them wins."),
+        ("Cards", _cards(rules)),
+        ("Opening", _opening(rules)),
+        ("Turns", _turns(rules)),
+        ("Plays", _plays(rules)),
+        ("Five cards", _five_cards(rules)),
+        ("Straights", _straights(rules)),
+        ("Flushes", _flushes(rules)),
+    ]
+    if rules.bombs:
+        sections.append(("Bombs", _bombs(rules)))
+    return [*sections, ("Scoring", _scoring(rules))]
+
+
+def _card_name(rank: str, suit: str) -> str:
+    return f"the {rank} of {_SUIT_NAMES[suit]}"
+
+
+def _cards(rules: Rules) -> str:
+    suits = ", ".join(_SUIT_NAMES[suit] for suit in rules.suits)
+    return (
+        f"From low to high the ranks are {' '.join(RANKS)}. Within a rank the suit decides, from low to "
+        f"high: {suits}. So the highest card is {_card_name(RANKS[-1], rules.suits[-1])}."
+    )
+
+
+def _opening(rules: Rules) -> str:
+    holder = f"Whoever holds {_card_name(RANKS[0], rules.suits[0])}"
+    if rules.opening == "single":
+        return f"{holder} plays it alone. That is done for them, and the next player moves first."
+    return f"{holder} leads, with any play that contains it."
+
+
+def _turns(rules: Rules) -> str:
+    reply = "a higher one of the same kind" if rules.same_kind else "a higher one of as many cards"
+    passing = (
+        "Once you pass, you are skipped until the next lead."
+        if rules.pass_locks
+        else "If you pass, you may still play when your turn comes again."
+    )
+    return (
+        f"The player with the lead makes any play, and may not pass. The others in turn beat the last play "
+        f"with {reply}, or pass. {passing} When the other three have passed, the last to play leads."
+    )
+
+
+def _plays(rules: Rules) -> str:
+    sets = "a single card, a pair or three of a kind" if rules.triples else "a single card or a pair"
+    text = f"You may play {sets}; the one with the highest card wins."
+    if not rules.triples:
+        text += " Three of a kind is not a play."
+    if not rules.four_cards:
+        return f"{text} There are no plays of four cards."
+    text += " Two pair and four of a kind are plays of four cards, each ranked by its highest card."
+    if rules.same_kind and not rules.bombs:
+        return f"{text} Neither beats the other."
+    return f"{text} Four of a kind beats any two pair."
+
+
+def _five_cards(rules: Rules) -> str:
+    kinds = ["straight", "full house (three of a kind and a pair)", "straight flush"]
+    ranked = "A full house is ranked by its three."
+    if not rules.four_cards:
+        kinds.insert(2, "four of a kind with any fifth card")
+        ranked = "A full house is ranked by its three, and four of a kind by its four."
+    if rules.flushes != "none":
+        kinds.insert(1, "flush")
+    if not rules.same_kind:
+        return f"From low to high the plays are: {', '.join(kinds)}. {ranked}"
+    exception = ", unless it is a bomb" if rules.bombs else ""
+    return f"The plays are: {', '.join(kinds)}. No kind beats another{exception}. {ranked}"
+
+
+def _straights(rules: Rules) -> str:
+    return (
+        f"A straight is five ranks in a row. {_STRAIGHTS[rules.straights]} Between two of the same ranks, "
+        f"the suit of the top card decides{_WRAPPED_DECIDERS.get(rules.straights, '')}. "
+        "A straight flush is a straight in one suit, and is ranked in the same way."
+    )
+
+
+def _flushes(rules: Rules) -> str:
+    if rules.flushes == "none":
+        return "Five cards of one suit are not a play, unless they are a straight flush."
+    return f"A flush is five cards of one suit. {_FLUSHES[rules.flushes]}"
+
+
+def _bombs(rules: Rules) -> str:
+    four = "Four of a kind" if rules.four_cards else "Four of a kind with its fifth card"
+    return (
+        f"{four} and a straight flush are bombs: on your turn they beat any other play, of any size. "
+        "Only a higher bomb beats a bomb, and a straight flush is higher than any four of a kind."
+    )
+
+
+def _scoring(rules: Rules) -> str:
+    return (
+        f"Each loser pays a point for every card left in their hand{_PENALTIES[rules.scoring]}. "
+        "The winner gets all that they pay."
+    )
