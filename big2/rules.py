@@ -3,6 +3,7 @@
 import dataclasses
 import os
 import re
+import unicodedata
 from collections.abc import Mapping
 from pathlib import Path
 from typing import Any, TypeAlias
@@ -75,7 +76,7 @@ PRESETS = {
     "pusoy-dos": dataclasses.replace(_STANDARD, suits="CSHD", scoring="cards"),
 }
 _SOURCES: dict[Rules, Path] = {}
-_BARE_VALUE = re.compile(r"^([^#=\n]+=[ \t]*)([a-z][\w -]*)", re.MULTILINE)
+_BARE_VALUE = re.compile(r"^([^#=\n]+=[ \t]*)([a-z][\w ,-]*)", re.MULTILINE)
 _TRUTH = {"true": True, "yes": True, "on": True, "false": False, "no": False, "off": False}
 
 
@@ -128,8 +129,11 @@ def source_of(rules: Rules) -> Path | None:
 
 def _read_table(path: Path) -> dict[str, Any]:
     """TOML, but in any letter case, and a word needs no quotes: `base = Taiwan`, `bombs = FALSE`."""
-    text = read_text(path, "rules file", MAX_FILE_BYTES).lower()
-    return parse_toml(_BARE_VALUE.sub(r'\1"\2"', text), path, "rules file")
+    text = unicodedata.normalize("NFKC", read_text(path, "rules file", MAX_FILE_BYTES)).lower()
+    table = parse_toml(_BARE_VALUE.sub(r'\1"\2"', text), path, "rules file")
+    if not table:
+        raise Big2Error(f'the rules file {path} sets nothing; begin it with a line such as base = "standard"')
+    return table
 
 
 def _fold(name: str) -> str:
