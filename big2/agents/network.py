@@ -32,19 +32,25 @@ class Outputs(NamedTuple):
     owners: Tensor  # the decision of each move
 
 
-class _Spread(torch.autograd.Function):
-    """`rows[owners]`. Owners are sorted, so the gradient is a sum over runs, far cheaper than a scatter."""
+class _AddContext(torch.autograd.Function):
+    """`moves += contexts[owners]`. Owners are sorted, so the gradient is a sum over runs, not a slow scatter."""
 
     @staticmethod
-    def forward(context: Any, rows: Tensor, owners: Tensor, starts: Tensor) -> Tensor:
-        context.save_for_backward(starts)
-        return rows.index_select(0, owners)
+    def forward(memo: Any, moves: Tensor, contexts: Tensor, owners: Tensor, starts: Tensor) -> Tensor:
+        memo.mark_dirty(moves)
+        memo.save_for_backward(
+            functional.pad(starts, (0, len(contexts) + 1 - len(starts)), value=len(owners))
+        )
+        memo.moves = len(owners)
+        moves[: len(owners)].add_(contexts.index_select(0, owners))
+        return moves
 
     @staticmethod
-    def backward(context: Any, gradient: Tensor) -> tuple[Tensor, None, None]:
-        (starts,) = context.saved_tensors
-        every_row = torch.arange(len(gradient), device=gradient.device)
-        return functional.embedding_bag(every_row, gradient, starts[:-1], mode="sum"), None, None
+    def backward(memo: Any, gradient: Tensor) -> tuple[Tensor, Tensor, None, None]:
+        (starts,) = memo.saved_tensors
+        rows = torch.arange(memo.moves, device=gradient.device)
+        sums = functional.embedding_bag(rows, gradient, starts, mode="sum", include_last_offset=True)
+        return gradient, sums, None, None
 
 
 def sum_by_decision(values: Tensor, owners: Tensor, decisions: int) -> Tensor:
@@ -70,8 +76,16 @@ class _Reader(nn.Linear):
         self.register_buffer("scale", 1 / torch.tensor(layout.high, dtype=torch.float32), persistent=False)
 
     def read(self, cells: Tensor, precision: torch.dtype) -> Tensor:
+        """The layer's output for `cells`, and for a few rows of zeros after them."""
+        padded = functional.pad(cells, (0, 0, 0, _round_up(len(cells)) - len(cells)))
         # Scaling the weights is the same as scaling the inputs, and there are far fewer of them.
-        return functional.linear(cells.to(precision), self.weight * self.scale, self.bias)
+        return functional.linear(padded.to(precision), self.weight * self.scale, self.bias)
+
+
+def _round_up(rows: int) -> int:
+    """One of a few sizes. Each new shape of a bfloat16 product is compiled afresh, which costs more than it does."""
+    step = max(32, 1 << max(rows.bit_length() - 5, 0))
+    return -(-rows // step) * step
 
 
 class Network(nn.Module):
@@ -98,17 +112,17 @@ class Network(nn.Module):
 
     def forward(self, inputs: Inputs, precision: torch.dtype = torch.float32) -> Outputs:
         """`precision` is that of the matrix products; the outputs are float32."""
-        decisions = len(inputs.states)
-        owners = torch.repeat_interleave(inputs.starts.diff(), output_size=len(inputs.moves))
+        decisions, moves = len(inputs.states), len(inputs.moves)
+        owners = torch.repeat_interleave(inputs.starts.diff(), output_size=moves)
         with torch.autocast(inputs.states.device.type, torch.bfloat16, enabled=precision == torch.bfloat16):
             state = self.activation(self.state_input.read(inputs.states, precision))
             for layer in self.state_layers:
                 state = self.activation(layer(state))
-            context = _Spread.apply(self.context(state), owners, inputs.starts)  # type: ignore[no-untyped-call]
-            move = self.activation(self.move_input.read(inputs.moves, precision).add_(context))
+            move = self.move_input.read(inputs.moves, precision)
+            move = self.activation(_AddContext.apply(move, self.context(state), owners, inputs.starts))
             for layer in self.move_layers:
                 move = self.activation(layer(move))
-            logits, move_values = self.head(move).float().unbind(1)
+            logits, move_values = self.head(move)[:moves].float().unbind(1)
         log_probabilities = log_softmax(logits, owners, decisions)
         values = sum_by_decision(log_probabilities.detach().exp() * move_values, owners, decisions)
         return Outputs(log_probabilities, move_values, values, owners)

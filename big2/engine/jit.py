@@ -40,7 +40,8 @@ def kernel(function: Function) -> Function:
 
 def subroutine(function: Function) -> Function:
     """Compile a function into the kernels that call it."""
-    return cast(Function, register_jitable(error_model="numpy", forceinline=True)(function))
+    # A subroutine allocates nothing, so it need not count references to its arrays (`_nrt`), which is slow.
+    return cast(Function, register_jitable(error_model="numpy", forceinline=True, _nrt=False)(function))
 
 
 class _CompileNotice(event.Listener):  # type: ignore[misc]

@@ -71,8 +71,10 @@ def list_legal(hand: int, table: Record, rules: Record, out: Ints) -> int:
         return 0
     n = 0
     top_size = count(table.top_cards)
+    # A single, pair or triple is beaten only by cards of its rank or above.
+    useful = hand & (-1 << 4 * main_rank(table.top_cards)) if 0 < top_size <= 3 else hand
     for size in range(top_size or 1, (top_size or MAX_PLAY_SIZE) + 1):
-        n = add_combinations(hand, size, rules, out, n)
+        n = add_combinations(useful, size, rules, out, n)
     if top_size and rules.bombs:
         n = add_bombs(hand, top_size, rules, out, n)
     out[n] = 0

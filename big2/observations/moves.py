@@ -88,7 +88,7 @@ def _encode_move(cards: int, hand: int, planner: Record, out: Record) -> None:
     for suit in range(4):
         out.rest.suits[suit] = min(count(of_suit(hand ^ cards, suit)), 6)
     out.rest.cards_left = count(rest)
-    beatable = plans.plan_cost(rest, plans.SAFEST, planner)
+    beatable = plans.fewest_beatable(rest, planner)
     mark_at_least(beatable, out.rest.beatable)
     plays = _encode_plan(rest, plans.SHORTEST, planner, out.plans[plans.SHORTEST])
     _encode_plan(rest, plans.STRONGEST, planner, out.plans[plans.STRONGEST])
@@ -112,15 +112,18 @@ def encode_moves(
     out: Records,
 ) -> None:
     rules = book[0]
-    threat_space, plan_space = np.empty(1, THREATS), np.empty(1, plans.PLANNER)
+    threat_space, plan_space = np.empty(1, THREATS), np.zeros(1, plans.PLANNER)
     scratch = np.empty(NUM_ACTIONS, np.int64)
     for view in range(len(hands)):
         seat, hand, table = seats[view], hands[view], tables[view]
         threats, planner = threat_space[0], plan_space[0]
         find_threats(DECK ^ hand ^ all_played(table), seat, table, rules, threats)
         plans.list_plays(hand, threats, rules, scratch, planner)
-        for aim in (plans.SHORTEST, plans.STRONGEST, plans.SAFEST):
-            plans.make_plans(aim, planner)
+        whole_hand = (1 << count(hand)) - 1
+        plans.want(whole_hand, planner)
+        for move in range(starts[view], starts[view + 1]):
+            plans.want(whole_hand ^ slots_of(cards[move], hand), planner)
+        plans.make_plans(planner)
         for move in range(starts[view], starts[view + 1]):
             _encode_move(cards[move], hand, planner, out[move])
             out[move].move.kind[kinds[move]] = 1

@@ -1,10 +1,14 @@
-"""Plans: the cheapest way to split each subset of a hand into plays."""
+"""Plans: the cheapest way to split what is left of a hand into plays.
+
+A subset of the hand is 13 bits, one for each slot. Its best plan is one of the plays that hold its highest
+card, with the best plan of the rest. Only the few hundred subsets that this reaches are solved.
+"""
 
 import numpy as np
 
 from big2.cards import HAND_SIZE
 from big2.engine.actions import NUM_ACTIONS
-from big2.engine.bits import count, highest, slots_of
+from big2.engine.bits import highest, slots_of
 from big2.engine.combinations import add_combinations
 from big2.engine.jit import Ints, Record, subroutine
 from big2.engine.ranking import MAX_PLAY_SIZE
@@ -16,13 +20,16 @@ _PLAY_COST = 2048  # more than all the risk in a hand, so risk only breaks ties
 _BREAK_EVEN_RISK = 25  # below this, a play is likelier to win the lead than to cost it
 
 _SUBSETS = 1 << HAND_SIZE
+_NO_PLAN = 2**30
 PLANNER = np.dtype(
     [
-        ("plays", np.int64),
-        ("slots", np.int16, NUM_ACTIONS),  # of each play in the hand, ordered by its highest slot
+        ("plays", np.uint16, (HAND_SIZE, NUM_ACTIONS)),  # the slots of each play, listed by its highest slot
+        ("play_counts", np.int64, HAND_SIZE),
         ("risk", np.int8, _SUBSETS),  # of a play, by its slots
-        # By aim and subset of slots: the plan's cost, and below it the slots of its highest play.
-        ("best", np.int32, (3, _SUBSETS)),
+        ("wanted", np.int64, _SUBSETS // 64),  # a bit for each subset that awaits a plan
+        ("order", np.uint16, _SUBSETS),
+        # By subset and aim: the plan's cost, and below it the slots of its highest play.
+        ("best", np.int32, (_SUBSETS, 3)),
     ],
     align=True,
 )
@@ -34,56 +41,74 @@ def list_plays(hand: int, threats: Record, rules: Record, scratch: Ints, planner
     n = 0
     for size in range(1, MAX_PLAY_SIZE + 1):
         n = add_combinations(hand, size, rules, scratch, n)
-    planner.plays = n
+    for top in range(HAND_SIZE):
+        planner.play_counts[top] = 0
     for play in range(n):
-        slots, place = slots_of(scratch[play], hand), play
+        slots = slots_of(scratch[play], hand)
+        top = highest(slots)
         planner.risk[slots] = risk_of(scratch[play], threats, rules)
-        while place and planner.slots[place - 1] > slots:
-            planner.slots[place] = planner.slots[place - 1]
-            place -= 1
-        planner.slots[place] = slots
+        planner.plays[top, planner.play_counts[top]] = slots
+        planner.play_counts[top] += 1
 
 
 @subroutine
-def _cost(risk: int, aim: int) -> int:
-    if aim == SHORTEST:
-        return _PLAY_COST + risk
-    return risk - _BREAK_EVEN_RISK if aim == STRONGEST else int(risk > 0)
+def want(subset: int, planner: Record, really: bool = True) -> None:
+    """Ask for the plans of a subset. `really` spares the caller a branch that cannot be predicted."""
+    planner.wanted[subset >> 6] |= int(really) << (subset & 63)
 
 
 @subroutine
-def make_plans(aim: int, planner: Record) -> None:
-    """Fill in the best plan of every subset: a play with its highest card, and the best plan of the rest."""
-    best = planner.best[aim]
-    best[0] = 0
-    for play in range(planner.plays):
-        slots = int(planner.slots[play])
-        entry = _cost(planner.risk[slots], aim) << HAND_SIZE | slots
-        if count(slots) == 1:  # sorts first among the plays with this highest card, and fits every subset
-            for rest in range(np.uint64(slots)):
-                best[np.uint64(slots) + np.uint64(rest)] = (best[rest] & -_SUBSETS) + entry
-            continue
-        free = rest = ((1 << highest(slots)) - 1) & ~slots
-        while True:
-            # Unsigned indices spare the test for a negative one, in the hottest loop of a rollout.
-            whole = np.uint64(rest | slots)
-            best[whole] = min(best[whole], (best[np.uint64(rest)] & -_SUBSETS) + entry)
-            if not rest:
-                break
-            rest = (rest - 1) & free  # the next smaller subset of `free`
+def _list_subsets(planner: Record) -> int:
+    """Write the wanted subsets, and all that they lead to, to `order`, the largest first. Returns how many."""
+    n = 0
+    for word in range(len(planner.wanted) - 1, -1, -1):
+        while planner.wanted[word]:
+            subset = word << 6 | highest(planner.wanted[word])
+            planner.wanted[word] ^= 1 << (subset & 63)
+            if subset:
+                planner.order[n] = subset
+                n += 1
+                top = highest(subset)
+                for play in range(planner.play_counts[top]):
+                    slots = planner.plays[top, play]
+                    want(subset & ~slots, planner, subset & slots == slots)
+    return n
 
 
 @subroutine
-def plan_cost(slots: int, aim: int, planner: Record) -> int:
-    return int(planner.best[aim, slots] >> HAND_SIZE)
+def _extend(plan: int, cost: int, slots: int) -> int:
+    return (plan & -_SUBSETS) + (cost << HAND_SIZE) + slots
 
 
 @subroutine
-def fewest_plays(slots: int, planner: Record) -> int:
-    return plan_cost(slots, SHORTEST, planner) // _PLAY_COST
+def make_plans(planner: Record) -> None:
+    """Find the best plan of each aim for every wanted subset."""
+    best = planner.best
+    for index in range(_list_subsets(planner) - 1, -1, -1):
+        subset = planner.order[index]
+        top = highest(subset)
+        shortest = strongest = safest = _NO_PLAN
+        for play in range(planner.play_counts[top]):
+            slots = planner.plays[top, play]
+            if subset & slots == slots:
+                rest, risk = subset ^ slots, planner.risk[slots]
+                shortest = min(shortest, _extend(best[rest, SHORTEST], _PLAY_COST + risk, slots))
+                strongest = min(strongest, _extend(best[rest, STRONGEST], risk - _BREAK_EVEN_RISK, slots))
+                safest = min(safest, _extend(best[rest, SAFEST], risk > 0, slots))
+        best[subset, SHORTEST], best[subset, STRONGEST], best[subset, SAFEST] = shortest, strongest, safest
 
 
 @subroutine
-def highest_play(slots: int, aim: int, planner: Record) -> int:
-    """The slots of the play that holds the highest card, in the best plan for `slots`."""
-    return int(planner.best[aim, slots] & (_SUBSETS - 1))
+def fewest_plays(subset: int, planner: Record) -> int:
+    return int(planner.best[subset, SHORTEST] >> HAND_SIZE) // _PLAY_COST
+
+
+@subroutine
+def fewest_beatable(subset: int, planner: Record) -> int:
+    return int(planner.best[subset, SAFEST] >> HAND_SIZE)
+
+
+@subroutine
+def highest_play(subset: int, aim: int, planner: Record) -> int:
+    """The slots of the play that holds the highest card, in the best plan for `subset`."""
+    return int(planner.best[subset, aim] & (_SUBSETS - 1))

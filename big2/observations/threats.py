@@ -18,30 +18,41 @@ from big2.engine.turns import cards_left
 
 MAX_RISK = 100
 _MAX_GROUPS = 128
+_BOMBS = 0  # they answer a play of any size, so they are listed apart
 _NUM_RANKS = len(RANKS)
 _CHOOSE = np.array(
     [[math.comb(n, k) for k in range(MAX_PLAY_SIZE + 1)] for n in range(_NUM_RANKS + 1)], float
 )
-_RISK_PER_LOG = MAX_RISK / math.log1p(39)  # the lowest single at the start, which 39 cards beat, is 100
+_MOST_REPLIES = 39  # to the lowest single at the start
+
+
+@subroutine
+def _on_log_scale(replies: float) -> int:
+    return min(math.ceil(MAX_RISK / math.log1p(_MOST_REPLIES) * math.log1p(replies)), MAX_RISK)
+
+
+_RISK_OF_COUNT = np.array([_on_log_scale(replies) for replies in range(_MOST_REPLIES + 1)])
 
 THREATS = np.dtype(
     [
         ("unseen", np.int64),
         ("together", np.float64, MAX_PLAY_SIZE + 1),  # the chance that so many given cards share a hand
-        ("groups", np.int64),
-        ("keys", np.int64, _MAX_GROUPS),
-        ("chances", np.float64, _MAX_GROUPS),
+        ("groups", np.int64, MAX_PLAY_SIZE + 1),  # these three are by size of play
+        ("keys", np.int64, (MAX_PLAY_SIZE + 1, _MAX_GROUPS)),
+        ("chances", np.float64, (MAX_PLAY_SIZE + 1, _MAX_GROUPS)),
     ],
     align=True,
 )
 
 
 @subroutine
-def _add(threats: Record, kind: int, strength: int, ways: float) -> None:
+def _add(threats: Record, rules: Record, kind: int, strength: int, ways: float) -> None:
     expected = ways * threats.together[ranking.SIZE_OF_KIND[kind]]
-    threats.keys[threats.groups] = make_key(kind, strength)
-    threats.chances[threats.groups] = expected / (1 + expected)  # a group's members tend to come together
-    threats.groups += expected > 0
+    size = _BOMBS if ranking.is_bomb(kind, rules) else ranking.SIZE_OF_KIND[kind]
+    group = threats.groups[size]
+    threats.keys[size, group] = make_key(kind, strength)
+    threats.chances[size, group] = expected / (1 + expected)  # a group's members tend to come together
+    threats.groups[size] += expected > 0
 
 
 @subroutine
@@ -53,16 +64,16 @@ def _add_sets(unseen: int, rules: Record, threats: Record) -> None:
     while ranks:
         cards = of_rank(unseen, lowest(ranks) // 4)
         pairs, triples = _CHOOSE[count(cards), 2], _CHOOSE[count(cards), 3]
-        _add(threats, ranking.PAIR, highest(cards), pairs)
+        _add(threats, rules, ranking.PAIR, highest(cards), pairs)
         if rules.four_cards:
-            _add(threats, ranking.TWO_PAIR, highest(cards), pairs * lower_pairs)
+            _add(threats, rules, ranking.TWO_PAIR, highest(cards), pairs * lower_pairs)
         if rules.triples:
-            _add(threats, ranking.TRIPLE, highest(cards), triples)
-        _add(threats, ranking.FULL_HOUSE, lowest(ranks), triples * (all_pairs - pairs))
+            _add(threats, rules, ranking.TRIPLE, highest(cards), triples)
+        _add(threats, rules, ranking.FULL_HOUSE, lowest(ranks), triples * (all_pairs - pairs))
         if count(cards) == 4 and rules.four_cards:
-            _add(threats, ranking.FOUR, highest(cards), 1.0)
+            _add(threats, rules, ranking.FOUR, highest(cards), 1.0)
         elif count(cards) == 4:
-            _add(threats, ranking.FOUR_AND_KICKER, lowest(ranks), count(unseen) - 4.0)
+            _add(threats, rules, ranking.FOUR_AND_KICKER, lowest(ranks), count(unseen) - 4.0)
         lower_pairs += pairs
         ranks &= ranks - 1
 
@@ -78,22 +89,28 @@ def _add_runs_and_flushes(unseen: int, rules: Record, threats: Record) -> None:
         while ranks:
             ways *= count(of_rank(unseen, lowest(ranks) // 4))
             ranks &= ranks - 1
-        _add(threats, ranking.STRAIGHT, ranking.run_strength(unseen, place, rules), ways)
+        _add(threats, rules, ranking.STRAIGHT, ranking.run_strength(unseen, place, rules), ways)
         for suit in range(4):
             if unseen >> suit & EVERY_RANK & run == run:
-                _add(threats, ranking.STRAIGHT_FLUSH, ranking.run_strength(run << suit, place, rules), 1.0)
+                _add(
+                    threats,
+                    rules,
+                    ranking.STRAIGHT_FLUSH,
+                    ranking.run_strength(run << suit, place, rules),
+                    1.0,
+                )
     for suit in range(4):
         cards = of_suit(unseen, suit)
         if count(cards) >= 5 and rules.flushes != NO_FLUSHES:
             strength = ranking.flush_strength(top_cards(cards, 5), rules)
-            _add(threats, ranking.FLUSH, strength, _CHOOSE[count(cards), 5])
+            _add(threats, rules, ranking.FLUSH, strength, _CHOOSE[count(cards), 5])
 
 
 @subroutine
 def find_threats(unseen: int, seat: int, table: Record, rules: Record, threats: Record) -> None:
-    threats.unseen, threats.groups = unseen, 0
+    threats.unseen = unseen
     for size in range(MAX_PLAY_SIZE + 1):
-        threats.together[size] = 0
+        threats.together[size] = threats.groups[size] = 0
     for offset in range(1, SEATS):
         held, chance = cards_left(table, (seat + offset) % SEATS), 1.0
         for drawn in range(min(held, MAX_PLAY_SIZE)):
@@ -106,11 +123,11 @@ def find_threats(unseen: int, seat: int, table: Record, rules: Record, threats: 
 @subroutine
 def risk_of(cards: int, threats: Record, rules: Record) -> int:
     """The expected number of replies to a play, on a log scale up to 100. It is 0 only if none can exist."""
-    single = count(cards) == 1
-    replies = float(count(threats.unseen >> highest(cards))) if single else 0.0
-    if rules.bombs or not single:
-        key = ranking.classify(cards, rules)
-        for group in range(threats.groups):
-            if ranking.beats(threats.keys[group], key, rules):
-                replies += threats.chances[group]
-    return min(math.ceil(_RISK_PER_LOG * math.log1p(replies)), MAX_RISK)
+    if count(cards) == 1 and not threats.groups[_BOMBS]:
+        return int(_RISK_OF_COUNT[count(threats.unseen >> highest(cards))])
+    key = ranking.classify(cards, rules)
+    replies = float(count(threats.unseen >> highest(cards))) if count(cards) == 1 else 0.0
+    for size in (count(cards), _BOMBS):
+        for group in range(threats.groups[size]):
+            replies += threats.chances[size, group] * ranking.beats(threats.keys[size, group], key, rules)
+    return _on_log_scale(replies)
