@@ -1,0 +1,123 @@
+"""One frame: drawing in units that scale with the window, and a list of what the mouse can reach."""
+
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager
+from typing import NamedTuple, TypeAlias
+
+import pygame
+from pygame import FRect
+
+from . import shapes, theme
+from .theme import Colour
+
+BASE_SIZE = (1280, 720)  # a window of this size has one pixel to a unit
+Point: TypeAlias = tuple[float, float]
+
+
+class Hotspot(NamedTuple):
+    name: str
+    area: FRect
+    click: Callable[[], object] | None
+    scroll: Callable[[int], object] | None
+    tip: Callable[[], str] | None
+
+
+class Canvas:
+    """At least `least` units fit, and more along one side if the surface has another shape."""
+
+    def __init__(self, surface: pygame.Surface, mouse: Point = (-1, -1), least: Point = BASE_SIZE) -> None:
+        self.surface = surface
+        self.scale = min(surface.width / least[0], surface.height / least[1])
+        self.area = FRect(0, 0, surface.width / self.scale, surface.height / self.scale)
+        self.mouse = self.to_units(mouse)
+        self.hotspots: list[Hotspot] = []
+
+    def to_units(self, point: Point) -> Point:
+        return point[0] / self.scale, point[1] / self.scale
+
+    def to_pixels(self, area: FRect) -> pygame.Rect:
+        left, top, right, bottom = (round(edge * self.scale) for edge in (*area.topleft, *area.bottomright))
+        return pygame.Rect(left, top, max(right - left, 1), max(bottom - top, 1))
+
+    def hot(
+        self,
+        name: str,
+        area: FRect,
+        click: Callable[[], object] | None = None,
+        *,
+        scroll: Callable[[int], object] | None = None,
+        tip: Callable[[], str] | None = None,
+    ) -> bool:
+        """Let `area` answer to the mouse, above all earlier ones. Returns whether the mouse is in it."""
+        self.hotspots.append(Hotspot(name, area, click, scroll, tip))
+        return area.collidepoint(self.mouse)
+
+    def under(self, point: Point) -> Iterator[Hotspot]:
+        return (spot for spot in reversed(self.hotspots) if spot.area.collidepoint(point))
+
+    @contextmanager
+    def clipped(self, area: FRect) -> Iterator[None]:
+        self.surface.set_clip(self.to_pixels(area))
+        try:
+            yield
+        finally:
+            self.surface.set_clip(None)
+
+    def fill(self, area: FRect, colour: Colour) -> None:
+        self.surface.fill(colour, self.to_pixels(area))
+
+    def box(
+        self, area: FRect, colour: Colour, radius: float = 8, outline: float = 0, blur: float = 0
+    ) -> None:
+        pixels, scale = self.to_pixels(area), self.scale
+        shape = shapes.rounded(pixels.size, radius * scale, colour, outline * scale, max(blur * scale, 1))
+        self.surface.blit(shape, pixels)
+
+    def dot(self, centre: Point, radius: float, colour: Colour, outline: float = 0) -> None:
+        side = round(2 * radius * self.scale)
+        self._put(shapes.rounded((side, side), side, colour, outline * self.scale), centre, "center")
+
+    def line(self, points: Sequence[Point], colour: Colour) -> None:
+        for shift in range(round(1.6 * self.scale) if len(points) > 1 else 0):  # smooth lines are thin
+            offset = shift - 0.8 * self.scale
+            pixels = [(x * self.scale, y * self.scale + offset) for x, y in points]
+            pygame.draw.aalines(self.surface, colour, False, pixels)
+
+    def text(
+        self,
+        text: str,
+        at: Point,
+        size: float = 14,
+        colour: Colour = theme.TEXT,
+        anchor: str = "midleft",
+        style: str = "plain",
+        room: float = 0,
+    ) -> FRect:
+        """One line, shortened to `room` if that is given. `anchor` names the point of it that lies `at`."""
+        pixels = round(size * self.scale)
+        if room:
+            text = shapes.shortened(text, pixels, style, round(room * self.scale))
+        return self._put(shapes.lettering(text, pixels, style, colour), at, anchor)
+
+    def paragraph(
+        self, text: str, at: Point, width: float, size: float, colour: Colour, centred: bool = False
+    ) -> FRect:
+        """Wrapped lines below `at`, which is the top left corner, or the top's middle if they are centred."""
+        lines = self._wrapped(text, width, size, colour, centred)
+        return self._put(lines, at, "midtop" if centred else "topleft")
+
+    def measure(self, text: str, size: float, style: str = "plain") -> float:
+        return shapes.lettering(text, round(size * self.scale), style, theme.TEXT).width / self.scale
+
+    def paragraph_height(self, text: str, width: float, size: float) -> float:
+        return self._wrapped(text, width, size, theme.TEXT, False).height / self.scale
+
+    def _wrapped(self, text: str, width: float, size: float, colour: Colour, centred: bool) -> pygame.Surface:
+        scale = self.scale
+        return shapes.lettering(text, round(size * scale), "plain", colour, round(width * scale), centred)
+
+    def _put(self, picture: pygame.Surface, at: Point, anchor: str) -> FRect:
+        scale = self.scale
+        place = picture.get_rect(**{anchor: (round(at[0] * scale), round(at[1] * scale))})
+        self.surface.blit(picture, place)
+        return FRect(place.x / scale, place.y / scale, place.w / scale, place.h / scale)

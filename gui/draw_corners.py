@@ -1,0 +1,43 @@
+"""The two notes in the felt's upper corners: the recent plays, and the running score."""
+
+from pygame import FRect
+
+from . import theme
+from .canvas import Canvas
+from .draw_cards import write_cards
+from .scene import Scene
+from .words import signed
+
+_ROW = 17
+_RECENT = 6
+
+
+def _note(canvas: Canvas, area: FRect, title: str) -> float:
+    """An empty note; returns the height of its first row."""
+    canvas.box(area, (4, 24, 20, 110), 10)
+    canvas.text(title, (area.left + 10, area.top + 15), 10, theme.ON_FELT, style="bold")
+    return area.top + 34
+
+
+def draw_recent_plays(canvas: Canvas, table: FRect, scene: Scene) -> None:
+    area = FRect(table.left + 10, table.top + 10, 196 if table.width < 1000 else 220, 30 + _RECENT * _ROW)
+    y = _note(canvas, area, "RECENT PLAYS")
+    for play in scene.plays[-_RECENT:]:
+        canvas.text(scene.names[play.seat], (area.left + 10, y), 12, theme.SEAT_COLOURS[play.seat])
+        crowded = table.width < 1000 and len(play.move.cards) == 5
+        write_cards(canvas, play.move.cards, (area.left + 52, y), 11 if crowded else 13)
+        y += _ROW
+
+
+def draw_totals(canvas: Canvas, table: FRect, scene: Scene) -> None:
+    if scene.totals is None:
+        return
+    area = FRect(table.right - 180, table.top + 10, 170, 30 + len(scene.seats) * _ROW)
+    y = _note(
+        canvas, area, f"SCORE, {scene.games} GAME{'S' * (scene.games != 1)}" if scene.games else "SCORE"
+    )
+    for seat in scene.seats:
+        total = scene.totals[seat.number]
+        canvas.text(seat.name, (area.left + 10, y), 12, theme.SEAT_COLOURS[seat.number])
+        canvas.text(signed(total), (area.right - 10, y), 13, theme.score_colour(total), "midright", "bold")
+        y += _ROW

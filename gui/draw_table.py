@@ -1,0 +1,172 @@
+"""The felt: four seats with their hands, the play to beat, and what to do next."""
+
+from collections.abc import Callable
+from functools import partial
+from typing import NamedTuple
+
+from pygame import FRect
+
+from . import shapes, theme
+from .canvas import Canvas, Point
+from .card_art import ASPECT
+from .draw_cards import card_area, draw_card
+from .draw_corners import draw_recent_plays, draw_totals
+from .motion import Motion, Pose
+from .scene import Scene, Seat, Status
+from .words import sentence, signed
+
+_PLATE = (172, 42)
+_LIFT = 18
+_TONES = {"plain": theme.TEXT, "prompt": theme.GOLD, "good": theme.GOOD, "bad": theme.BAD}
+
+
+class _Place(NamedTuple):
+    """Where a seat sits. `hand` is the middle of its first row of cards."""
+
+    plate: FRect
+    hand: Pose
+    step: float
+    per_row: int = 13
+
+    def pose(self, index: int, count: int) -> Pose:
+        row, column = divmod(index, self.per_row)
+        x = self.hand.x + (column - (min(count - row * self.per_row, self.per_row) - 1) / 2) * self.step
+        return Pose(x, self.hand.y + row * self.hand.width * 0.86, self.hand.width)
+
+
+def draw_table(
+    canvas: Canvas,
+    area: FRect,
+    scene: Scene,
+    motion: Motion | None = None,
+    on_card: Callable[[str], object] | None = None,
+) -> None:
+    """Without `motion` every card is at rest. With `on_card`, the bottom hand can be clicked."""
+    pixels = canvas.to_pixels(area)
+    canvas.surface.blit(shapes.felt(pixels.size), pixels)
+    draw_recent_plays(canvas, area, scene)
+    draw_totals(canvas, area, scene)
+    places, pile = _arrange(area)
+    _draw_caption(canvas, scene, pile)
+    _draw_status(canvas, area, scene.status, card_area(places[0].hand).top - _LIFT - 26)
+    for seat, place in zip(scene.seats, places, strict=True):
+        _draw_plate(canvas, seat, place.plate)
+
+    def put(key: object, card: str | None, home: Pose, origin: Pose, delay: float = 0) -> Pose:
+        pose = motion.place(key, home, origin, delay) if motion else home
+        draw_card(canvas, card, pose, home.width)
+        return pose
+
+    for seat, place in zip(scene.seats, places, strict=True):
+        for index, card in enumerate(seat.cards):
+            home = place.pose(index, len(seat.cards))
+            home = home._replace(y=home.y - _LIFT * (card in scene.selected))
+            # A new deal flies out from the middle; a hand that is turned over stays where it is.
+            origin = pile._replace(opacity=0) if len(scene.plays) <= 1 else home
+            pose = put(card or (seat.number, index), card, home, origin, 0.02 * index)
+            if card in scene.selected:
+                canvas.box(card_area(pose).inflate(2, 2), theme.GOLD, 8, outline=2.5)
+            if card and card == scene.cursor:
+                canvas.text("▲", (card_area(pose).x + 16, place.plate.top - 7), 13, theme.GOLD, "center")
+            if card and on_card and place is places[0]:
+                canvas.hot(
+                    card,
+                    card_area(home).union(card_area(place.pose(index, len(seat.cards)))),
+                    partial(on_card, card),
+                )
+    hands = {seat.number: place.hand for seat, place in zip(scene.seats, places, strict=True)}
+    for card, home, origin in _pile(scene, pile, hands):
+        put(card, card, home, origin)
+
+
+def _arrange(area: FRect) -> tuple[list[_Place], Pose]:
+    """The four places, clockwise from the bottom, and the middle of the pile."""
+    wide, tall = area.width >= 1000, area.height >= 600
+    large = 92 if wide and tall else 84 if tall else 64
+    small = 54 if wide else 46
+    step, per_row = small * 0.42, 13 if wide else 7
+
+    def plate(x: float, top: float) -> FRect:
+        return FRect(x - _PLATE[0] / 2, top, *_PLATE)
+
+    def opponent(x: float, top: float, per_row: int) -> _Place:
+        return _Place(plate(x, top), Pose(x, top + _PLATE[1] + 8 + small * ASPECT / 2, small), step, per_row)
+
+    own = plate(area.centerx, area.bottom - _PLATE[1] - 8)
+    hand = Pose(area.centerx, own.top - 14 - large * ASPECT / 2, large)
+    top = opponent(area.centerx, area.top + 10, 13)
+    middle = (card_area(top.hand).bottom + card_area(hand).top - _LIFT - 66) / 2
+    inset = (small + step * (per_row - 1)) / 2 + (44 if wide else 18)
+    side = max(middle - 62, area.top + 156)
+    left, right = opponent(area.left + inset, side, per_row), opponent(area.right - inset, side, per_row)
+    places = [_Place(own, hand, min(large * 0.64, (area.width - 60 - large) / 12)), left, top, right]
+    return places, Pose(area.centerx, middle, min(large, 84))
+
+
+def _pile(scene: Scene, pile: Pose, hands: dict[int, Pose]) -> list[tuple[str, Pose, Pose]]:
+    """The last two plays: each card, its home and its origin. One that is beaten or has won fades away."""
+    cards = []
+    for play in [play for play in scene.plays if play.move.cards][-2:]:
+        for index, card in enumerate(play.move.cards):
+            home = pile._replace(x=pile.x + (index - (len(play.move.cards) - 1) / 2) * pile.width * 0.6)
+            if play == scene.to_beat:
+                cards.append((card, home, hands[play.seat]))
+            else:
+                cards.append((card, home._replace(opacity=0), home._replace(opacity=0)))
+    return cards
+
+
+def _draw_caption(canvas: Canvas, scene: Scene, pile: Pose) -> None:
+    below = (pile.x, card_area(pile).bottom + 17)
+    if scene.to_beat is None:
+        canvas.box(card_area(pile), (255, 255, 255, 46), 8, outline=2)
+        canvas.text(
+            "2", (pile.x, pile.y), 44, theme.mix(theme.FELT_CENTRE, theme.TEXT, 0.18), "center", "serif"
+        )
+        canvas.text("Nothing to beat", below, 14, theme.ON_FELT, "center")
+        return
+    name = scene.names[scene.to_beat.seat]
+    caption = f"{sentence(scene.to_beat.move.kind)} by {'you' if name == 'You' else name}"
+    canvas.text(caption, below, 14, theme.TEXT, "center", "bold")
+
+
+def _draw_status(canvas: Canvas, area: FRect, status: Status, y: float) -> None:
+    room = min(area.width - 60, 820)
+    size = 15 if canvas.measure(status.text, 15) <= room else 13
+    width = min(canvas.measure(status.text, size) + 2, room)
+    height = canvas.paragraph_height(status.text, width, size)
+    canvas.box(
+        FRect(area.centerx - width / 2, y - height / 2, width, height).inflate(32, 13), theme.SHADE, 16
+    )
+    canvas.paragraph(status.text, (area.centerx, y - height / 2), width, size, _TONES[status.tone], True)
+
+
+def _draw_plate(canvas: Canvas, seat: Seat, plate: FRect) -> None:
+    highlighted = seat.on_turn or (seat.score or 0) > 0
+    if highlighted:
+        canvas.box(plate.inflate(20, 20), (*theme.GOLD, 150), 31, blur=16)
+    canvas.box(plate, (12, 34, 32), 21)
+    canvas.box(plate, theme.GOLD if highlighted else (255, 255, 255, 36), 21, outline=2 if highlighted else 1)
+    badge = (plate.left + 21, plate.centery)
+    canvas.dot(badge, 15, theme.SEAT_COLOURS[seat.number])
+    canvas.text(str(len(seat.cards)), badge, 15, theme.INK, "center", "bold")
+    canvas.hot(
+        seat.name,
+        plate,
+        tip=lambda: f"Seat {seat.number}: {seat.player or seat.name}\nCards left: {len(seat.cards)}",
+    )
+    left = plate.left + 44
+    canvas.text(seat.name, (left, plate.centery - 8 * bool(seat.player)), 14, style="bold")
+    if seat.player:
+        canvas.text(seat.player, (left, plate.centery + 9), 11, theme.ON_FELT, room=plate.right - left - 12)
+    tag = (plate.right - 14, plate.centery - 8 * bool(seat.player))
+    if seat.score is not None:
+        canvas.text(signed(seat.score), tag, 15, theme.score_colour(seat.score), "midright", "bold")
+    elif seat.passed:
+        _draw_tag(canvas, "PASS", tag)
+
+
+def _draw_tag(canvas: Canvas, text: str, midright: Point) -> None:
+    tag = FRect(midright[0] - 48, midright[1] - 8, 48, 16)
+    canvas.box(tag, (214, 222, 222), 8)
+    canvas.text(text, tag.center, 11, theme.INK, "center", "bold")

@@ -1,0 +1,61 @@
+"""The table as the environments render it: every hand open, and no controls."""
+
+import numpy as np
+import pygame
+from numpy.typing import NDArray
+
+from big2.cards import SEATS
+from big2.errors import Big2Error, unknown
+from big2.game import Game
+
+from .canvas import Canvas
+from .draw_table import draw_table
+from .position import Position
+from .scene import scene_of
+from .window import open_window
+
+MODES = ("human", "rgb_array")
+SIZE = (1120, 640)
+FRAMES_PER_SECOND = 2  # in a window, where each frame is a move that a person wants to follow
+
+
+class Renderer:
+    """Draws games to a window (`human`), or to arrays (`rgb_array`), which needs no display."""
+
+    def __init__(self, mode: str) -> None:
+        if mode not in MODES:
+            raise Big2Error(unknown("render mode", mode, MODES))
+        self.mode = mode
+        self._window: pygame.Window | None = None
+        self._dismissed = False
+        self._clock = pygame.Clock()
+
+    def render(self, game: Game) -> NDArray[np.uint8] | None:
+        """Height × width × 3 for `rgb_array`. Once the user has closed the window, `human` does nothing."""
+        if self.mode == "rgb_array":
+            surface = pygame.Surface(SIZE, depth=32)
+            _draw(surface, game)
+            return np.ascontiguousarray(pygame.surfarray.pixels3d(surface).swapaxes(0, 1))
+        if not self._dismissed:
+            self._show(game)
+        return None
+
+    def close(self) -> None:
+        if self._window:
+            self._window.destroy()
+            self._window = None
+
+    def _show(self, game: Game) -> None:
+        self._window = self._window or open_window("Big 2", SIZE)
+        if any(event.type in (pygame.QUIT, pygame.WINDOWCLOSE) for event in pygame.event.get()):
+            self._dismissed = True
+            self.close()
+            return
+        _draw(self._window.get_surface(), game)
+        self._window.flip()
+        self._clock.tick(FRAMES_PER_SECOND)
+
+
+def _draw(surface: pygame.Surface, game: Game) -> None:
+    canvas = Canvas(surface, least=SIZE)
+    draw_table(canvas, canvas.area, scene_of(Position(game), [f"seat {seat}" for seat in range(SEATS)]))

@@ -1,0 +1,70 @@
+"""Smooth shapes and text as cached surfaces, measured in pixels. pygame's own shapes have jagged edges."""
+
+import functools
+
+import numpy as np
+import pygame
+from numpy.typing import NDArray
+
+from . import theme
+from .theme import Colour
+
+
+def _surface(rows: NDArray[np.uint8]) -> pygame.Surface:
+    """From rows × columns × RGBA, in the pixel format that blits fastest."""
+    return pygame.image.frombytes(rows[..., [2, 1, 0, 3]].tobytes(), (rows.shape[1], rows.shape[0]), "BGRA")
+
+
+@functools.lru_cache(maxsize=256)
+def rounded(
+    size: tuple[int, int], radius: float, colour: Colour, outline: float = 0, blur: float = 1
+) -> pygame.Surface:
+    """A rounded rectangle, or only its outline. Its edge fades over `blur` pixels."""
+    radius = min(radius, size[0] / 2, size[1] / 2)
+    corner = int(max(radius, blur, outline)) + 2
+    inward = radius - (np.arange(corner) + 0.5)
+    x, y = inward[None, :], inward[:, None]
+    depth = radius - np.hypot(np.maximum(x, 0), np.maximum(y, 0)) - np.minimum(np.maximum(x, y), 0)
+    cover = np.clip((depth + 0.5) / blur, 0, 1) ** (2 if blur > 1 else 1)
+    if outline:
+        cover -= np.clip(depth - outline + 0.5, 0, 1)
+    # One corner is computed; every other pixel mirrors it or repeats its inner edge.
+    columns, rows = (np.minimum(np.minimum(np.arange(n), np.arange(n)[::-1]), corner - 1) for n in size)
+    alpha = (cover * pygame.Color(colour).a).round().astype(np.uint8)
+    surface = pygame.Surface(size, pygame.SRCALPHA)
+    surface.fill(colour)
+    pygame.surfarray.pixels_alpha(surface)[:] = alpha[columns][:, rows]
+    return surface
+
+
+@functools.lru_cache(maxsize=2)
+def felt(size: tuple[int, int]) -> pygame.Surface:
+    """Green cloth under a lamp."""
+    steps = np.linspace(-1, 1, 64)
+    darkness = np.clip(np.hypot(steps[None, :], steps[:, None] + 0.1) / 1.35, 0, 1)[..., None] ** 1.6
+    centre, edge = np.array([*theme.FELT_CENTRE, 255]), np.array([*theme.FELT_EDGE, 255])
+    light = _surface((centre + (edge - centre) * darkness).round().astype(np.uint8))
+    cloth = pygame.Surface(size, depth=32)
+    cloth.blit(pygame.transform.smoothscale(light, size))
+    return cloth
+
+
+@functools.lru_cache(maxsize=4096)
+def lettering(
+    text: str, pixels: int, style: str, colour: Colour, wrap: int = 0, centred: bool = False
+) -> pygame.Surface:
+    font = theme.font(pixels, style)
+    font.align = pygame.FONT_CENTER if centred else pygame.FONT_LEFT
+    # A file name can hold what SDL refuses: a lone surrogate. A bot's message can hold a null.
+    return font.render(text.encode(errors="replace").decode().replace("\0", " "), True, colour, None, wrap)
+
+
+@functools.lru_cache(maxsize=512)
+def shortened(text: str, pixels: int, style: str, width: int) -> str:
+    """`text`, with its middle cut out if it is wider than `width`: both ends of a path matter."""
+    font, text = theme.font(pixels, style), text.encode(errors="replace").decode().replace("\0", " ")
+    short, kept = text, min(len(text), 200) // 2
+    while kept > 1 and font.size(short)[0] > width:
+        kept -= 1
+        short = f"{text[:kept]}…{text[-kept:]}"
+    return short

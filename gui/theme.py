@@ -1,0 +1,53 @@
+"""Colours and fonts."""
+
+import functools
+import importlib.util
+from pathlib import Path
+from typing import TypeAlias
+
+import pygame
+
+Colour: TypeAlias = tuple[int, ...]  # red, green, blue and perhaps alpha
+
+FELT_CENTRE = (32, 122, 88)
+FELT_EDGE = (10, 58, 46)
+SHADE = (4, 24, 20, 150)
+BAR = (16, 22, 28)
+PANEL = (22, 29, 37)
+RAISED = (39, 50, 62)
+HOVERED = (56, 71, 87)
+RULE = (50, 62, 75)
+TEXT = (236, 240, 240)
+MUTED = (158, 174, 184)
+FAINT = (108, 124, 137)
+ON_FELT = (186, 220, 203)
+INK = (24, 27, 34)
+PAPER = (252, 250, 244)
+GOLD = (244, 196, 84)
+GOOD = (128, 226, 160)
+BAD = (255, 150, 136)
+LIT = (96, 196, 232)
+CARD_BACK = (132, 28, 44)
+SEAT_COLOURS = ((250, 208, 110), (112, 190, 255), (240, 144, 200), (160, 226, 128))
+# Shape tells the suits apart; four colours only make it quicker.
+SUIT_ON_PAPER = {"D": (214, 96, 10), "C": (18, 92, 128), "H": (204, 28, 48), "S": INK}
+SUIT_ON_DARK = {"D": (255, 176, 96), "C": (134, 208, 244), "H": (255, 138, 148), "S": TEXT}
+FONT_FILES = {"plain": "DejaVuSans.ttf", "bold": "DejaVuSans-Bold.ttf", "serif": "DejaVuSerif-Bold.ttf"}
+
+
+@functools.lru_cache(maxsize=128)
+def font(pixels: int, style: str) -> pygame.Font:
+    """DejaVu, which matplotlib ships. It is found without importing matplotlib, which is slow."""
+    spec = importlib.util.find_spec("matplotlib")
+    assert spec and spec.origin
+    pygame.font.init()
+    pygame.register_quit(font.cache_clear)  # a host program's pygame.quit() frees every font
+    return pygame.Font(Path(spec.origin).parent / "mpl-data/fonts/ttf" / FONT_FILES[style], max(pixels, 4))
+
+
+def mix(first: Colour, second: Colour, share: float) -> Colour:
+    return tuple(round(a + (b - a) * share) for a, b in zip(first, second, strict=True))
+
+
+def score_colour(points: float) -> Colour:
+    return GOOD if points > 0 else BAD if points < 0 else MUTED
