@@ -6,18 +6,24 @@ from typing import TYPE_CHECKING, Any
 if TYPE_CHECKING:
     from big2.agents.base import Agent as Agent
     from big2.agents.loading import load_agent as load_agent
+    from big2.agents.policy import PolicyAgent as PolicyAgent
     from big2.arena import MatchResult as MatchResult
     from big2.arena import evaluate as evaluate
     from big2.engine.actions import NUM_ACTIONS as NUM_ACTIONS
     from big2.engine.actions import PASS_ACTION as PASS_ACTION
     from big2.engine.vector import Turn as Turn
     from big2.engine.vector import VectorEnv as VectorEnv
+    from big2.envs.aec import env as env
+    from big2.envs.parallel import parallel_env as parallel_env
+    from big2.envs.solo import SoloEnv as SoloEnv
+    from big2.envs.solo_vector import SoloVectorEnv as SoloVectorEnv
     from big2.errors import AgentError as AgentError
     from big2.errors import Big2Error as Big2Error
     from big2.errors import IllegalMoveError as IllegalMoveError
     from big2.errors import InvalidMoveError as InvalidMoveError
     from big2.game import Game as Game
     from big2.observations import LAYOUTS as LAYOUTS
+    from big2.record import Record as Record
     from big2.rules import Rules as Rules
     from big2.rules import load_rules as load_rules
     from big2.view import Move as Move
@@ -28,12 +34,18 @@ if TYPE_CHECKING:
 _EXPORTS = {
     "agents.base": ["Agent"],
     "agents.loading": ["load_agent"],
+    "agents.policy": ["PolicyAgent"],
     "arena": ["MatchResult", "evaluate"],
     "engine.actions": ["NUM_ACTIONS", "PASS_ACTION"],
     "engine.vector": ["Turn", "VectorEnv"],
+    "envs.aec": ["env"],
+    "envs.parallel": ["parallel_env"],
+    "envs.solo": ["SoloEnv"],
+    "envs.solo_vector": ["SoloVectorEnv"],
     "errors": ["AgentError", "Big2Error", "IllegalMoveError", "InvalidMoveError"],
     "game": ["Game"],
     "observations": ["LAYOUTS"],
+    "record": ["Record"],
     "rules": ["Rules", "load_rules"],
     "view": ["Move", "Play", "View"],
 }

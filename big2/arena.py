@@ -74,8 +74,7 @@ def evaluate(
 
     `progress` is called with the number of deals done, and `on_game` with each game and the agent's seat.
     """
-    if not isinstance(deals, int | np.integer) or not 2 <= deals <= MAX_DEALS:
-        raise Big2Error(f"deals must be a whole number from 2 to {MAX_DEALS:,}, not {deals!r}")
+    check_deals(deals)
     rules, seed = load_rules(rules), check_seed(seed)
     agent = load_agent(agent, rules=rules, seed=seed)
     against = load_agent(against, rules=rules, seed=seed + 1)
@@ -88,6 +87,11 @@ def evaluate(
         if progress:
             progress(tally.deals)
     return tally.result()
+
+
+def check_deals(deals: int) -> None:
+    if not isinstance(deals, int | np.integer) or not 2 <= deals <= MAX_DEALS:
+        raise Big2Error(f"deals must be a whole number from 2 to {MAX_DEALS:,}, not {deals!r:.200}")
 
 
 def play_duplicates(

@@ -1,0 +1,47 @@
+"""The spaces of the environments, and the global state that a centralised critic reads."""
+
+from typing import Any
+
+import numpy as np
+from gymnasium import spaces
+
+from big2.cards import DECK_SIZE, SEATS
+from big2.engine.games import Games
+from big2.engine.jit import Floats
+from big2.observations.layout import CARD_LABELS, Field, Group, Layout
+
+STATE = Layout(
+    "state",
+    (
+        Group(
+            "seats",
+            (
+                Field("hand", "holds the card", CARD_LABELS),
+                Field("played", "has played the card", CARD_LABELS),
+                Field("to_move", "is the seat to move"),
+                Field("passed", "has passed, and the pass still stands"),
+                Field("on_top", "made the play to beat"),
+            ),
+            members=tuple(f"seat {seat}" for seat in range(SEATS)),
+        ),
+        Group("trick", (Field("cards", "the card is in the play to beat", CARD_LABELS),)),
+    ),
+)
+
+
+def space_of(layout: Layout) -> spaces.Space[Any]:
+    """In float32, since some libraries fail on the engine's int8."""
+    return spaces.Box(0, layout.high.astype(np.float32), dtype=np.float32)
+
+
+def encode_state(games: Games, row: int) -> Floats:
+    state = np.zeros(STATE.size, np.int8)
+    named, table = STATE.named(state), games.tables[row]
+    cards, seats = np.arange(DECK_SIZE), np.arange(SEATS)
+    named["seats"]["hand"] = games.hands[row, :, None] >> cards & 1
+    named["seats"]["played"] = table["played"][:, None] >> cards & 1
+    named["seats"]["to_move"][table["seat"]] = not table["over"]
+    named["seats"]["passed"] = table["passed"] >> seats & 1
+    named["seats"]["on_top"][table["top_seat"]] = table["top_cards"] != 0
+    named["trick"]["cards"] = table["top_cards"] >> cards & 1
+    return state.astype(np.float32)
