@@ -64,7 +64,7 @@ def sprite(card: str | None, width: int, plain: bool) -> pygame.Surface:
         _draw_back(face)
     elif plain:
         _draw_index(face, card, column=0.21, size=0.37)
-        _put(face, _pip(card[-1], round(width * 0.5)), 0.66, 0.74)
+        _put(face, _pip(card[-1], round(width * 0.46)), 0.69, 0.77)
     else:
         _draw_face(face, card)
     surface.blit(face, (margin, margin * 0.75))
@@ -99,9 +99,9 @@ def _draw_face(face: pygame.Surface, card: str) -> None:
         _put(face, _pip(suit, round(width * 0.22)), 0.5, 0.69)
     else:
         outer, middle = _PIPS[rank]
-        for x, heights in ((0.365, outer), (0.5, middle), (0.635, outer)):
+        for x, heights in ((0.355, outer), (0.5, middle), (0.645, outer)):
             for height in heights:
-                _put(face, _pip(suit, round(width * 0.18), height > 0.5), x, 0.22 + 0.56 * height)
+                _put(face, _pip(suit, round(width * 0.165), height > 0.5), x, 0.18 + 0.64 * height)
 
 
 def _draw_back(face: pygame.Surface) -> None:

@@ -9,7 +9,6 @@ from .scene import Scene
 from .words import signed
 
 _ROW = 17
-_RECENT = 6
 
 
 def _note(canvas: Canvas, area: FRect, title: str) -> float:
@@ -19,13 +18,16 @@ def _note(canvas: Canvas, area: FRect, title: str) -> float:
     return area.top + 34
 
 
-def draw_recent_plays(canvas: Canvas, table: FRect, scene: Scene) -> None:
-    area = FRect(table.left + 10, table.top + 10, 196 if table.width < 1000 else 220, 30 + _RECENT * _ROW)
+def draw_recent_plays(canvas: Canvas, table: FRect, scene: Scene, rows: int) -> None:
+    narrow = table.width < 800
+    area = FRect(table.left + 10, table.top + 10, 190 if narrow else 220, 30 + rows * _ROW)
     y = _note(canvas, area, "RECENT PLAYS")
-    for play in scene.plays[-_RECENT:]:
+    if not scene.plays:
+        canvas.text("none yet", (area.left + 10, y), 12, theme.MUTED)
+    for play in scene.plays[-rows:]:
         canvas.text(scene.names[play.seat], (area.left + 10, y), 12, theme.SEAT_COLOURS[play.seat])
-        crowded = table.width < 1000 and len(play.move.cards) == 5
-        write_cards(canvas, play.move.cards, (area.left + 52, y), 11 if crowded else 13)
+        size = 13 if len(play.move.cards) < 4 else 10 if narrow else 12
+        write_cards(canvas, play.move.cards, (area.left + 52, y), size)
         y += _ROW
 
 

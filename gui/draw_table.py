@@ -1,37 +1,20 @@
 """The felt: four seats with their hands, the play to beat, and what to do next."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Hashable
 from functools import partial
-from typing import NamedTuple
 
 from pygame import FRect
 
 from . import shapes, theme
 from .canvas import Canvas, Point
-from .card_art import ASPECT
 from .draw_cards import card_area, draw_card
 from .draw_corners import draw_recent_plays, draw_totals
 from .motion import Motion, Pose
 from .scene import Scene, Seat, Status
+from .seating import arrange
 from .words import sentence, signed
 
-_PLATE = (172, 42)
-_LIFT = 18
 _TONES = {"plain": theme.TEXT, "prompt": theme.GOLD, "good": theme.GOOD, "bad": theme.BAD}
-
-
-class _Place(NamedTuple):
-    """Where a seat sits. `hand` is the middle of its first row of cards."""
-
-    plate: FRect
-    hand: Pose
-    step: float
-    per_row: int = 13
-
-    def pose(self, index: int, count: int) -> Pose:
-        row, column = divmod(index, self.per_row)
-        x = self.hand.x + (column - (min(count - row * self.per_row, self.per_row) - 1) / 2) * self.step
-        return Pose(x, self.hand.y + row * self.hand.width * 0.86, self.hand.width)
 
 
 def draw_table(
@@ -44,63 +27,35 @@ def draw_table(
     """Without `motion` every card is at rest. With `on_card`, the bottom hand can be clicked."""
     pixels = canvas.to_pixels(area)
     canvas.surface.blit(shapes.felt(pixels.size), pixels)
-    draw_recent_plays(canvas, area, scene)
+    places, pile, status, recent_plays = arrange(area)
+    draw_recent_plays(canvas, area, scene, recent_plays)
     draw_totals(canvas, area, scene)
-    places, pile = _arrange(area)
     _draw_caption(canvas, scene, pile)
-    _draw_status(canvas, area, scene.status, card_area(places[0].hand).top - _LIFT - 26)
+    _draw_status(canvas, status, scene.status)
     for seat, place in zip(scene.seats, places, strict=True):
         _draw_plate(canvas, seat, place.plate)
 
-    def put(key: object, card: str | None, home: Pose, origin: Pose, delay: float = 0) -> Pose:
+    def put(key: Hashable, card: str | None, home: Pose, origin: Pose, delay: float = 0) -> Pose:
         pose = motion.place(key, home, origin, delay) if motion else home
         draw_card(canvas, card, pose, home.width)
         return pose
 
     for seat, place in zip(scene.seats, places, strict=True):
         for index, card in enumerate(seat.cards):
-            home = place.pose(index, len(seat.cards))
-            home = home._replace(y=home.y - _LIFT * (card in scene.selected))
+            rest = place.pose(index, len(seat.cards))
+            home = rest._replace(y=rest.y - place.lift * (card in scene.selected))
             # A new deal flies out from the middle; a hand that is turned over stays where it is.
-            origin = pile._replace(opacity=0) if len(scene.plays) <= 1 else home
-            pose = put(card or (seat.number, index), card, home, origin, 0.02 * index)
+            origin = pile._replace(opacity=0) if motion and motion.dealing else home
+            edges = card_area(put(card or (seat.number, index), card, home, origin, 0.025 * index))
             if card in scene.selected:
-                canvas.box(card_area(pose).inflate(2, 2), theme.GOLD, 8, outline=2.5)
+                canvas.box(edges.inflate(3, 3), theme.GOLD, home.width * 0.1, outline=3)
             if card and card == scene.cursor:
-                canvas.text("▲", (card_area(pose).x + 16, place.plate.top - 7), 13, theme.GOLD, "center")
+                canvas.text("▲", (edges.left + 16, place.plate.top - 7), 15, theme.GOLD, "center")
             if card and on_card and place is places[0]:
-                canvas.hot(
-                    card,
-                    card_area(home).union(card_area(place.pose(index, len(seat.cards)))),
-                    partial(on_card, card),
-                )
+                canvas.hot(card, card_area(home).union(card_area(rest)), partial(on_card, card))
     hands = {seat.number: place.hand for seat, place in zip(scene.seats, places, strict=True)}
     for card, home, origin in _pile(scene, pile, hands):
         put(card, card, home, origin)
-
-
-def _arrange(area: FRect) -> tuple[list[_Place], Pose]:
-    """The four places, clockwise from the bottom, and the middle of the pile."""
-    wide, tall = area.width >= 1000, area.height >= 600
-    large = 92 if wide and tall else 84 if tall else 64
-    small = 54 if wide else 46
-    step, per_row = small * 0.42, 13 if wide else 7
-
-    def plate(x: float, top: float) -> FRect:
-        return FRect(x - _PLATE[0] / 2, top, *_PLATE)
-
-    def opponent(x: float, top: float, per_row: int) -> _Place:
-        return _Place(plate(x, top), Pose(x, top + _PLATE[1] + 8 + small * ASPECT / 2, small), step, per_row)
-
-    own = plate(area.centerx, area.bottom - _PLATE[1] - 8)
-    hand = Pose(area.centerx, own.top - 14 - large * ASPECT / 2, large)
-    top = opponent(area.centerx, area.top + 10, 13)
-    middle = (card_area(top.hand).bottom + card_area(hand).top - _LIFT - 66) / 2
-    inset = (small + step * (per_row - 1)) / 2 + (44 if wide else 18)
-    side = max(middle - 62, area.top + 156)
-    left, right = opponent(area.left + inset, side, per_row), opponent(area.right - inset, side, per_row)
-    places = [_Place(own, hand, min(large * 0.64, (area.width - 60 - large) / 12)), left, top, right]
-    return places, Pose(area.centerx, middle, min(large, 84))
 
 
 def _pile(scene: Scene, pile: Pose, hands: dict[int, Pose]) -> list[tuple[str, Pose, Pose]]:
@@ -130,15 +85,14 @@ def _draw_caption(canvas: Canvas, scene: Scene, pile: Pose) -> None:
     canvas.text(caption, below, 14, theme.TEXT, "center", "bold")
 
 
-def _draw_status(canvas: Canvas, area: FRect, status: Status, y: float) -> None:
-    room = min(area.width - 60, 820)
-    size = 15 if canvas.measure(status.text, 15) <= room else 13
-    width = min(canvas.measure(status.text, size) + 2, room)
-    height = canvas.paragraph_height(status.text, width, size)
-    canvas.box(
-        FRect(area.centerx - width / 2, y - height / 2, width, height).inflate(32, 13), theme.SHADE, 16
-    )
-    canvas.paragraph(status.text, (area.centerx, y - height / 2), width, size, _TONES[status.tone], True)
+def _draw_status(canvas: Canvas, area: FRect, status: Status) -> None:
+    room = area.width - 24
+    size = 15 if canvas.measure(status.text, 15) + 8 <= room else 13
+    width = min(canvas.measure(status.text, size) + 8, room)
+    words = FRect(0, 0, width, canvas.paragraph_height(status.text, width, size))
+    words.center = area.center
+    canvas.box(words.inflate(24, 13), theme.SHADE, 16)
+    canvas.paragraph(status.text, words.midtop, width, size, _TONES[status.tone], centred=True)
 
 
 def _draw_plate(canvas: Canvas, seat: Seat, plate: FRect) -> None:

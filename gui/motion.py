@@ -30,6 +30,11 @@ class Motion:
         self._earlier: dict[Hashable, _Flight] = {}
         self._now = 0.0
 
+    @property
+    def dealing(self) -> bool:
+        """Whether the table was bare before this frame."""
+        return not self._earlier
+
     def begin_frame(self, now: float) -> None:
         """A card that the last frame did not place is forgotten."""
         self._earlier, self._flights, self._now, self.moving = self._flights, {}, now, False

@@ -8,9 +8,8 @@ from big2.cards import SEATS
 from big2.view import Play
 
 from .position import Position
-from .words import does, signed
+from .words import PERSON, does, signed
 
-PERSON = "you"  # stands for an agent's name in the seat that a person plays
 _COMPASS = ("South", "West", "North", "East")
 
 

@@ -2,6 +2,7 @@
 
 import re
 
+PERSON = "you"  # stands for an agent's name in the seat that a person plays
 _SIGNS = {"D": "♦", "C": "♣", "H": "♥", "S": "♠"}
 
 
@@ -24,4 +25,5 @@ def percent(share: float) -> str:
 
 def does(name: str, verb: str) -> str:
     """`You lead`, but `West leads`."""
-    return f"{name} {verb}" if name == "You" else f"{name} {verb}s"
+    ending = "" if name == "You" else "es" if verb.endswith("s") else "s"
+    return f"{name} {verb}{ending}"

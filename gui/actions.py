@@ -1,0 +1,29 @@
+"""An action is declared once, and is then a button, a key and a line of the help."""
+
+from collections.abc import Callable
+from typing import Literal, NamedTuple
+
+_KEY_LABELS = {
+    "return": "Enter",
+    "escape": "Esc",
+    "left": "←",
+    "right": "→",
+    "up": "↑",
+    "down": "↓",
+    "-": "−",
+    "shift+tab": "Shift+Tab",
+}
+
+
+class Action(NamedTuple):
+    label: str
+    key: str  # as pygame names it
+    run: Callable[[], object]
+    place: Literal["top", "bottom", "keys only"] = "keys only"
+    enabled: bool = True
+    lit: bool = False  # a switch that is on, or the obvious thing to do next
+    help: str = ""
+
+    @property
+    def key_label(self) -> str:
+        return _KEY_LABELS.get(self.key, self.key.capitalize())

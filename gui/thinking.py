@@ -1,0 +1,101 @@
+"""The calls that run in the worker's process, where the agents live."""
+
+from pathlib import Path
+from typing import NamedTuple
+
+from big2.agents.base import Agent, BatchAgent, Inspectable, Inspection, ask
+from big2.agents.loading import NAMES, agent_file, load_agent
+from big2.errors import AgentError, Big2Error
+from big2.game import Game
+from big2.rules import Rules
+from big2.view import Move, View
+
+from .words import PERSON
+
+_agents: dict[tuple[str, int], Agent] = {}
+_file_times: dict[str, int] = {}
+
+
+class Reading(NamedTuple):
+    """A network's inputs and outputs. It is `borrowed` where the seat has no network of its own."""
+
+    inspection: Inspection
+    network: str
+    borrowed: bool
+
+    @property
+    def best(self) -> Move:
+        return self.inspection.moves[int(self.inspection.probabilities.argmax())]
+
+
+def prepare(players: tuple[str, ...], rules: Rules, seed: int) -> list[str]:
+    """Have the agents ready for a game, each from its newest file. Returns what the user should know."""
+    notices = [notice for name in dict.fromkeys(players) if (notice := _refresh(name))]
+    view = Game(0, rules).view()
+    for seat, name in enumerate(players):
+        if name == "random":
+            _agents[name, 0] = load_agent(name, seed=seed)  # so that a seed gives the same game again
+        if name != PERSON and isinstance(agent := _agent(name, seat), BatchAgent):
+            agent.check_rules(rules)
+            if isinstance(agent, Inspectable):
+                agent.inspect(view)  # compiles its kernels now, not in the middle of the game
+    if "champion" in players:
+        from big2.agents.champion import house_rules_notice  # imports torch
+
+        notices += filter(None, [house_rules_notice(rules)])
+    return notices
+
+
+def warm_up() -> tuple[int, ...]:
+    """Load or compile every kernel that a game needs."""
+    game = Game(0)
+    game.play(game.legal_moves()[0])
+    return game.scores
+
+
+def trained_rules(name: str) -> Rules:
+    """The rules that an agent file or a run was trained for; classic for any other agent."""
+    if path := _file_of(name):
+        from big2.agents.agent_file import load_network  # imports torch
+
+        return load_network(path)[1].trained_rules
+    return Rules()
+
+
+def choose(name: str, view: View) -> Move:
+    return ask(_agent(name, view.seat), view)
+
+
+def read(name: str, adviser: str, view: View) -> Reading:
+    """What the network of the agent `name` makes of `view`, or else that of `adviser`."""
+    for network, borrowed in ((name, False), (adviser, True)):
+        if network != PERSON and isinstance(agent := _agent(network, view.seat), Inspectable):
+            return Reading(agent.inspect(view), network, borrowed)
+    raise AgentError(f"{adviser} has no network to inspect; name champion, a run, an agent file or 2018:PATH")
+
+
+def _agent(name: str, seat: int) -> Agent:
+    key = (name, seat if name.startswith("python:") else 0)  # a user's bot may remember its own seat's game
+    if key not in _agents:
+        _agents[key] = load_agent(name)
+    return _agents[key]
+
+
+def _file_of(name: str) -> Path | None:
+    return None if name in (PERSON, *NAMES) or name.startswith(("python:", "2018:")) else agent_file(name)
+
+
+def _refresh(name: str) -> str | None:
+    """Load the agent if its file has changed. If the new file is unusable, the old agent plays on."""
+    known = name in _file_times
+    try:
+        path = _file_of(name)
+        modified = path.stat().st_mtime_ns if path and path.exists() else 0
+        if path is None or modified == _file_times.get(name):
+            return None
+        _agents[name, 0], _file_times[name] = load_agent(name), modified
+    except Big2Error as error:
+        if known:
+            return f"The agent loaded earlier plays on: {error}"
+        raise
+    return f"Picked up the newest agent from {name}" if known else None

@@ -1,0 +1,65 @@
+"""`big2 watch`: four agents, open hands, and the controls of a video player."""
+
+from functools import partial
+
+from .actions import Action
+from .live import SPEEDS, Live
+
+_MOVES_BETWEEN_GAMES = 4
+
+
+class Watching(Live):
+    paused = False
+    _stepping = False  # a step forward waits for an agent's answer
+
+    def update(self, now: float) -> bool:
+        changed = super().update(now)
+        if self.paused or not self.due():
+            return changed
+        if self.position is not self.latest:
+            self.go_to(self.index + 1)
+        elif self.latest.over and self.due(_MOVES_BETWEEN_GAMES):
+            self.deal()
+        else:
+            return changed
+        return True
+
+    def ready_for_agent(self) -> bool:
+        return self.position is self.latest and (self._stepping or (not self.paused and self.due()))
+
+    def go_to(self, index: int) -> None:
+        super().go_to(index)
+        self._stepping = False
+
+    def actions(self) -> list[Action]:
+        slower, faster = partial(self.change_speed, -1), partial(self.change_speed, 1)
+        pause = "Resume" if self.paused else "Pause"
+        return [
+            Action("Back", "left", self._back, "bottom", self.index > 0, help="one move back"),
+            Action(pause, "space", self._switch_pause, "bottom", lit=self.paused, help="pause or resume"),
+            Action("Forward", "right", self._forward, "bottom", help="one move forward"),
+            Action("Slower", "-", slower, "bottom", self.speed > SPEEDS[0], help="slower"),
+            Action(f"Speed {self.speed:g}×", "backspace", self._normal_speed, "bottom", help="normal speed"),
+            Action("Faster", "+", faster, "bottom", self.speed < SPEEDS[-1], help="faster"),
+            Action("Review", "r", self.review, "bottom", help="review the game so far"),
+            *super().actions(),
+        ]
+
+    def _switch_pause(self) -> None:
+        self.paused = not self.paused
+
+    def _normal_speed(self) -> None:
+        self.speed = 1
+
+    def _back(self) -> None:
+        self.paused = True
+        self.go_to(self.index - 1)
+
+    def _forward(self) -> None:
+        self.paused = True
+        if self.position is not self.latest:
+            self.go_to(self.index + 1)
+        elif self.ended:
+            self.deal()
+        else:
+            self._stepping = True
