@@ -44,7 +44,10 @@ class Description(BaseModel):
 
 
 def save_network(path: Path, network: Network, description: Description) -> None:
-    weights = {name: tensor.cpu() for name, tensor in network.state_dict().items()}
+    save_weights(path, network.state_dict(), description)
+
+
+def save_weights(path: Path, weights: dict[str, torch.Tensor], description: Description) -> None:
     write_atomically(path, safetensors.torch.save(weights, {_KEY: description.model_dump_json()}))
 
 

@@ -1,5 +1,6 @@
 """The network, which training and play both run. It scores each legal move beside the state."""
 
+from collections.abc import Callable
 from typing import Any, NamedTuple
 
 import torch
@@ -14,7 +15,7 @@ _ACTIVATIONS = {"relu": nn.ReLU, "tanh": nn.Tanh, "silu": nn.SiLU, "gelu": nn.GE
 
 
 class Inputs(NamedTuple):
-    """Many decisions. Decision i has the rows of `moves` from `starts[i]` to `starts[i + 1]`, with no padding."""
+    """Many decisions. Decision i has the rows of `moves` from `starts[i]` to `starts[i + 1]`."""
 
     states: Tensor
     moves: Tensor
@@ -33,7 +34,7 @@ class Outputs(NamedTuple):
 
 
 class _AddContext(torch.autograd.Function):
-    """`moves += contexts[owners]`. Owners are sorted, so the gradient is a sum over runs, not a slow scatter."""
+    """`moves += contexts[owners]`. Owners are sorted, so the gradient sums runs, with no slow scatter."""
 
     @staticmethod
     def forward(memo: Any, moves: Tensor, contexts: Tensor, owners: Tensor, starts: Tensor) -> Tensor:
@@ -53,12 +54,15 @@ class _AddContext(torch.autograd.Function):
         return gradient, sums, None, None
 
 
+_add_context: Callable[[Tensor, Tensor, Tensor, Tensor], Tensor] = _AddContext.apply
+
+
 def sum_by_decision(values: Tensor, owners: Tensor, decisions: int) -> Tensor:
     return values.new_zeros(decisions).index_add(0, owners, values)
 
 
 def log_softmax(logits: Tensor, owners: Tensor, decisions: int) -> Tensor:
-    """Over each decision's moves, in log space: it stays finite, with its gradient, however small a chance is."""
+    """Over each decision's moves, in log space: finite, like its gradient, however small a chance is."""
     largest = logits.new_zeros(decisions).scatter_reduce(
         0, owners, logits.detach(), "amax", include_self=False
     )
@@ -83,7 +87,7 @@ class _Reader(nn.Linear):
 
 
 def _round_up(rows: int) -> int:
-    """One of a few sizes. Each new shape of a bfloat16 product is compiled afresh, which costs more than it does."""
+    """One of a few sizes. Each new shape of a bfloat16 product is compiled, which is slow."""
     step = max(32, 1 << max(rows.bit_length() - 5, 0))
     return -(-rows // step) * step
 
@@ -110,6 +114,10 @@ class Network(nn.Module):
         self.head = nn.Linear(move_width, 2)  # a logit and a value
         nn.init.zeros_(self.head.bias)
 
+    @property
+    def device(self) -> torch.device:
+        return self.head.bias.device
+
     def forward(self, inputs: Inputs, precision: torch.dtype = torch.float32) -> Outputs:
         """`precision` is that of the matrix products; the outputs are float32."""
         decisions, moves = len(inputs.states), len(inputs.moves)
@@ -119,7 +127,7 @@ class Network(nn.Module):
             for layer in self.state_layers:
                 state = self.activation(layer(state))
             move = self.move_input.read(inputs.moves, precision)
-            move = self.activation(_AddContext.apply(move, self.context(state), owners, inputs.starts))
+            move = self.activation(_add_context(move, self.context(state), owners, inputs.starts))
             for layer in self.move_layers:
                 move = self.activation(layer(move))
             logits, move_values = self.head(move)[:moves].float().unbind(1)

@@ -53,6 +53,6 @@ class NetworkAgent(ScoringAgent):
     def _run(self, states: Bytes, moves: Bytes, starts: Ints) -> Outputs:
         with torch.inference_mode():
             outputs: Outputs = self.network(
-                Inputs.from_arrays(states, moves, starts, self.network.head.bias.device)
+                Inputs.from_arrays(states, moves, starts, self.network.device)
             )
         return outputs

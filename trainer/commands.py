@@ -1,0 +1,92 @@
+"""`big2 train`, `big2 plot` and `big2 diagnose`."""
+
+import os
+from collections.abc import Sequence
+from pathlib import Path
+from typing import Any, Literal, get_args, get_origin
+
+from big2.commands.parser import Parser
+from big2.errors import Big2Error
+
+from .config import Settings, check, flag_of, merge, read_config, stored_config
+from .launch import launch, under_torchrun
+
+
+def train(arguments: Sequence[str]) -> int:
+    parser = Parser("train", "Train an agent by PPO self-play on every core, or resume a run.")
+    parser.add_argument(
+        "--run-dir", type=Path, metavar="DIR", help="a run there resumes (default: a new one in runs/)"
+    )
+    parser.add_argument(
+        "--config", type=Path, metavar="FILE", help="a TOML file of settings; flags win over it"
+    )
+    _add_settings(parser)
+    flags = {name: value for name, value in vars(parser.parse(arguments)).items() if value is not None}
+    run, config = flags.pop("run_dir", None), flags.pop("config", None)
+    given = merge(read_config(config.expanduser()) if config else {}, check(flags))
+    run = run.expanduser() if run else None
+    if under_torchrun():
+        size = int(os.environ["WORLD_SIZE"])
+        if "workers" in flags and given["workers"] != size:
+            raise Big2Error(
+                f"--workers is {given['workers']}, but torchrun started {size}; leave the flag out"
+            )
+        if run is None and int(os.environ.get("TORCHELASTIC_MAX_RESTARTS", 0)):
+            raise Big2Error("give --run-dir, or every restart by torchrun would begin a new run")
+        return launch(run, given, size)
+    return launch(run, given, _count_workers(stored_config(run), given))
+
+
+def plot(arguments: Sequence[str]) -> None:
+    parser = Parser("plot", "Draw a run's learning curves to a PNG.")
+    parser.add_argument("run", type=Path, metavar="RUN", help="a run folder")
+    parser.add_argument("--output", type=Path, metavar="FILE", help="default: curves.png in the run folder")
+    options = parser.parse(arguments)
+
+    from .plot import plot_run
+
+    output = options.output or options.run / "curves.png"
+    plot_run(options.run, output)
+    print(output)
+
+
+def diagnose(arguments: Sequence[str]) -> None:
+    parser = Parser("diagnose", "Replay an undone update under torch's anomaly detection.")
+    parser.add_argument(
+        "report", type=Path, metavar="REPORT", help="an incident report, or a run for its newest"
+    )
+    options = parser.parse(arguments)
+
+    from .diagnose import diagnose
+
+    diagnose(options.report)
+
+
+def _add_settings(parser: Parser) -> None:
+    """A flag for each setting. Values stay text, for `Settings` to convert and check."""
+    fields = Settings.model_fields
+    inherited = [name for name in fields if name not in Settings.__annotations__]
+    for name in [*Settings.__annotations__, *inherited]:
+        field, kind = fields[name], get_origin(fields[name].annotation)
+        default = "" if field.default in (None, []) else f" (default: {field.default})"
+        parser.add_argument(
+            flag_of(name),
+            metavar="|".join(get_args(field.annotation)) if kind is Literal else name.split("_")[-1].upper(),
+            nargs="+" if kind is list else None,
+            help=f"{field.description}{default}",
+        )
+
+
+def _count_workers(stored: dict[str, Any], given: dict[str, Any]) -> int:
+    device = merge(stored, given).get("device", "cpu")
+    if device != stored.get("device", device):
+        stored = {}  # so many cores are not so many GPUs
+    if workers := merge(stored, given).get("workers"):
+        return int(workers)
+    if device == "cuda":
+        import torch
+
+        return max(1, torch.cuda.device_count())
+    import joblib
+
+    return int(joblib.cpu_count(only_physical_cores=True))  # heeds affinity and container limits

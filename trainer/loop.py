@@ -1,0 +1,127 @@
+"""The training loop, the same on every rank: play, update, verify, report, checkpoint."""
+
+from collections.abc import Callable
+from statistics import fmean
+from typing import Any
+
+import torch
+
+from big2.errors import Big2Error
+
+from . import ppo
+from .batch import Batch
+from .checkpoint import Checkpoint
+from .incidents import Incident, report_of
+from .learner import Learner, weights_of
+from .opponents import Opponents
+from .ppo import Outcome, Schedule
+from .ranks import Ranks
+from .recorder import Recorder
+from .rollout import play_games
+from .streams import streams
+
+
+class Trainer:
+    """`good` is the checkpoint before the next update; it is what an undo goes back to."""
+
+    def __init__(self, start: Checkpoint, ranks: Ranks, device: torch.device) -> None:
+        self.good = start
+        self.settings = start.settings
+        self.ranks = ranks
+        self.learner = Learner(self.settings, device)
+        self.learner.restore(start.tensors)
+        self.opponents = Opponents(self.settings)
+
+    @property
+    def share_used(self) -> float:
+        return self.settings.share_used(self.good.progress.games, self.good.progress.seconds)
+
+    def train(self, recorder: Recorder | None, stop_requested: Callable[[], bool]) -> None:
+        """Train until the budget is spent or any rank is asked to stop. Only the leader has a `recorder`."""
+        settings, ranks, watch = self.settings, self.ranks, self.ranks.watch
+        undone_in_a_row, stop = 0, False
+        watch.lap()
+        while self.share_used < 1 and not stop:
+            update = self.good.progress.update + 1
+            schedule = Schedule.at(settings, self.share_used, update)
+            random = streams(settings, update, ranks.rank)
+            with watch.phase("play"):
+                opponents = self.opponents.for_games(random.opponents)
+                batch = play_games(
+                    self.learner.network, self.learner.precision, opponents, settings, random.play
+                )
+            with watch.phase("learn"):
+                outcome, last_read = ppo.update(self.learner, batch, settings, schedule, ranks, random.learn)
+
+            outcomes, stops = zip(*ranks.gather((outcome, stop_requested())), strict=True)
+            stop, undone = any(stops), any(outcome.fault for outcome in outcomes)
+            if undone:
+                self._undo(outcomes, last_read, last_read is not batch, schedule, recorder)
+            else:  # equal gradients give equal weights, but only on equal hardware
+                ranks.follow_leader(list(weights_of(self.learner.tensors).values()))
+            del batch, last_read  # or two batches would be in memory at once
+
+            metrics = self._advance(undone) | schedule._asdict() | ({} if undone else _mean_figures(outcomes))
+            undone_in_a_row = undone_in_a_row + 1 if undone else 0
+            stuck = undone_in_a_row >= settings.max_undos
+            if recorder:
+                with watch.phase("checkpoint"):
+                    self.good = recorder.record(
+                        self.good, metrics, last=stop or stuck or self.share_used >= 1
+                    )
+            if stuck:
+                raise Big2Error(f"{undone_in_a_row} updates in a row were undone, so training has stopped")
+
+    def _undo(
+        self,
+        outcomes: tuple[Outcome, ...],
+        batch: Batch,
+        within_step: bool,
+        schedule: Schedule,
+        recorder: Recorder | None,
+    ) -> None:
+        """Have the rank that failed first write the report, then put back the weights and the optimizer."""
+        faults = {rank: outcome.fault for rank, outcome in enumerate(outcomes) if outcome.fault}
+        rank = min(faults, key=lambda rank: faults[rank].step)
+        update, report = self.good.progress.update + 1, b""
+        if rank == self.ranks.rank:
+            tensors = self.learner.snapshot() if within_step else self.good.tensors
+            report = report_of(
+                Incident(update, rank, faults[rank], self.settings, schedule, within_step, tensors, batch)
+            )
+        report = self.ranks.share(report, source=rank)
+        self.learner.restore(self.good.tensors)
+        if recorder:
+            recorder.incident(update, rank, faults[rank], report)
+
+    def _advance(self, undone: bool) -> dict[str, Any]:
+        """Count the update, score the agent if that is due, and take the next checkpoint."""
+        settings, ranks, progress = self.settings, self.ranks, self.good.progress.model_copy()
+        with ranks.watch.phase("checkpoint"):
+            tensors = self.good.tensors if undone else self.learner.snapshot()
+        progress.update += 1
+        progress.undone += undone
+        progress.games += settings.games_per_update * ranks.size
+        phases = ranks.watch.lap()
+        seconds = ranks.share(
+            sum(phases.values())
+        )  # one clock for all, or they would stop at different updates
+        progress.seconds += seconds
+        progress.core_seconds += seconds * ranks.size
+        self.good = Checkpoint(settings, progress, tensors)
+        metrics: dict[str, Any] = {
+            "update": progress.update,
+            "games": progress.games,
+            "seconds": progress.seconds,
+            "rolled_back": undone,
+            **{f"time_{phase}": spent for phase, spent in phases.items()},
+        }
+        if progress.update == 1 or progress.update % settings.eval_every == 0 or self.share_used >= 1:
+            with ranks.watch.phase("eval"):
+                result = self.opponents.score(self.learner.network, ranks)
+            metrics |= {"score": result.score, "score_ci95": result.ci95, "win_rate": result.win_rate}
+        return metrics
+
+
+def _mean_figures(outcomes: tuple[Outcome, ...]) -> dict[str, float]:
+    return {name: fmean(outcome.figures[name] for outcome in outcomes) for name in outcomes[0].figures}

@@ -1,0 +1,52 @@
+"""The fixed agents of a run: those that it trains against, if any, and the one that measures it."""
+
+import dataclasses
+
+import numpy as np
+
+from big2.agents.base import Agent, ScoringAgent
+from big2.agents.loading import load_agent
+from big2.agents.network import Network
+from big2.agents.trained import NetworkAgent
+from big2.arena import MatchResult, Tally, agent_scores, play_duplicates
+
+from .config import Settings
+from .ranks import Ranks
+from .rollout import points_per_reward
+
+# Always the same deals, so that two scores differ by skill more than by luck; and not those of `big2 eval`.
+_EVAL_SEED = 2**62
+
+
+class Opponents:
+    def __init__(self, settings: Settings) -> None:
+        self._rules, self._deals = settings.game_rules, settings.eval_deals
+        self._players = [load_agent(name, rules=self._rules) for name in settings.opponents]
+        self._yardstick = load_agent(settings.eval_opponent, rules=self._rules)
+        self.last_result: MatchResult | None = None
+
+    def for_games(self, random: np.random.Generator) -> list[Agent]:
+        for agent in self._players:
+            _draw_from(agent, random)
+        return self._players
+
+    def score(self, network: Network, ranks: Ranks) -> MatchResult:
+        """A duplicate match against the fixed opponent, its deals shared out among the ranks."""
+        first, end = (self._deals * rank // ranks.size for rank in (ranks.rank, ranks.rank + 1))
+        tallies = ranks.gather(dataclasses.astuple(self.play(network, range(first, end))))
+        self.last_result = Tally(*map(sum, zip(*tallies, strict=True))).result()
+        return self.last_result
+
+    def play(self, network: Network, deals: range) -> Tally:
+        agent = NetworkAgent("the agent in training", network, points_per_reward(self._rules))
+        _draw_from(self._yardstick, np.random.default_rng(deals.start))
+        tally = Tally()
+        for games, seats in play_duplicates(agent, self._yardstick, self._rules, _EVAL_SEED, deals):
+            tally.add(agent_scores(games, seats))
+        return tally
+
+
+def _draw_from(agent: Agent, random: np.random.Generator) -> None:
+    """An agent that draws its moves must carry no random state across a resume."""
+    if isinstance(agent, ScoringAgent):
+        agent._random = random
