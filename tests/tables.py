@@ -45,9 +45,9 @@ def game_with(*hands, rules="classic"):
     rules = big2.load_rules(rules)
     hands = [hand.split() for hand in (*hands, "", "", "", "")[:4]]
     rest = [card for card in deck(rules) if not any(card in hand for hand in hands)]
-    while rest:
+    for size in range(13):
         for hand in hands:
-            if len(hand) < 13:
+            if len(hand) == size:
                 hand.append(rest.pop(0))
     return big2.Game.from_deal(hands, rules)
 
