@@ -6,8 +6,9 @@ from typing import TypeAlias
 
 from big2.agents.adapter_2018 import Agent2018
 from big2.agents.base import Agent, BatchAgent
-from big2.agents.baselines import GreedyAgent, HeuristicAgent, RandomAgent
+from big2.agents.baselines import GreedyAgent, RandomAgent
 from big2.agents.bots import load_bot
+from big2.agents.heuristic import HeuristicAgent
 from big2.errors import AgentError, unknown
 from big2.rules import RulesLike, load_rules
 
