@@ -14,7 +14,7 @@ from big2.engine.games import Games
 from big2.engine.jit import Bytes
 from big2.errors import Big2Error
 from big2.rules import Rules, RulesLike, load_rules
-from big2.view import Move, MoveLike, Play, View, action_id
+from big2.view import Move, MoveLike, Play, View, action_id, read_log
 
 _ONLY_GAME = np.zeros(1, np.int64)
 
@@ -66,7 +66,7 @@ class Game:
     @property
     def plays(self) -> tuple[Play, ...]:
         """Every move so far, with the passes and a first card that the deal played."""
-        return self.view().plays
+        return read_log(self._games.log(0), self.rules)
 
     def view(self, seat: int | None = None) -> View:
         """What `seat` knows now; by default, the seat to move."""

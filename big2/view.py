@@ -19,10 +19,15 @@ from big2.errors import IllegalMoveError, InvalidMoveError
 from big2.observations import encode, get_layout, move_features
 from big2.rules import Rules
 
+HIDDEN_ACTION = -1
+
 
 @dataclass(frozen=True)
 class Move:
-    """Cards from low to high, or none for a pass. `action` is its id in the hand that it is played from."""
+    """Cards from low to high, or none for a pass. `action` is its id in the hand that it is played from.
+
+    An id tells where the cards lay in that hand, so in a view the plays of the other seats have -1.
+    """
 
     cards: tuple[str, ...]
     kind: str = field(compare=False)
@@ -47,7 +52,8 @@ class View:
 
     def __init__(self, views: Views, log: Records) -> None:
         self._views = views  # a batch of one
-        self._log = log
+        self._log = log.copy()
+        self._log["action"][(log["seat"] != views.seats[0]) & (log["cards"] != 0)] = HIDDEN_ACTION
 
     @property
     def rules(self) -> Rules:
@@ -80,9 +86,7 @@ class View:
     @cached_property
     def plays(self) -> tuple[Play, ...]:
         """Every move so far, with the passes and a first card that the deal played."""
-        return tuple(
-            Play(seat, self._move(cards, kind, action)) for cards, action, seat, kind in self._log.tolist()
-        )
+        return read_log(self._log, self.rules)
 
     @property
     def to_beat(self) -> Play | None:
@@ -139,6 +143,13 @@ class View:
 
     def _move(self, cards: int, kind: int, action: int) -> Move:
         return Move(from_bits(cards, self.rules.suits), KINDS[kind], action)
+
+
+def read_log(log: Records, rules: Rules) -> tuple[Play, ...]:
+    return tuple(
+        Play(seat, Move(from_bits(cards, rules.suits), KINDS[kind], action))
+        for cards, action, seat, kind in log.tolist()
+    )
 
 
 def action_id(action: object) -> int:
