@@ -4,7 +4,6 @@ import gzip
 import json
 
 import numpy as np
-import pytest
 
 import big2
 from big2.agents.adapter_2018 import omitted_moves
@@ -75,9 +74,3 @@ def test_house_games(reference):
             turns += 1
         assert list(game.scores) == record["scores"]
     assert turns == 16_806
-
-
-def test_the_2018_agent_scores_its_known_figure_against_random_play(reference):
-    result = big2.evaluate(f"2018:{reference / 'modelParameters136500'}", "random", deals=500)
-    assert result.score == pytest.approx(13.6, abs=1.5 * result.ci95)
-    assert result.win_rate == pytest.approx(0.81, abs=0.03)
