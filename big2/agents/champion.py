@@ -8,9 +8,11 @@ from big2.agents.base import BatchAgent, Inspection
 from big2.agents.trained import NetworkAgent
 from big2.engine.jit import Ints
 from big2.engine.views import Views
-from big2.rules import PRESETS, Rules, differences, nearest_preset, source_of
+from big2.rules import PRESETS, Rules, differences, nearest_preset, source_of, switch_text, to_table
 from big2.shell import command_line
 from big2.view import View
+
+_SUGGESTED_FILE = "house-rules.toml"
 
 
 def champion_file(rules: Rules) -> Path:
@@ -24,12 +26,14 @@ def house_rules_notice(rules: Rules) -> str | None:
     differing = differences(rules, PRESETS[preset])
     if not differing:
         return None
-    command = command_line(
-        "big2", "train", "--rules", source_of(rules) or "YOUR-RULES.toml", "--init", "champion"
-    )
+    source, how = source_of(rules), "To train one"
+    if source is None:
+        lines = [f"`{name} = {switch_text(value)}`" for name, value in to_table(rules).items()]
+        how += f", save the lines {', '.join(lines)} as {_SUGGESTED_FILE}, then run"
+    command = command_line("big2", "train", "--rules", source or _SUGGESTED_FILE, "--init", "champion")
     return (
         f"No champion was trained for these rules, so the one for {preset} plays, whose rules differ in "
-        f"{', '.join(differing)}. To train one: {command}"
+        f"{', '.join(differing)}. {how}: {command}"
     )
 
 
