@@ -1,0 +1,92 @@
+"""Steps per second of `VectorEnv` and of OpenSpiel's `dou_dizhu`, in random play on one core.
+
+Needs the `benchmarks` extra. The targets: 20 times the speed of `dou_dizhu` with the classic observation,
+and no preset below half the speed of the classic rules.
+"""
+
+import argparse
+import random
+import statistics
+import time
+from collections.abc import Callable
+from functools import partial
+
+import numpy as np
+import pyspiel
+from open_spiel.python.observation import make_observation
+
+import big2
+from big2.rules import PRESETS
+
+_WARM_UP_STEPS = 200  # compiles the kernels, and spreads the games over all their stages
+
+
+def big2_speed(rules: str, observation: str, num_games: int, seconds: float) -> float:
+    """Each step samples an action, checks and makes it, deals if need be, and writes observation and mask."""
+    games = big2.VectorEnv(num_games, seed=0, rules=rules, observation=observation)
+    games.reset()
+    for _ in range(_WARM_UP_STEPS):
+        games.step(games.sample_actions())
+    steps, start = 0, time.process_time()
+    while (elapsed := time.process_time() - start) < seconds:
+        games.step(games.sample_actions())
+        steps += num_games
+    return steps / elapsed
+
+
+def dou_dizhu_speed(own_mask: bool, seconds: float) -> float:
+    """The observation is written in place, and the time that dealing takes is not counted.
+
+    `own_mask` takes OpenSpiel's `legal_actions_mask()`, a Python list of 26,057 numbers. Otherwise the legal
+    actions are marked in one NumPy array that is used again, which is far quicker.
+    """
+    game = pyspiel.load_game("dou_dizhu")
+    observation, mask = make_observation(game), np.zeros(game.num_distinct_actions(), np.bool_)
+    choose = random.Random(0).choice
+    steps, elapsed = 0, 0.0
+    while elapsed < seconds:
+        state = game.new_initial_state()
+        while state.is_chance_node():
+            state.apply_action(choose(state.legal_actions()))
+        start = time.process_time()
+        while not state.is_terminal():
+            observation.set_from(state, state.current_player())
+            legal = state.legal_actions()
+            if own_mask:
+                state.legal_actions_mask()
+            else:
+                mask.fill(False)
+                mask[legal] = True
+            state.apply_action(choose(legal))
+            steps += 1
+        elapsed += time.process_time() - start
+    return steps / elapsed
+
+
+def compare(title: str, cases: dict[str, Callable[[float], float]], seconds: float, rounds: int) -> None:
+    """Print each case's median speed, also as a multiple of the first. Cases take turns, to share noise."""
+    speeds = zip(*([measure(seconds) for measure in cases.values()] for _ in range(rounds)), strict=True)
+    medians = [statistics.median(case) for case in speeds]
+    print(title)
+    for name, median in zip(cases, medians, strict=True):
+        print(f"  {name:<44}{median:>12,.0f} steps/s {median / medians[0]:>8.2f}x")
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("--seconds", type=float, default=1.0, help="of each round (default: %(default)s)")
+    parser.add_argument("--rounds", type=int, default=3, help="default: %(default)s")
+    parser.add_argument("--games", type=int, default=1024, help="stepped at once (default: %(default)s)")
+    options = parser.parse_args()
+    libraries = {
+        "dou_dizhu, mask filled in NumPy": partial(dou_dizhu_speed, False),
+        "dou_dizhu, its own legal_actions_mask()": partial(dou_dizhu_speed, True),
+        "VectorEnv, classic observation": partial(big2_speed, "classic", "classic", options.games),
+    }
+    compare("Against OpenSpiel", libraries, options.seconds, options.rounds)
+    presets = {name: partial(big2_speed, name, "full", options.games) for name in PRESETS}
+    compare("The presets, with the full observation", presets, options.seconds, options.rounds)
+
+
+if __name__ == "__main__":
+    main()
