@@ -55,7 +55,7 @@ class HeuristicAgent(ScoringAgent):
         scores += (shortest_hand <= NEARLY_OUT) * (ANY_BLOCK * (size > 0) + CARD_SAVED * size)
         scores += (shortest_hand == 1) * HIGH_BLOCK * safety
         scores -= OPEN_DOOR * move["could_finish"][:, 0] * risk
-        return scores.astype(np.float32)
+        return np.asarray(scores, np.float32)
 
 
 def _worth_of_rest(plan: Records) -> Floats:
