@@ -1,0 +1,53 @@
+"""Write the tables of observations.md from the layout declarations: `python docs/make_tables.py`."""
+
+import re
+from pathlib import Path
+
+from big2.cards import SUITS
+from big2.observations import LAYOUTS, MOVES
+from big2.observations.layout import Field, Layout
+
+PAGE = Path(__file__).with_name("observations.md")
+_TABLE = re.compile(r"(<!-- layout (\w+) -->\n).*?(<!-- end -->)", re.DOTALL)
+_MOST_LABELS = 11
+
+
+def cells(field: Field) -> str:
+    labels = field.labels_under(SUITS)
+    if len(labels) > _MOST_LABELS:
+        return f"{field.size}: {labels[0]}, {labels[1]} … {labels[-1]}"
+    return f"{field.size}: {', '.join(labels)}" if labels else "1"
+
+
+def table(layout: Layout) -> str:
+    lines = [
+        f"{layout.size:,} cells.",
+        "",
+        "| Index | Field | Cells | Largest | Meaning |",
+        "| --- " * 5 + "|",
+    ]
+    for span in layout.spans():
+        group, field = span.group, span.field
+        if group.members and span.member != group.members[0]:
+            continue
+        if group.members and field == group.fields[0]:
+            size, times = group.dtype.itemsize, len(group.members)
+            members = ", ".join(group.members) if times <= 4 else f"{group.members[0]} … {group.members[-1]}"
+            lines.append(
+                f"| {span.start}–{span.start + size * times - 1} | **`{group.name}`** | {times} × {size} | | "
+                f"repeated for: {members} |"
+            )
+        index = f"{span.start}–{span.stop - 1}" if field.size > 1 else span.start
+        lines.append(
+            f"| {index} | `{group.name}.{field.name}` | {cells(field)} | {field.high} | {field.meaning} |"
+        )
+    return "\n".join(lines) + "\n"
+
+
+def with_current_tables(page: str) -> str:
+    layouts = {**LAYOUTS, MOVES.name: MOVES}
+    return _TABLE.sub(lambda match: match[1] + table(layouts[match[2]]) + match[3], page)
+
+
+if __name__ == "__main__":
+    PAGE.write_text(with_current_tables(PAGE.read_text(encoding="utf-8")), encoding="utf-8", newline="\n")
