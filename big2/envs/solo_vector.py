@@ -1,7 +1,8 @@
 """`SoloVectorEnv`: many `SoloEnv` games in the engine's arrays, with the opponents' moves in batches."""
 
+import copy
 from collections.abc import Mapping
-from typing import Any
+from typing import Any, Self
 
 import gymnasium
 import numpy as np
@@ -99,6 +100,9 @@ class SoloVectorEnv(gymnasium.vector.VectorEnv[Floats, Any, Any]):
         """True for each legal action. A game that has just ended offers only the pass, which is ignored."""
         self._started()
         return self._masks.copy()
+
+    def __copy__(self) -> Self:
+        return copy.deepcopy(self)  # a copy that shared the games would move the original too
 
     def _started(self) -> Games:
         if self._games is None:

@@ -1,0 +1,171 @@
+"""The examples, run briefly, and RLlib's wrapper. Those marked `examples` need the optional libraries."""
+
+import importlib
+import re
+import sys
+
+import numpy as np
+import pytest
+import torch
+from test_docs import ROOT, run_page
+
+import big2
+
+needs_libraries = pytest.mark.examples
+# A short run of each, and a score against `random` that it passes and an untrained network does not.
+RUNS = [
+    pytest.param("hand_written_bot", None, 7),
+    pytest.param("vector_self_play", 60_000, 3),
+    pytest.param("sb3_maskable_ppo", 16_000, 3, marks=needs_libraries),
+    pytest.param("torchrl_ppo", 8_000, 3, marks=needs_libraries),
+    pytest.param("tianshou_dqn", 12_000, 3, marks=needs_libraries),
+    pytest.param("tianshou_trpo", 12_000, 3, marks=needs_libraries),
+]
+
+
+@pytest.fixture
+def example(monkeypatch):
+    """Imports an example, and afterwards undoes what it set for the whole process."""
+    monkeypatch.syspath_prepend(ROOT / "examples")
+    monkeypatch.setattr(torch.distributions.Distribution, "_validate_args", True)
+    threads = torch.get_num_threads()
+    yield importlib.import_module
+    torch.set_num_threads(threads)
+
+
+def test_every_example_is_run():
+    scripts = {path.stem for path in ROOT.glob("examples/*.py") if "__main__" in path.read_text("utf-8")}
+    assert scripts == {run.values[0] for run in RUNS}
+
+
+@pytest.mark.parametrize(("name", "steps", "least"), RUNS)
+def test_an_example_learns_and_reports_its_scores(name, steps, least, example, monkeypatch, capsys):
+    monkeypatch.setattr(sys, "argv", [name, "--deals", "100", *(["--steps", str(steps)] if steps else [])])
+    example(name).main()
+    scores = dict(re.findall(r"^against (\w+): (\S+) ± ", capsys.readouterr().out, re.MULTILINE))
+    assert list(scores) == ["random", "greedy", "heuristic"]
+    assert float(scores["random"]) > least
+
+
+def fill(buffer, *, forced, reward):
+    """Add three games of one move to each part of a Tianshou buffer, from positions of real games."""
+    from tianshou.data import Batch
+
+    games, size = big2.VectorEnv(512, seed=0, observation="classic"), buffer.buffer_num
+    games.reset()
+    for _ in range(8):
+        turn = games.step(games.sample_actions())
+    rows = np.flatnonzero((turn.action_mask.sum(axis=1) == 1) == forced)
+    for part in rows[: 3 * size].reshape(3, size):
+        seen = Batch(obs=turn.observation[part].astype(np.float32), mask=turn.action_mask[part])
+        actions, rewards, ended = seen.mask.argmax(axis=1), np.full(size, reward), np.ones(size, np.bool_)
+        buffer.add(
+            Batch(obs=seen, obs_next=seen, act=actions, rew=rewards, terminated=ended, truncated=~ended)
+        )
+    return buffer
+
+
+def zero(module):
+    for parameter in module.parameters():
+        torch.nn.init.zeros_(parameter)
+
+
+def finite(module):
+    return all(parameter.isfinite().all() for parameter in module.parameters())
+
+
+DEGENERATE = pytest.mark.parametrize(
+    ("forced", "reward"), [(False, 0.0), (True, 1.0), (True, 0.0)], ids=["zero error", "forced", "both"]
+)
+
+
+@needs_libraries
+@DEGENERATE
+def test_dqn_stays_finite_and_samples_only_filled_slots(forced, reward, example):
+    from tianshou.utils.torch_utils import policy_within_training_step
+
+    script = example("tianshou_dqn")
+    dqn, buffer = script.make_algorithm(), fill(script.make_buffer(4096), forced=forced, reward=reward)
+    if not reward:
+        zero(dqn)
+    filled = buffer.sample_indices(0)
+    with policy_within_training_step(dqn.policy):
+        losses = [dqn.update(buffer, sample_size=128).loss for _ in range(20)]
+    assert np.isfinite(losses).all() and any(losses) == bool(reward)
+    assert finite(dqn)
+    priorities = buffer.weight[filled]
+    assert priorities.min() > 0 and (reward or priorities.max() < 1e-3)
+    batch, drawn = buffer.sample(5000)
+    assert set(drawn) <= set(filled) and np.isfinite(batch.weight).all()
+
+
+def update_trpo(trpo, *, forced, reward):
+    from tianshou.data import VectorReplayBuffer
+    from tianshou.utils.torch_utils import policy_within_training_step
+
+    if not reward:
+        zero(trpo.critic)
+    buffer = fill(VectorReplayBuffer(4096, 16), forced=forced, reward=reward)
+    with policy_within_training_step(trpo.policy):
+        return trpo.update(buffer, batch_size=None, repeat=1)
+
+
+def assert_no_step(trpo, **batch):
+    before = torch.nn.utils.parameters_to_vector(trpo.policy.parameters())
+    with pytest.warns(UserWarning, match="Line search failed"):
+        stats = update_trpo(trpo, **batch)
+    assert torch.equal(torch.nn.utils.parameters_to_vector(trpo.policy.parameters()), before)
+    assert finite(trpo)
+    assert np.isfinite(
+        [part.mean for part in (stats.actor_loss, stats.vf_loss, stats.kl, stats.step_size)]
+    ).all()
+
+
+@needs_libraries
+@DEGENERATE
+def test_trpo_stays_finite(forced, reward, example):
+    assert_no_step(example("tianshou_trpo").make_algorithm(), forced=forced, reward=reward)
+
+
+@needs_libraries
+def test_trpo_stays_finite_under_negative_curvature(example):
+    trpo = example("tianshou_trpo").make_algorithm()
+    trpo._MVP = lambda vector, _: -vector
+    assert_no_step(trpo, forced=False, reward=1.0)
+
+
+@needs_libraries
+@DEGENERATE
+def test_trpo_needs_the_guard(forced, reward, example):
+    """When this fails, Tianshou has fixed it, and the example's subclass can go."""
+    script = example("tianshou_trpo")
+    trpo = script.make_algorithm(script.TRPO)
+    with pytest.raises(ValueError, match="nan"):
+        update_trpo(trpo, forced=forced, reward=reward)
+    assert not finite(trpo)
+
+
+@needs_libraries
+def test_rllib_wrapper_and_masking_module_play_whole_games(tmp_path, monkeypatch):
+    """With the docs' configuration. Ray itself is never started."""
+    import ray
+
+    monkeypatch.chdir(tmp_path)
+    config = run_page(ROOT / "docs" / "libraries.md")["config"]
+    env = config.env(config.env_config)
+    module = config.get_multi_rl_module_spec(env=env).build()["shared"]
+    for seed in range(5):
+        observations, terminated = env.reset(seed=seed)[0], {"__all__": False}
+        paid = dict.fromkeys(env.possible_agents, 0.0)
+        while not terminated["__all__"]:
+            ((agent, seen),) = observations.items()
+            assert seen in env.get_observation_space(agent)
+            batch = {"obs": {key: torch.tensor(array[None]) for key, array in seen.items()}}
+            logits = module.forward_exploration(batch)["action_dist_inputs"][0]
+            action = torch.distributions.Categorical(logits=logits).sample().numpy()
+            observations, rewards, terminated, _, _ = env.step({agent: action})
+            for name, reward in rewards.items():
+                paid[name] += reward
+        assert env.env.game.over
+        assert tuple(paid[f"player_{seat}"] for seat in range(4)) == env.env.game.scores
+    assert not ray.is_initialized()
