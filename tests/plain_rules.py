@@ -1,6 +1,7 @@
 """The rules once more, slowly and plainly, on cards as text. It imports nothing from big2."""
 
 from collections import Counter
+from functools import lru_cache
 from itertools import combinations
 
 RANKS = ["3", "4", "5", "6", "7", "8", "9", "10", "J", "Q", "K", "A", "2"]
@@ -49,6 +50,7 @@ def in_order(cards, rules):
     return tuple(sorted(cards, key=lambda card: height(card, rules)))
 
 
+@lru_cache(maxsize=10_000)
 def classify(cards, rules):
     """The kind of some cards in order, and a value that ranks them within it; None if they are no play."""
     names = [card[:-1] for card in cards]

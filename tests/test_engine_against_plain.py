@@ -9,7 +9,11 @@ import pytest
 from tables import positions, random_rules
 
 import big2
+from big2.cards import to_bits
+from big2.engine import ranking
 from big2.engine.actions import SLOTS_OF_ACTION
+from big2.engine.jit import kernel
+from big2.engine.rulebook import rulebook
 from big2.rules import CHOICES, PRESETS
 
 MIXED_RULES = [random_rules(Random(seed)) for seed in range(48)]
@@ -60,6 +64,37 @@ def test_presets(preset):
 @pytest.mark.parametrize("number", range(len(MIXED_RULES)))
 def test_random_combinations_of_switches(number):
     compare_games(MIXED_RULES[number], Random(number), 1)
+
+
+@kernel
+def which_beats_which(plays, book):
+    keys = [ranking.classify(cards, book[0]) for cards in plays]
+    return [ranking.beats(key, other, book[0]) for key in keys for other in keys]
+
+
+def plays_of_every_kind(random, rules):
+    """Every run twice and as a straight flush, flushes with ranks in common, and sets of all shapes."""
+    ranks, suits = plain_rules.RANKS, rules.suits
+    candidates = []
+    for run in [(ranks * 2)[low : low + 5] for low in range(13)]:
+        candidates += [[rank + random.choice(suits) for rank in run] for _ in range(2)]
+        candidates.append([rank + suit for rank, suit in zip(run, random.choice(suits) * 5, strict=True)])
+    some_ranks = random.sample(ranks, 6)
+    candidates += [[rank + suit for rank in random.sample(some_ranks, 5)] for suit in suits * 2]
+    for shape in [(1,), (2,), (3,), (4,), (2, 2), (3, 2), (4, 1)] * 3:
+        sets = zip(random.sample(some_ranks, len(shape)), shape, strict=True)
+        candidates.append([rank + suit for rank, size in sets for suit in random.sample(suits, size)])
+    in_order = [plain_rules.in_order(cards, rules) for cards in candidates]
+    return [cards for cards in in_order if plain_rules.classify(cards, rules)]
+
+
+@pytest.mark.parametrize("number", range(len(MIXED_RULES)))
+def test_rare_plays_meet_each_other(number):
+    """Two wrapped straights, say, too seldom meet in a game."""
+    rules = MIXED_RULES[number]
+    plays = plays_of_every_kind(Random(number), rules)
+    verdicts = which_beats_which(np.array([to_bits(cards, rules.suits) for cards in plays]), rulebook(rules))
+    assert verdicts == [plain_rules.beats(cards, other, rules) for cards in plays for other in plays]
 
 
 def test_the_random_combinations_cover_every_value_and_the_switches_that_interact():

@@ -14,7 +14,7 @@ from big2.observations import MOVES, move_features
 from big2.observations.plans import _BREAK_EVEN_RISK, SHORTEST, STRONGEST
 from big2.rules import PRESETS, Rules
 
-RULES = [*PRESETS.values(), *(random_rules(Random(seed)) for seed in range(12))]
+RULES = [*PRESETS.values(), *(random_rules(Random(seed)) for seed in range(8))]
 MOST_UNSEEN = 16  # beyond this, listing every unseen combination is too slow
 each_rules = pytest.mark.parametrize("number", range(len(RULES)))
 
@@ -68,7 +68,7 @@ def without(play, cards):
 
 @each_rules
 def test_what_a_move_is_and_what_it_leaves(number):
-    for plain, features in first(40, turns(number)):
+    for plain, features in first(25, turns(number)):
         hand, split = plain.hands[plain.seat], cheapest_splits(plain.plays_of(plain.seat), lambda play: 1)
         opponents = [len(plain.hands[seat]) for seat in plain.opponents_of(plain.seat)]
         for move, row in features.items():

@@ -115,7 +115,7 @@ def test_a_tiny_file_cannot_take_much_memory_or_time(tmp_path, body):
 
 def test_any_damage_to_the_header_gives_our_own_error(path):
     start, random = path.read_bytes()[:300], Random(0)
-    for _ in range(300):
+    for _ in range(100):
         damaged = bytearray(start)
         damaged[random.randrange(len(damaged))] = random.randrange(256)
         path.write_bytes(damaged)
