@@ -109,7 +109,7 @@ def _blame(line: _Line) -> Iterator[None]:
 
 
 def _lines(text: str) -> Iterator[_Line]:
-    for number, raw in enumerate(re.split(r"\r\n?|\n", text), 1):
+    for number, raw in enumerate(text.split("\n"), 1):
         line = unicodedata.normalize("NFKC", raw).partition("#")[0].strip().lower()
         if not line:
             continue
@@ -162,7 +162,7 @@ def _read_rules(line: _Line | None) -> Rules:
             name, value = map(str.strip, part.split("=", 1) if "=" in part else ("base", part))
             if name in table:
                 raise Big2Error(f"{name} is set twice; write as in 'rules: standard, bombs = true'")
-            table[name] = value
+            table[name] = value.strip("\"'")  # as a rules file has them
         return load_rules(table)
 
 

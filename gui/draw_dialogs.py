@@ -27,7 +27,7 @@ def draw_dialog(canvas: Canvas, session: Session) -> None:
     if isinstance(dialog, Scrolling):
         canvas.hot("dialog", canvas.area, scroll=dialog.scroll)
     if isinstance(dialog, Help):
-        _draw_help(canvas, _sheet(canvas, session, f"Rules: {session.rules}", 1120, 540), session, dialog)
+        _draw_help(canvas, _sheet(canvas, session, f"Rules: {session.rules}", 1120, 510), session, dialog)
     elif isinstance(dialog, ScoreSheet):
         height = (min(max(len(dialog.rows), 3), 15) + 2) * _SCORE_ROW + 12
         _draw_scores(canvas, _sheet(canvas, session, "Score sheet", 760, height), session, dialog)
@@ -58,7 +58,7 @@ def _sheet(canvas: Canvas, session: Session, title: str, width: float, height: f
 def _draw_sections(
     canvas: Canvas, area: FRect, sections: Sequence[tuple[str, str]], dialog: Scrolling, size: float
 ) -> None:
-    indent = 96 if sections[0][0] else 0
+    indent = 100 if sections[0][0] else 0
     width = area.width - indent - 16
     heights = [canvas.paragraph_height(text, width, size) + 10 for _, text in sections]
     excess = max(sum(heights) - 10 - area.height, 0)
@@ -77,7 +77,7 @@ def _draw_sections(
 
 def _draw_help(canvas: Canvas, area: FRect, session: Session, dialog: Help) -> None:
     _draw_sections(
-        canvas, FRect(area.topleft, (area.width - 350, area.height)), explain(session.rules), dialog, 13
+        canvas, FRect(area.topleft, (area.width - 350, area.height)), explain(session.rules), dialog, 14
     )
     left = area.right - 330
     canvas.fill(FRect(left - 10, area.top, 1, area.height), theme.RULE)

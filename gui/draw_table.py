@@ -86,6 +86,12 @@ def _draw_caption(canvas: Canvas, scene: Scene, pile: Pose) -> None:
 
 
 def _draw_status(canvas: Canvas, area: FRect, status: Status) -> None:
+    if status.tone == "result":
+        banner = FRect(0, 0, canvas.measure(status.text, 20, "serif") + 56, 40)
+        banner.center = area.center
+        canvas.box(banner, theme.GOLD, 20)
+        canvas.text(status.text, area.center, 20, theme.INK, "center", "serif")
+        return
     room = area.width - 24
     size = 15 if canvas.measure(status.text, 15) + 8 <= room else 13
     width = min(canvas.measure(status.text, size) + 8, room)

@@ -11,7 +11,7 @@ from big2.cards import SEATS
 from big2.errors import Big2Error
 from big2.game import Game
 from big2.record import Record
-from big2.rules import Rules
+from big2.rules import Rules, source_of
 from big2.view import Move
 
 from . import thinking
@@ -44,7 +44,6 @@ class Live(Session):
         self, worker: Worker, players: tuple[str, ...], rules: Rules, seed: int | None, folder: Path
     ) -> None:
         game = Game(seed, rules)
-        notices = result_of(worker.submit(thinking.prepare, players, rules, game.seed))
         bottom = players.index(PERSON) if PERSON in players else 0
         super().__init__([], players, bottom, Analysis(worker, players))
         self.sheet: list[ScoreRow] = []
@@ -55,7 +54,7 @@ class Live(Session):
         self._question: _Question | None = None
         self._moved_at: float | None = None  # None until the clock has first been read
         self.failed = self._slow = False
-        self._begin(game, notices)
+        self._begin(game, result_of(self._prepare(game)))
 
     @property
     def latest(self) -> Position:
@@ -97,11 +96,8 @@ class Live(Session):
     def deal(self, rules: Rules | None = None, seed: int | None = None) -> None:
         """Start another game as soon as the agents are ready for it."""
         self.dialog = None
-        if self._slow:
-            self._worker.stop()
-            self._question, self._slow = None, False
         game = Game(seed, rules or self.rules)
-        self._next_game = game, self._worker.submit(thinking.prepare, self.players, game.rules, game.seed)
+        self._next_game = game, self._prepare(game)
 
     def review(self) -> None:
         self.successor = Review(list(self.positions), self.players, self.bottom, self.analysis, back=self)
@@ -117,7 +113,8 @@ class Live(Session):
 
     def close(self) -> None:
         """An unfinished game is worth keeping if a person has played in it."""
-        if not self.ended and any(self.players[play.seat] == PERSON for play in self.latest.plays[1:]):
+        movers = {position.game.seat for position in self.positions[:-1]}
+        if not self.ended and any(self.players[seat] == PERSON for seat in movers):
             self._save()
 
     def due(self, moves: float = 1) -> bool:
@@ -142,6 +139,11 @@ class Live(Session):
         """Whether an agent's move, once it has come, is made now."""
         return self.due()
 
+    def _prepare(self, game: Game) -> Future[list[str]]:
+        return self._worker.submit(
+            thinking.prepare, self.players, game.rules, game.seed, source_of(game.rules)
+        )
+
     def _begin(self, game: Game, notices: list[str]) -> None:
         self.positions, self.index = [Position(game)], 0
         self.analysis = Analysis(self._worker, self.players)
@@ -154,6 +156,10 @@ class Live(Session):
 
     def _take_up_next_game(self, game: Game, prepared: Future[list[str]]) -> bool:
         if not prepared.done():
+            if self._overdue():  # a bot that hangs would hold up every later game
+                self._worker.stop()
+                self._question = None
+                self.deal(game.rules, game.seed)
             return False
         self._next_game = None
         try:
@@ -172,9 +178,8 @@ class Live(Session):
         if self._question is None or self._question.position is not position:
             answer = self._worker.submit(thinking.choose, self.players[seat], position.views[seat])
             self._question = _Question(position, answer, self._now)
-        answered, was_slow = self._question.answer.done(), self._slow
-        self._slow = not answered and self._now - self._question.asked > _SLOW_SECONDS
-        if not answered or not self.ready_for_agent():
+        was_slow, self._slow = self._slow, self._overdue()
+        if not self._question.answer.done() or not self.ready_for_agent():
             return self._slow != was_slow
         try:
             move = result_of(self._question.answer)
@@ -183,6 +188,10 @@ class Live(Session):
         else:
             self.make(move)
         return True
+
+    def _overdue(self) -> bool:
+        question = self._question
+        return bool(question and not question.answer.done() and self._now - question.asked > _SLOW_SECONDS)
 
     def _fail(self, seat: int, error: Big2Error) -> None:
         """The game stops for good: the error names the agent's cards."""

@@ -90,7 +90,7 @@ class Playing(Live):
                 Action("Next game", "return", self.deal, "bottom", lit=True, help="deal the next game"),
             ]
         else:
-            sort = "By rank" if self.by_suit else "By suit"
+            sort = "Sort: suit" if self.by_suit else "Sort: rank"
             bar = [
                 Action(sort, "s", self._switch_sort, "bottom", help="sort by rank or by suit"),
                 Action(
@@ -119,7 +119,9 @@ class Playing(Live):
                 Action("Play", "return", self._play, "bottom", legal, legal, help="play the selected cards"),
                 Action("", "shift+tab", partial(self._step, -1), enabled=can_play),
                 Action("", "left", partial(self._move_cursor, -1)),
-                Action("", "right", partial(self._move_cursor, 1), help="point at the next card; ← the last"),
+                Action(
+                    "", "right", partial(self._move_cursor, 1), help="point at the next card; ← goes back"
+                ),
                 Action(
                     "",
                     "space",

@@ -97,10 +97,10 @@ class Review(Session):
         later = min((mark for mark in marks if mark > index), default=index)
         jumps = [
             ("Start", "home", 0, "go to the deal"),
-            ("Last mark", "[", earlier, "last move played otherwise"),
+            ("◂ Mark", "[", earlier, "previous move played otherwise"),
             ("Back", "left", max(index - 1, 0), "one move back"),
             ("Forward", "right", min(index + 1, last), "one move forward"),
-            ("Next mark", "]", later, "next move played otherwise"),
+            ("Mark ▸", "]", later, "next move played otherwise"),
             ("End", "end", last, "go to the end"),
         ]
         actions = [

@@ -15,7 +15,7 @@ _COMPASS = ("South", "West", "North", "East")
 
 class Status(NamedTuple):
     text: str
-    tone: Literal["plain", "prompt", "good", "bad"] = "plain"
+    tone: Literal["plain", "prompt", "good", "bad", "result"] = "plain"
 
 
 @dataclass(frozen=True)
@@ -73,7 +73,7 @@ def scene_of(
 def _status(position: Position, names: Sequence[str]) -> Status:
     if position.to_move is None:
         winner = position.game.seat
-        return Status(f"{does(names[winner], 'win')} the game: {signed(position.scores[winner])}", "prompt")
+        return Status(f"{does(names[winner], 'win')} the game: {signed(position.scores[winner])}", "result")
     name = names[position.to_move]
     if position.views[0].to_beat:
         return Status("Your turn" if name == "You" else f"{name} to play")

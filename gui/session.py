@@ -24,6 +24,7 @@ class Session:
         self.inspector = Inspector()
         self.dialog: Dialog | None = None
         self.notice = ""
+        self._page: Page | None = None
         self.successor: Session | None = None  # set to hand the window to another mode
 
     @property
@@ -47,11 +48,15 @@ class Session:
         return scene_of(self.position, self.players, self.bottom, self.shown)
 
     def page(self) -> Page | None:
-        """None while the network has not answered, and for a seat whose cards are hidden."""
+        """None until a network has answered, and for a seat whose cards are hidden."""
         seat = self.inspected_seat
         if seat not in self.shown:
             return None
-        return self.inspector.page(self.positions, self.index, seat, self.analysis, self.selected_move())
+        page = self.inspector.page(self.positions, self.index, seat, self.analysis, self.selected_move())
+        # The last page stays up for the moment that the next one takes, or the panel would flicker.
+        if page or self.analysis.error or (self._page and self._page.seat not in self.shown):
+            self._page = page
+        return self._page
 
     def selected_move(self) -> Move | None:
         return None
@@ -104,7 +109,7 @@ class Session:
                 "down",
                 partial(self._pick_next, 1),
                 enabled=inspector.open,
-                help="inspect the next move; ↑ the last",
+                help="inspect the next move; ↑ goes back",
             ),
             Action("Rules", "f1", lambda: self.show(Help()), "top", help="rules and keys; ? does the same"),
             Action("", "?", lambda: self.show(Help())),

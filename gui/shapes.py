@@ -40,7 +40,7 @@ def rounded(
 @functools.lru_cache(maxsize=2)
 def felt(size: tuple[int, int]) -> pygame.Surface:
     """Green cloth under a lamp."""
-    steps = np.linspace(-1, 1, 64)
+    steps = np.linspace(-1, 1, 320)
     darkness = np.clip(np.hypot(steps[None, :], steps[:, None] + 0.1) / 1.35, 0, 1)[..., None] ** 1.6
     centre, edge = np.array([*theme.FELT_CENTRE, 255]), np.array([*theme.FELT_EDGE, 255])
     light = _surface((centre + (edge - centre) * darkness).round().astype(np.uint8))

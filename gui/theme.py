@@ -45,6 +45,7 @@ def font(pixels: int, style: str) -> pygame.Font:
     return pygame.Font(Path(spec.origin).parent / "mpl-data/fonts/ttf" / FONT_FILES[style], max(pixels, 4))
 
 
+@functools.cache
 def mix(first: Colour, second: Colour, share: float) -> Colour:
     return tuple(round(a + (b - a) * share) for a, b in zip(first, second, strict=True))
 

@@ -1,5 +1,6 @@
 """The calls that run in the worker's process, where the agents live."""
 
+import contextlib
 from pathlib import Path
 from typing import NamedTuple
 
@@ -7,7 +8,7 @@ from big2.agents.base import Agent, BatchAgent, Inspectable, Inspection, ask
 from big2.agents.loading import NAMES, agent_file, load_agent
 from big2.errors import AgentError, Big2Error
 from big2.game import Game
-from big2.rules import Rules
+from big2.rules import Rules, load_rules
 from big2.view import Move, View
 
 from .words import PERSON
@@ -28,8 +29,11 @@ class Reading(NamedTuple):
         return self.inspection.moves[int(self.inspection.probabilities.argmax())]
 
 
-def prepare(players: tuple[str, ...], rules: Rules, seed: int) -> list[str]:
+def prepare(players: tuple[str, ...], rules: Rules, seed: int, rules_file: Path | None = None) -> list[str]:
     """Have the agents ready for a game, each from its newest file. Returns what the user should know."""
+    if rules_file:
+        with contextlib.suppress(Big2Error):
+            load_rules(rules_file)  # so that this process too can name the file in a command that it suggests
     notices = [notice for name in dict.fromkeys(players) if (notice := _refresh(name))]
     view = Game(0, rules).view()
     for seat, name in enumerate(players):

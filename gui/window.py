@@ -1,6 +1,7 @@
 """Opening a window, or saying why there can be none."""
 
 import os
+import sys
 
 import pygame
 
@@ -19,18 +20,29 @@ class NoDisplayError(Big2Error):
 def open_window(title: str, size: tuple[int, int] | None = None) -> pygame.Window:
     """A window that can be resized; by default it takes most of the desktop."""
     os.environ.setdefault("SDL_WINDOWS_DPI_AWARENESS", "permonitorv2")  # or Windows stretches and blurs it
-    advice = "run this on a desktop, or connect with ssh -X"
     try:
-        pygame.display.init()  # not pygame.init(), which would also start the sound system
-        # Where it finds no screen, SDL settles for a driver that shows nothing.
-        if pygame.display.get_driver() in ("offscreen", "dummy") and not os.environ.get("SDL_VIDEODRIVER"):
-            raise NoDisplayError(f"there is no display to open a window on; {advice}")
+        _start_display()
         window = pygame.Window(title, size or _comfortable_size(), resizable=True, allow_high_dpi=True)
     except pygame.error as error:
-        raise NoDisplayError(f"cannot open a window on the display ({error}); {advice}") from None
+        raise NoDisplayError(
+            f"there is no display for a window ({error}); run this on a desktop, or connect with ssh -X"
+        ) from None
     window.minimum_size = _SMALLEST
     window.set_icon(card_art.sprite("2S", 44, True))
     return window
+
+
+def _start_display() -> None:
+    """Not pygame.init(), which would also start the sound system."""
+    if sys.platform != "linux" or os.environ.get("SDL_VIDEODRIVER"):
+        pygame.display.init()
+        return
+    # Left to itself, SDL makes Wayland print a complaint, then settles for a driver that shows nothing.
+    os.environ["SDL_VIDEODRIVER"] = "x11,wayland" if os.environ.get("WAYLAND_DISPLAY") else "x11"
+    try:
+        pygame.display.init()
+    finally:
+        del os.environ["SDL_VIDEODRIVER"]
 
 
 def _comfortable_size() -> tuple[int, int]:

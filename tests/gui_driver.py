@@ -3,12 +3,12 @@
 from concurrent.futures import Future
 
 import pygame
-
 from big2.gui import thinking
 from big2.gui.playing import Playing
 from big2.gui.reviewing import Review
 from big2.gui.screen import Screen
 from big2.gui.watching import Watching
+
 from big2.rules import load_rules
 
 KEYS = {
@@ -96,7 +96,6 @@ class User:
 
     def hover(self, name):
         """The tooltip's text."""
-        self.point_at(name)
         canvas = self.screen.canvas
         return next(canvas.under(canvas.to_units(self.point_at(name)))).tip()
 
