@@ -94,8 +94,8 @@ def _draw_scores(canvas: Canvas, area: FRect, session: Session, sheet: ScoreShee
     sheet.limit = max(len(sheet.rows) - fits, 0)
 
     def line(y: float, words: Sequence[str], scores: Sequence[int] = (), style: str = "plain") -> None:
-        for text, x, room in zip(words, (10, 70, 250), (60, 170, 130), strict=False):
-            canvas.text(text, (area.left + x, y), 13, theme.MUTED, style=style, room=room)
+        for text, left, room in zip(words, (10, 70, 250), (60, 170, 130), strict=False):
+            canvas.text(text, (area.left + left, y), 13, theme.MUTED, style=style, room=room)
         for score, x in zip(scores, columns, strict=False):
             canvas.text(signed(score), (x, y), 14, theme.score_colour(score), "midright", style)
 

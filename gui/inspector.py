@@ -3,8 +3,6 @@
 from collections.abc import Collection, Sequence
 from typing import NamedTuple
 
-import numpy as np
-
 from big2.cards import SEATS
 from big2.engine.jit import Bytes
 from big2.view import Move
@@ -62,8 +60,7 @@ class Inspector:
         before = analysis.reading(positions[turns[-2]], seat) if len(turns) > 1 else None
         if reading is None:
             return None
-        moves = reading.inspection.moves
-        ranking = np.argsort(-reading.inspection.probabilities, kind="stable").tolist()
+        moves, ranking = reading.inspection.moves, reading.ranking
         played = positions[turn + 1].plays[-1].move if turns and turn + 1 < len(positions) else None
         wishes = [self._picked[1]] if self._picked and self._picked[0] is position else []
         wishes += [moves.index(move) for move in (selected, played) if move and move in moves]

@@ -4,11 +4,15 @@ import contextlib
 from pathlib import Path
 from typing import NamedTuple
 
+import numpy as np
+
 from big2.agents.base import Agent, BatchAgent, Inspectable, Inspection, ask
 from big2.agents.loading import NAMES, agent_file, load_agent
+from big2.engine.jit import Floats
 from big2.errors import AgentError, Big2Error
 from big2.game import Game
 from big2.rules import Rules, load_rules
+from big2.sampling import pick_best
 from big2.view import Move, View
 
 from .words import PERSON
@@ -23,10 +27,11 @@ class Reading(NamedTuple):
     inspection: Inspection
     network: str
     borrowed: bool
+    ranking: list[int]  # indexes of the legal moves: the network's choice, then the others by probability
 
     @property
     def best(self) -> Move:
-        return self.inspection.moves[int(self.inspection.probabilities.argmax())]
+        return self.inspection.moves[self.ranking[0]]
 
 
 def prepare(players: tuple[str, ...], rules: Rules, seed: int, rules_file: Path | None = None) -> list[str]:
@@ -74,8 +79,18 @@ def read(name: str, adviser: str, view: View) -> Reading:
     """What the network of the agent `name` makes of `view`, or else that of `adviser`."""
     for network, borrowed in ((name, False), (adviser, True)):
         if network != PERSON and isinstance(agent := _agent(network, view.seat), Inspectable):
-            return Reading(agent.inspect(view), network, borrowed)
+            inspection = agent.inspect(view)
+            return Reading(inspection, network, borrowed, _rank(inspection.probabilities))
     raise AgentError(f"{adviser} has no network to inspect; name champion, a run, an agent file or 2018:PATH")
+
+
+def _rank(probabilities: Floats) -> list[int]:
+    """Among moves that all but tie, the first is the one that an agent would play."""
+    if not len(probabilities):
+        return []
+    with np.errstate(divide="ignore"):
+        best = int(pick_best(np.log(probabilities), np.array([0, len(probabilities)]))[0])
+    return sorted(range(len(probabilities)), key=lambda move: (move != best, -probabilities[move]))
 
 
 def _agent(name: str, seat: int) -> Agent:

@@ -50,7 +50,9 @@ def test_the_cells_are_what_the_network_was_given_when_it_chose(tmp_path, monkey
             page = user.session.page()
             assert values_on_screen(user, COMPACT) == given.states[0].tolist()
             assert values_on_screen(user, MOVES) == given.moves[moves.index(page.played)].tolist()
-            assert page.ranking == outputs.log_probabilities.exp().neg().argsort(stable=True).tolist()
+            chances = outputs.log_probabilities.exp()[page.ranking].tolist()
+            assert page.reading.inspection.probabilities[page.ranking].tolist() == chances
+            assert (page.reading.best, chances[1:]) == (page.played, sorted(chances[1:], reverse=True))
             assert not page.reading.borrowed
             user.press("down")
             assert values_on_screen(user, MOVES) == given.moves[page.ranking[1]].tolist()
