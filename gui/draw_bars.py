@@ -59,7 +59,8 @@ def draw_top_bar(canvas: Canvas, bar: FRect, session: Session, actions: list[Act
     rules = f"house rules ({preset})" if changes else f"{preset} rules"
     canvas.text(rules, (left, bar.centery - 7 * (seed is not None)), 12, room=right - left)
     if seed is not None:
-        canvas.text(f"seed {seed}", (left, bar.centery + 8), 11, theme.MUTED)
+        size = 11 if canvas.measure(f"seed {seed}", 11) <= right - left else 9  # every digit matters
+        canvas.text(f"seed {seed}", (left, bar.centery + 8), size, theme.MUTED)
 
 
 def draw_bottom_bar(canvas: Canvas, bar: FRect, actions: list[Action]) -> None:
@@ -77,7 +78,7 @@ def draw_notice(canvas: Canvas, area: FRect, session: Session) -> float:
         return 0
     width = area.width - 50
     strip = FRect(
-        area.topleft, (area.width, min(canvas.paragraph_height(session.notice, width, 12), 44) + 10)
+        area.topleft, (area.width, min(canvas.paragraph_height(session.notice, width, 12), 60) + 10)
     )
     canvas.fill(strip, theme.mix(theme.BAR, theme.GOLD, 0.2))
     with canvas.clipped(strip.inflate(0, -8)):

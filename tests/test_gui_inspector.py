@@ -4,7 +4,7 @@ import itertools
 import random
 
 import pytest
-from big2.gui import live, theme
+from big2.gui import live, theme, thinking
 from big2.gui.cell_grid import arrange
 from big2.gui.draw_inspector import WIDTH, cell_colour
 from gui_driver import playing, watching
@@ -30,21 +30,27 @@ def corner_colour(user, name):
 
 
 def test_the_cells_are_what_the_network_was_given_when_it_chose(tmp_path, monkeypatch):
-    calls, forward = [], Network.forward
+    calls, choices, forward, choose = [], {}, Network.forward, thinking.choose
 
-    def spy(network, inputs):
+    def spy_on_network(network, inputs):
         calls.append((inputs, outputs := forward(network, inputs)))
         return outputs
 
-    monkeypatch.setattr(Network, "forward", spy)
+    def spy_on_choice(name, view):
+        calls.clear()
+        move = choose(name, view)
+        choices[len(view.plays)] = list(calls)
+        return move
+
+    monkeypatch.setattr(Network, "forward", spy_on_network)
+    monkeypatch.setattr(thinking, "choose", spy_on_choice)
     user = watching(tmp_path, "champion")
     user.press("space")
     checked = 0
-    for _ in range(12):
+    for turn in range(1, 13):
         seat, moves = user.session.position.to_move, user.session.position.game.legal_moves()
-        user.press("right")  # the next seat is asked only after this, so the last call is this seat's choice
-        if len(moves) > 1:
-            given, outputs = calls[-1]
+        user.press("right")
+        for given, outputs in choices[turn]:  # none if the move was forced
             user.press(str(seat))
             user.wait(0)
             page = user.session.page()
