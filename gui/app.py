@@ -28,6 +28,9 @@ def run(start: Callable[[Worker], "Session"], inspector: bool) -> None:
     """`start` makes the session, in a thread, and may take its time. What it raises is raised here."""
     window, worker = open_window("Big 2"), Worker()
     pygame.key.set_repeat(350, 70)
+    # The first frame paints its pictures, which takes far longer beside a thread that is importing.
+    _draw_title(Canvas(window.get_surface()), 0)
+    window.flip()
     with ThreadPoolExecutor(1) as thread:
         try:
             starting = thread.submit(_start, start, worker, inspector)
@@ -56,13 +59,13 @@ def _closes(event: pygame.Event) -> bool:
 def _show_title(window: pygame.Window, starting: Future["Screen"]) -> bool:
     """Until the session is ready, or with False until the user closes the window."""
     clock, began = pygame.Clock(), time.monotonic()
-    while not starting.done():
-        if any(map(_closes, pygame.event.get())):
-            return False
+    while not any(map(_closes, pygame.event.get())):
+        if starting.done():
+            return True
         _draw_title(Canvas(window.get_surface()), time.monotonic() - began)
         window.flip()
         clock.tick(_TITLE_FRAMES_PER_SECOND)
-    return True
+    return False
 
 
 def _draw_title(canvas: Canvas, seconds: float) -> None:
