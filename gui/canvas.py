@@ -94,7 +94,7 @@ class Canvas:
         room: float = 0,
     ) -> FRect:
         """One line, shortened to `room` if that is given. `anchor` names the point of it that lies `at`."""
-        pixels = round(size * self.scale)
+        pixels = self._font_pixels(size)
         if room:
             text = shapes.shortened(text, pixels, style, round(room * self.scale))
         return self._put(shapes.lettering(text, pixels, style, colour), at, anchor)
@@ -107,14 +107,19 @@ class Canvas:
         return self._put(lines, at, "midtop" if centred else "topleft")
 
     def measure(self, text: str, size: float, style: str = "plain") -> float:
-        return shapes.lettering(text, round(size * self.scale), style, theme.TEXT).width / self.scale
+        return shapes.lettering(text, self._font_pixels(size), style, theme.TEXT).width / self.scale
 
     def paragraph_height(self, text: str, width: float, size: float) -> float:
         return self._wrapped(text, width, size, theme.TEXT, False).height / self.scale
 
     def _wrapped(self, text: str, width: float, size: float, colour: Colour, centred: bool) -> pygame.Surface:
-        scale = self.scale
-        return shapes.lettering(text, round(size * scale), "plain", colour, round(width * scale), centred)
+        return shapes.lettering(
+            text, self._font_pixels(size), "plain", colour, round(width * self.scale), centred
+        )
+
+    def _font_pixels(self, size: float) -> int:
+        """Rounded down, so that text is never wider than the room that was planned for it."""
+        return int(size * self.scale)
 
     def _put(self, picture: pygame.Surface, at: Point, anchor: str) -> FRect:
         scale = self.scale

@@ -43,6 +43,7 @@ def draw_graph(canvas: Canvas, panel: FRect, review: Review) -> None:
         colour = theme.SEAT_COLOURS[seat]
         canvas.line([spot(point.index, point.value) for point in curve], colour)
         for point in curve:
+            canvas.dot(spot(point.index, point.value), 2, colour)
             if point.index in marks:
                 canvas.dot(spot(point.index, point.value), 4.5, theme.BAR)
                 canvas.dot(spot(point.index, point.value), 4.5, colour, outline=2)
