@@ -9,7 +9,7 @@ from big2.agents.network import Network
 from big2.errors import Big2Error
 
 from .config import Settings
-from .muon import Muon
+from .optimizers import Adam, Muon
 
 Snapshot: TypeAlias = dict[str, Tensor]
 WEIGHTS = "weights/"
@@ -28,9 +28,9 @@ class Learner:
         matrices = {
             name: weight for name, weight in named.items() if weight.ndim == 2 and name != "head.weight"
         }
-        others = {name: weight for name, weight in named.items() if name not in matrices}
+        others = [weight for name, weight in named.items() if name not in matrices]
         self._muon = Muon(matrices.values(), self.precision)
-        self._adam = torch.optim.Adam(others.values(), lr=0, betas=(0.9, 0.99), fused=True)
+        self._adam = Adam(others)
 
         # Gradients are views of one buffer, which crosses between ranks in one call.
         sizes = [weight.numel() for weight in named.values()]
@@ -39,21 +39,14 @@ class Learner:
         for weight, gradient in zip(named.values(), torch.split(self.gradients, sizes), strict=True):
             weight.grad = gradient.view_as(weight)
 
-        self._adam.step()  # makes its state, which every checkpoint then has; with no gradient, nothing moves
         self.tensors = {WEIGHTS + name: weight.detach() for name, weight in named.items()}
-        self.tensors |= {
-            f"optimizer/{name}/momentum": self._muon.momentum[matrices[name]] for name in matrices
-        }
-        for name, weight in others.items():
-            self._adam.state[weight]["step"].zero_()
-            self.tensors |= {
-                f"optimizer/{name}/{part}": value for part, value in self._adam.state[weight].items()
-            }
+        for name, weight in named.items():
+            state = (self._muon if name in matrices else self._adam).state[weight]
+            self.tensors |= {f"optimizer/{name}/{part}": tensor for part, tensor in state.items()}
 
     def step(self, learning_rate: float) -> None:
         self._muon.step(learning_rate, self._weight_decay)
-        self._adam.param_groups[0]["lr"] = learning_rate * _ADAM_SHARE
-        self._adam.step()
+        self._adam.step(learning_rate * _ADAM_SHARE)
 
     def snapshot(self) -> Snapshot:
         return {name: tensor.to("cpu", copy=True) for name, tensor in self.tensors.items()}

@@ -1,6 +1,7 @@
 """All that crosses between processes. A rank that dies or hangs becomes an error that names it."""
 
 import time
+import uuid
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 from datetime import timedelta
@@ -44,8 +45,13 @@ class Ranks:
     @classmethod
     def from_environment(cls) -> "Ranks":
         """From the variables that torchrun sets."""
-        store, rank, size = next(dist.rendezvous("env://"))  # type: ignore[attr-defined]
-        return cls(rank, size, store)
+        store, rank, size = next(dist.rendezvous("env://", timeout=_START_TIMEOUT))  # type: ignore[attr-defined]
+        try:
+            return cls(rank, size, _fresh_part(store, rank, size))
+        except dist.DistError:  # type: ignore[attr-defined]
+            raise RankError(
+                "the other ranks did not start, or the launcher of rank 0 cannot be reached"
+            ) from None
 
     @property
     def leader(self) -> bool:
@@ -137,3 +143,26 @@ class Ranks:
         if not absent:
             return f"the ranks lost touch with each other: {str(error).splitlines()[0]}"
         return f"rank {', '.join(map(str, absent))} died or stopped answering"
+
+
+def _fresh_part(store: Any, rank: int, size: int) -> Any:
+    """An empty part of torchrun's store, which after a restart still holds the dead ranks' addresses.
+
+    Launchers count restarts differently, so the leader names the part, in answer to each rank's new token.
+    """
+    token = uuid.uuid4().hex
+    if rank:
+        store.set(f"big2/token/{rank}", token)
+        part = store.get(f"big2/answer/{token}").decode()
+        store.set(f"big2/{part}/joined/{rank}", "")
+    else:
+        part, deadline = token, time.monotonic() + _START_TIMEOUT.total_seconds()
+        while absent := [
+            other for other in range(1, size) if not store.check([f"big2/{part}/joined/{other}"])
+        ]:
+            if time.monotonic() > deadline:
+                raise RankError(f"rank {', '.join(map(str, absent))} did not start")
+            for other in absent:
+                store.set(f"big2/answer/{store.get(f'big2/token/{other}').decode()}", part)
+            time.sleep(0.05)
+    return dist.PrefixStore(f"big2/{part}", store)  # type: ignore[attr-defined]

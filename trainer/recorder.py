@@ -11,10 +11,11 @@ from big2.shell import command_line
 
 from .checkpoint import Checkpoint
 from .console import warn
+from .events import Events
 from .folder import RunFolder
 from .guard import Fault
 from .incidents import save_report
-from .paths import BEST_AGENT, INCIDENTS
+from .paths import BEST_AGENT, EVENTS, INCIDENTS
 from .report import Reporter, announce
 
 _COLLAPSE_INTERVALS = 2  # a fall of twice both scores' intervals is no accident
@@ -26,7 +27,8 @@ class Recorder:
         with self._writing():
             folder.begin(start)
             announce(folder.path, start.settings, start.progress, precision)
-            self._reporter = Reporter(folder.path, start.settings, start.progress)
+            self._events = Events(folder.path / EVENTS, start.progress.games)
+        self._reporter = Reporter(start.settings, start.progress)
 
     def record(self, checkpoint: Checkpoint, metrics: dict[str, Any], *, last: bool) -> Checkpoint:
         """Returns the checkpoint, with the best score brought up to date."""
@@ -38,7 +40,8 @@ class Recorder:
                 self._folder.save(checkpoint)
             if last:
                 self._folder.wait()
-            self._reporter.show(metrics)
+            self._events.add(metrics)
+        self._reporter.show(metrics)
         return checkpoint
 
     def incident(self, update: int, rank: int, fault: Fault, report: bytes) -> None:
@@ -49,6 +52,8 @@ class Recorder:
 
     def close(self) -> None:
         self._reporter.close()
+        with self._writing():
+            self._events.close()
 
     def _compare_with_best(self, checkpoint: Checkpoint, score: float, ci95: float) -> Checkpoint:
         progress = checkpoint.progress

@@ -1,4 +1,4 @@
-"""What the user sees of a run: live progress, TensorBoard events and the closing summary."""
+"""What the user sees of a run: live progress and the closing summary."""
 
 import time
 from datetime import timedelta
@@ -10,7 +10,6 @@ from rich.console import Group
 from rich.live import Live
 from rich.progress_bar import ProgressBar
 from rich.text import Text
-from tensorboardX import SummaryWriter
 
 from big2.agents.loading import RUN_AGENT
 from big2.arena import MatchResult
@@ -20,29 +19,22 @@ from big2.shell import command_line
 from .checkpoint import Progress
 from .config import Settings
 from .console import console, tell
-from .paths import EVENTS, RULES
+from .paths import RULES
 
 _SECONDS_BETWEEN_LINES = 10  # when stderr is a file
 
 
 class Reporter:
-    def __init__(self, run: Path, settings: Settings, progress: Progress) -> None:
+    def __init__(self, settings: Settings, progress: Progress) -> None:
         self._settings = settings
         self._start = progress.games, progress.seconds
         self._figures: dict[str, Any] = {}
         self._last_line = -float("inf")
-        # An absolute path, or tensorboardX would take a folder named like "s3:x" for a bucket.
-        self._events = SummaryWriter(
-            str((run / EVENTS).absolute()), purge_step=progress.games + 1, flush_secs=10
-        )
         self._live = Live(console=console, auto_refresh=False)
         if console.is_terminal:
             self._live.start()
 
     def show(self, metrics: dict[str, Any]) -> None:
-        for name, value in metrics.items():
-            if name != "games":
-                self._events.add_scalar(name.replace("time_", "time/"), float(value), metrics["games"])
         self._figures |= metrics
         share = min(1, self._settings.share_used(metrics["games"], metrics["seconds"]))
         lines = self._lines(share)
@@ -54,7 +46,6 @@ class Reporter:
 
     def close(self) -> None:
         self._live.stop()
-        self._events.close()
 
     def _lines(self, share: float) -> list[str]:
         settings, now = self._settings, self._figures
