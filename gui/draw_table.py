@@ -93,7 +93,7 @@ def _draw_status(canvas: Canvas, area: FRect, status: Status) -> None:
         canvas.text(status.text, area.center, 20, theme.INK, "center", "serif")
         return
     room = area.width - 24
-    size = 15 if canvas.measure(status.text, 15) + 8 <= room else 13
+    size = 15 if "\n" not in status.text and canvas.measure(status.text, 15) + 8 <= room else 13
     width = min(canvas.measure(status.text, size) + 8, room)
     words = FRect(0, 0, width, canvas.paragraph_height(status.text, width, size))
     words.center = area.center

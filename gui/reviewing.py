@@ -86,8 +86,8 @@ class Review(Session):
             chances = reading.inspection.probabilities
             own = percent(chances[reading.inspection.moves.index(played)])
             other = f"play {with_signs(reading.best)}" if reading.best.cards else "pass"
-            network = "the champion" if reading.network == "champion" else "the network"
-            status = Status(f"{text} ({own}); {network} would {other} ({percent(chances.max())})", "prompt")
+            network = "The champion" if reading.network == "champion" else "The network"
+            status = Status(f"{text} ({own})\n{network} would {other} ({percent(chances.max())})", "prompt")
         return replace(scene, status=status, selected=frozenset(played.cards))
 
     def actions(self) -> list[Action]:

@@ -92,7 +92,7 @@ def test_a_replay_graphs_the_values_and_marks_where_the_agent_disagrees(record):
     assert tuple(user.moves) == record.moves
     user.press("[")
     assert user.session.index == marks[-1]
-    assert "the champion would" in user.status
+    assert "The champion would" in user.status
     user.click("position 5")
     user.press("left")
     assert tuple(user.moves) == record.moves[:5]
