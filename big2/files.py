@@ -2,6 +2,7 @@
 
 import io
 import os
+import time
 import tomllib
 from pathlib import Path
 from typing import Any
@@ -11,15 +12,22 @@ from big2.errors import Big2Error
 MAX_TEXT_BYTES = 1_000_000
 
 
+def user_path(text: str | os.PathLike[str]) -> Path:
+    """A path as typed, with `~` expanded. An empty one, as from an unset shell variable, is refused."""
+    if not os.fspath(text):
+        raise Big2Error("a path cannot be empty")
+    return Path(os.path.expanduser(text))  # noqa: PTH111 (Path.expanduser raises for an unknown user)
+
+
 def read_bytes(path: Path, what: str, limit: int) -> bytes:
     """The contents of a file of at most `limit` bytes. `what` names it in errors."""
     try:
         with path.open("rb") as file:
-            too_large = os.fstat(file.fileno()).st_size > limit
-            data = b"" if too_large else file.read(limit + 1)  # pipes and devices report no size
+            size = os.fstat(file.fileno()).st_size  # pipes and devices report none
+            data = b"" if size > limit else file.read((size or limit) + 1)
     except OSError as error:
         raise Big2Error(f"cannot read the {what} {path}: {error.strerror}") from None
-    if too_large or len(data) > limit:
+    if max(size, len(data)) > limit:
         raise Big2Error(f"the {what} {path} is larger than the limit of {limit:,} bytes")
     return data
 
@@ -51,7 +59,7 @@ def write_atomically(path: Path, data: bytes) -> None:
             file.write(data)
             file.flush()
             os.fsync(file.fileno())
-        partial.replace(path)
+        _replace(partial, path)
     finally:
         partial.unlink(missing_ok=True)
     if os.name == "posix":  # Windows cannot open a folder, and journals the rename itself
@@ -60,3 +68,14 @@ def write_atomically(path: Path, data: bytes) -> None:
             os.fsync(folder)
         finally:
             os.close(folder)
+
+
+def _replace(partial: Path, path: Path) -> None:
+    """Windows refuses while any process is reading `path`, as `big2 watch` does for a moment."""
+    for _ in range(40):
+        try:
+            partial.replace(path)
+            return
+        except PermissionError:
+            time.sleep(0.05)
+    partial.replace(path)

@@ -6,12 +6,11 @@ import unicodedata
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass
-from pathlib import Path
 from typing import NamedTuple, Self
 
 from big2.cards import HAND_SIZE, SEATS, parse_cards
 from big2.errors import Big2Error, unknown
-from big2.files import read_text, write_atomically
+from big2.files import read_text, user_path, write_atomically
 from big2.game import Game
 from big2.rules import Rules, load_rules, to_table
 
@@ -47,7 +46,7 @@ class Record:
     @classmethod
     def load(cls, path: str | os.PathLike[str]) -> Self:
         """Read a record. An impossible one is refused with its line and the reason."""
-        path = Path(path).expanduser()
+        path = user_path(path)
         text = read_text(path, "record", MAX_BYTES)
         try:
             return cls.from_game(*_parse(text))
@@ -55,7 +54,7 @@ class Record:
             raise Big2Error(f"{path}: {error}") from None
 
     def save(self, path: str | os.PathLike[str]) -> None:
-        write_atomically(Path(path).expanduser(), str(self).encode())
+        write_atomically(user_path(path), str(self).encode())
 
     def game(self, moves: int | None = None) -> Game:
         """The game replayed to its end, or through its first `moves` moves."""

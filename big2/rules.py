@@ -10,7 +10,7 @@ from typing import Any, TypeAlias
 
 from big2.cards import SUITS
 from big2.errors import Big2Error, unknown
-from big2.files import parse_toml, read_text
+from big2.files import parse_toml, read_text, user_path
 
 FILE_VERSION = 1
 MAX_FILE_BYTES = 10_000
@@ -110,7 +110,7 @@ def load_rules(rules: RulesLike) -> Rules:
         raise Big2Error(f"rules must be a preset's name, a TOML file or a Rules, not {rules!r:.200}")
     if isinstance(rules, str) and _fold(rules) in PRESETS:
         return PRESETS[_fold(rules)]
-    path = Path(rules).expanduser()
+    path = user_path(rules)
     if path.suffix.lower() != ".toml" and not os.path.exists(path):  # noqa: PTH110 (never raises)
         raise Big2Error(unknown("rules", str(rules), PRESETS) + " A TOML file of house rules will also do.")
     table = _read_table(path)

@@ -1,13 +1,18 @@
-"""Write the tables of observations.md from the layout declarations: `python docs/make_tables.py`."""
+"""Write the tables of layouts and settings from their declarations: `python docs/make_tables.py`."""
 
 import re
 from pathlib import Path
+
+from big2.trainer.config import Settings
 
 from big2.cards import SUITS
 from big2.observations import LAYOUTS, MOVES
 from big2.observations.layout import Field, Layout
 
 PAGE = Path(__file__).with_name("observations.md")
+TRAINING_PAGE = PAGE.with_name("training.md")
+_SETTINGS = re.compile(r"(<!-- settings -->\n).*?(<!-- end -->)", re.DOTALL)
+_SIGNS = {"exclusiveMinimum": ">", "minimum": "≥", "exclusiveMaximum": "<", "maximum": "≤"}
 _TABLE = re.compile(r"(<!-- layout (\w+) -->\n).*?(<!-- end -->)", re.DOTALL)
 _MOST_LABELS = 11
 
@@ -44,10 +49,25 @@ def table(layout: Layout) -> str:
     return "\n".join(lines) + "\n"
 
 
+def settings_table() -> str:
+    lines = ["| Setting | Default | Values | Meaning |", "| --- " * 4 + "|"]
+    schemas = Settings.model_json_schema()["properties"]
+    for name in Settings.names():
+        schema = schemas[name] | schemas[name].get("anyOf", [{}])[0]
+        limits = [f"{sign} {schema[key]:,}" for key, sign in _SIGNS.items() if key in schema]
+        default = "" if schema["default"] in (None, []) else schema["default"]
+        lines.append(
+            f"| `{name}` | {default} | {', '.join(schema.get('enum', limits))} | {schema['description']} |"
+        )
+    return "\n".join(lines) + "\n"
+
+
 def with_current_tables(page: str) -> str:
     layouts = {**LAYOUTS, MOVES.name: MOVES}
+    page = _SETTINGS.sub(lambda match: match[1] + settings_table() + match[2], page)
     return _TABLE.sub(lambda match: match[1] + table(layouts[match[2]]) + match[3], page)
 
 
 if __name__ == "__main__":
-    PAGE.write_text(with_current_tables(PAGE.read_text(encoding="utf-8")), encoding="utf-8", newline="\n")
+    for path in (PAGE, TRAINING_PAGE):
+        path.write_text(with_current_tables(path.read_text(encoding="utf-8")), encoding="utf-8", newline="\n")

@@ -9,6 +9,7 @@ import platformdirs
 
 from big2.cards import SEATS
 from big2.commands.parser import AGENT_HELP, RULES_HELP, Parser
+from big2.files import user_path
 from big2.rules import Rules, load_rules
 
 from .words import PERSON
@@ -111,7 +112,7 @@ def _parse_live(parser: Parser, arguments: Sequence[str]) -> argparse.Namespace:
     parser.add_argument("--inspector", action="store_true", help="start with the inspector open")
     parser.add_argument(
         "--save-games",
-        type=lambda text: Path(text).expanduser(),
+        type=user_path,
         default=folder,
         metavar="DIR",
         help="where games are saved (default: %(default)s)",

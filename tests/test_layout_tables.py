@@ -1,4 +1,4 @@
-"""docs/observations.md shows the layouts as they are declared."""
+"""The docs show the layouts and the settings as they are declared."""
 
 import runpy
 from pathlib import Path
@@ -12,6 +12,10 @@ def test_the_page_is_current():
     page = SCRIPT["PAGE"].read_text(encoding="utf-8")
     for layout in (*LAYOUTS.values(), MOVES):
         assert SCRIPT["table"](layout) in page, f"{layout.name} changed: run python docs/make_tables.py"
+
+
+def test_the_settings_table_is_current():
+    assert SCRIPT["settings_table"]() in SCRIPT["TRAINING_PAGE"].read_text(encoding="utf-8")
 
 
 def test_the_classic_table_has_the_bit_numbers_of_the_2018_program():

@@ -1,5 +1,6 @@
 """`big2 train` and `big2 plot` as a user meets them."""
 
+import io
 import shlex
 import subprocess
 import sys
@@ -7,8 +8,10 @@ from pathlib import Path
 
 import pytest
 import torch
+from big2.trainer import report
 from big2.trainer.config import Settings, read_config
 from big2.trainer.learner import Learner
+from rich.console import Console
 from training_runs import flags, metrics_of, same_weights, train
 
 import big2
@@ -25,7 +28,7 @@ def test_a_short_run_of_the_default_settings_learns(tmp_path):
     assert not any(line["rolled_back"] for line in metrics_of(tmp_path))
 
 
-@pytest.mark.parametrize("activation", ["tanh", "silu", "gelu"])
+@pytest.mark.parametrize("activation", ["relu", "tanh", "gelu"])
 def test_every_other_activation_learns(tmp_path, activation):
     small = {"games_per_update": 128, "minibatch_size": 1024, "move_width": 32}
     assert train(tmp_path, games=4000, activation=activation, **small) == 0
@@ -130,6 +133,20 @@ def test_bad_input_gets_one_line_and_leaves_no_run(tmp_path, monkeypatch, capsys
         (line,) = capsys.readouterr().err.splitlines()
         assert message in line
     assert not [path for path in tmp_path.iterdir() if path.is_dir()]
+
+
+def test_an_empty_run_dir_is_not_the_current_folder(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    assert train("", games=16) == 2
+    assert not list(tmp_path.iterdir())
+
+
+def test_a_terminal_shows_every_figure(tmp_path, monkeypatch):
+    screen = io.StringIO()
+    monkeypatch.setattr(report, "console", Console(file=screen, force_terminal=True, width=80))
+    assert train(tmp_path, games=32) == 0
+    for figure in ("games/s", " left", "policy loss", "value loss", "entropy", "against greedy"):
+        assert figure in screen.getvalue()
 
 
 def test_plot_ignores_a_line_being_written_and_names_a_bad_one(tmp_path, capsys):

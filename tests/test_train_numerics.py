@@ -15,6 +15,7 @@ import big2
 from big2.agents.network import Inputs, Outputs, log_softmax
 from big2.agents.trained import NetworkAgent
 from big2.engine.games import Games
+from big2.observations import MOVES
 from big2.sampling import pick_sampled
 
 CPU = torch.device("cpu")
@@ -154,7 +155,7 @@ def test_against_fixed_opponents_one_seat_learns_and_forced_moves_are_left_out()
 
 
 def test_the_network_gives_the_same_probabilities_in_training_and_in_play():
-    learner, batch = play(tiny_settings(precision="float32"))
+    learner, batch = play(tiny_settings())
     shuffled = batch.take(np.random.default_rng(0).permutation(batch.decisions))
     assert ppo.evaluate(learner, shuffled).log_probabilities.detach() == pytest.approx(
         shuffled.log_probabilities, abs=1e-5
@@ -176,7 +177,7 @@ def test_the_network_gives_the_same_probabilities_in_training_and_in_play():
 
 
 def test_the_network_and_its_gradients_equal_a_plain_version():
-    learner, batch = play(tiny_settings(games_per_update=2, precision="float32"))
+    learner, batch = play(tiny_settings(games_per_update=2, activation="relu"))
     network, plain = learner.network, []
     for decision in range(batch.decisions):
         one = batch.take(np.array([decision]))
@@ -190,7 +191,9 @@ def test_the_network_and_its_gradients_equal_a_plain_version():
         for layer in network.move_layers:
             move = layer(move).relu()
         logits, values = network.head(move).T
-        plain.append(logits.log_softmax(0) + values)
+        features = MOVES.named(one.moves)
+        head_starts = 50.0 * features["move"]["sure_win"] + 50.0 * (features["rest"]["cards_left"] == 0)
+        plain.append((logits + torch.from_numpy(head_starts).float()).log_softmax(0) + values)
     outputs = ppo.evaluate(learner, batch)
     fast, slow = outputs.log_probabilities + outputs.move_values, torch.cat(plain)
     torch.testing.assert_close(fast, slow)

@@ -81,6 +81,21 @@ def test_a_dead_or_hung_rank_ends_the_run_and_is_named(tmp_path, mishap, rank):
     assert all(map(is_gone, ranks))
 
 
+def test_a_run_whose_only_rank_hangs_ends_too(tmp_path):
+    bot = """
+import pathlib, time
+class Bot:
+    def choose(self, view):
+        time.sleep(1000 * pathlib.Path("run/best.safetensors").exists())
+        return view.legal_moves()[0]
+"""
+    (tmp_path / "sleeper.py").write_text(bot)
+    command = [*BIG2, *flags("run", games=FOR_EVER, opponents="python:sleeper:Bot", rank_timeout=1)]
+    done = subprocess.run(command, cwd=tmp_path, capture_output=True, text=True, timeout=PATIENCE)
+    assert done.returncode == 1
+    assert "rank 0 has made no progress" in done.stderr
+
+
 @posix_only
 def test_two_launchers_share_no_files_and_resume_after_one_is_killed(tmp_path):
     with socket.create_server(("127.0.0.1", 0)) as probe:

@@ -52,7 +52,7 @@ def test_a_crash_between_thinned_checkpoints_changes_nothing(tmp_path, monkeypat
     )
     with pytest.raises(ZeroDivisionError):
         train(tmp_path, games=GAMES, checkpoint_every=3)
-    assert [int(file.stem) for file in checkpoints(tmp_path)] == [0, 3]
+    assert [int(file.stem) for file in checkpoints(tmp_path)] == [0, 1, 3]  # 1 set the best score
     assert updates(tmp_path) == [1, 2, 3, 4, 5]
     monkeypatch.undo()
     assert resume(tmp_path) == 0
@@ -133,6 +133,31 @@ def test_a_full_disk_stops_the_run_with_its_checkpoints_whole(
     assert same_weights(tmp_path, unbroken)
 
 
+def test_the_best_agent_is_kept_when_the_yardstick_changes(run):
+    best = (run / "best.safetensors").read_bytes()
+    assert resume(run, "--games", "2e2", "--eval-opponent", "random") == 0
+    assert (run / "best-until-update-8.safetensors").read_bytes() == best
+
+
+def test_a_config_typed_into_a_new_folder_is_used_and_kept(tmp_path):
+    (tmp_path / "config.toml").write_text("games = 32  # mine")
+    assert train(tmp_path) == 0
+    assert updates(tmp_path) == [1, 2]
+    assert (tmp_path / "config-as-typed.toml").read_text() == "games = 32  # mine"
+
+
+def test_a_file_that_a_reader_holds_for_a_moment_is_still_replaced(run, monkeypatch):
+    replace, refusals = Path.replace, iter([True, True])
+
+    def as_on_windows(path, target):
+        if target.name == "agent.safetensors" and next(refusals, False):
+            raise PermissionError(errno.EACCES, "in use")
+        return replace(path, target)
+
+    monkeypatch.setattr(Path, "replace", as_on_windows)
+    assert resume(run, "--games", str(GAMES + 16)) == 0
+
+
 def test_a_second_trainer_is_refused(run, capsys):
     with filelock.FileLock(run / ".lock"):
         assert resume(run) == 1
@@ -160,7 +185,8 @@ def test_rules_edited_into_the_config_are_refused_too(run, capsys):
 def test_a_run_of_format_1_still_opens(tmp_path, capsys):
     run = Path(shutil.copytree(FORMATS / "run-1", tmp_path / "run"))
     seen = big2.load_agent(run).inspect(big2.Game(seed=7).view())
-    assert seen.probabilities[:3] == pytest.approx(PROBS, abs=1e-4)
+    assert seen.probabilities[:3] == pytest.approx([0.07137, 0.0715, 0.07151], abs=2e-5)
+    assert seen.value == pytest.approx(-0.2778, abs=1e-4)
     assert main(["diagnose", str(run)]) == 0
     assert "returns holds NaN" in capsys.readouterr().out
     assert resume(run, "--games", "16") == 0

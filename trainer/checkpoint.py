@@ -28,7 +28,7 @@ _STATE, _TENSORS = "state.json", "tensors.safetensors"
 
 
 class DamagedError(Big2Error):
-    """A file that is cut off or fails its checksum."""
+    """A file that cannot be read, is cut off or fails its checksum."""
 
 
 class Progress(BaseModel):
@@ -88,7 +88,10 @@ def pack(kind: str, state: Mapping[str, Any], tensors: dict[str, Tensor], *, com
 
 
 def unpack(kind: str, path: Path) -> tuple[dict[str, Any], dict[str, Tensor]]:
-    data = read_bytes(path, kind, MAX_BYTES)
+    try:
+        data = read_bytes(path, kind, MAX_BYTES)
+    except Big2Error as error:
+        raise DamagedError(str(error)) from None
     try:
         with zipfile.ZipFile(io.BytesIO(data)) as zip:
             if sum(member.file_size for member in zip.infolist()) > MAX_BYTES:

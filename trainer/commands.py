@@ -2,11 +2,11 @@
 
 import os
 from collections.abc import Sequence
-from pathlib import Path
 from typing import Any, Literal, get_args, get_origin
 
 from big2.commands.parser import Parser
 from big2.errors import Big2Error
+from big2.files import user_path
 
 from .config import Settings, check, flag_of, merge, read_config, stored_config
 from .launch import launch, under_torchrun
@@ -15,16 +15,15 @@ from .launch import launch, under_torchrun
 def train(arguments: Sequence[str]) -> int:
     parser = Parser("train", "Train an agent by PPO self-play on every core, or resume a run.")
     parser.add_argument(
-        "--run-dir", type=Path, metavar="DIR", help="a run there resumes (default: a new one in runs/)"
+        "--run-dir", type=user_path, metavar="DIR", help="a run there resumes (default: a new one in runs/)"
     )
     parser.add_argument(
-        "--config", type=Path, metavar="FILE", help="a TOML file of settings; flags win over it"
+        "--config", type=user_path, metavar="FILE", help="a TOML file of settings; flags win over it"
     )
     _add_settings(parser)
     flags = {name: value for name, value in vars(parser.parse(arguments)).items() if value is not None}
     run, config = flags.pop("run_dir", None), flags.pop("config", None)
-    given = merge(read_config(config.expanduser()) if config else {}, check(flags))
-    run = run.expanduser() if run else None
+    given = merge(read_config(config) if config else {}, check(flags))
     if under_torchrun():
         size = int(os.environ["WORLD_SIZE"])
         if "workers" in flags and given["workers"] != size:
@@ -39,8 +38,10 @@ def train(arguments: Sequence[str]) -> int:
 
 def plot(arguments: Sequence[str]) -> None:
     parser = Parser("plot", "Draw a run's learning curves to a PNG.")
-    parser.add_argument("run", type=Path, metavar="RUN", help="a run folder")
-    parser.add_argument("--output", type=Path, metavar="FILE", help="default: curves.png in the run folder")
+    parser.add_argument("run", type=user_path, metavar="RUN", help="a run folder")
+    parser.add_argument(
+        "--output", type=user_path, metavar="FILE", help="default: curves.png in the run folder"
+    )
     options = parser.parse(arguments)
 
     from .plot import plot_run
@@ -53,7 +54,7 @@ def plot(arguments: Sequence[str]) -> None:
 def diagnose(arguments: Sequence[str]) -> None:
     parser = Parser("diagnose", "Replay an undone update under torch's anomaly detection.")
     parser.add_argument(
-        "report", type=Path, metavar="REPORT", help="an incident report, or a run for its newest"
+        "report", type=user_path, metavar="REPORT", help="an incident report, or a run for its newest"
     )
     options = parser.parse(arguments)
 
@@ -64,10 +65,9 @@ def diagnose(arguments: Sequence[str]) -> None:
 
 def _add_settings(parser: Parser) -> None:
     """A flag for each setting. Values stay text, for `Settings` to convert and check."""
-    fields = Settings.model_fields
-    inherited = [name for name in fields if name not in Settings.__annotations__]
-    for name in [*Settings.__annotations__, *inherited]:
-        field, kind = fields[name], get_origin(fields[name].annotation)
+    for name in Settings.names():
+        field = Settings.model_fields[name]
+        kind = get_origin(field.annotation)
         default = "" if field.default in (None, []) else f" (default: {field.default})"
         parser.add_argument(
             flag_of(name),

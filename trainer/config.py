@@ -1,19 +1,20 @@
 """A run's settings: one model that is the command line, the TOML file and the checks on both."""
 
+import re
 import shlex
 from collections.abc import Mapping
 from pathlib import Path
 from typing import Any, Literal, Self
 
 import tomli_w
-from pydantic import ConfigDict, Field, ValidationError, model_validator
+from pydantic import ConfigDict, Field, ValidationError, field_validator, model_validator
 
 from big2.agents.architecture import Architecture, first_problem
 from big2.errors import Big2Error, unknown
 from big2.files import read_toml
 from big2.rules import Rules, load_rules, to_table
 
-from .paths import CONFIG
+from .paths import CONFIG, RULES
 
 VERSION = 1
 DEFAULT_MINUTES = 10.0
@@ -41,10 +42,12 @@ def _setting(default: Any, description: str, **limits: Any) -> Any:
 class Settings(Architecture):
     model_config = ConfigDict(allow_inf_nan=False)
 
-    minutes: float | None = _setting(None, "the budget in minutes of training (default: 10)", gt=0, le=1e7)
+    minutes: float | None = _setting(None, "the budget in minutes of training (default: 10)", gt=0, le=10**7)
     games: int | None = _setting(None, "the budget in games, over all workers and restarts", ge=1, le=10**15)
     workers: int | None = _setting(None, "processes (default: one for each core or GPU)", ge=1, le=4096)
-    seed: int | None = _setting(None, "seed of the weights and games (default: a new one)", ge=0, lt=2**63)
+    seed: int | None = _setting(
+        None, "seed of the weights and games (default: a new one)", ge=0, le=2**63 - 1
+    )
     rules: str | dict[str, Any] = _setting("classic", "a preset, or a TOML file of house rules")
     init: str | None = _setting(None, "start from this agent: champion, a run folder or a .safetensors file")
     opponents: list[str] = _setting([], "train one seat against these fixed agents, not by self-play")
@@ -54,10 +57,10 @@ class Settings(Architecture):
     )
 
     games_per_update: int = _setting(1024, "games that each worker plays for an update", ge=1, le=65536)
-    minibatch_size: int = _setting(2048, "decisions of each worker in an optimizer step", ge=1, le=10**7)
+    minibatch_size: int = _setting(4096, "decisions of each worker in an optimizer step", ge=1, le=10**7)
     epochs: int = _setting(1, "passes over an update's games", ge=1, le=100)
     learning_rate: float = _setting(0.02, "Muon's, at its peak; it falls linearly to 0", gt=0, le=10)
-    weight_decay: float = _setting(0.01, "of the hidden matrices, times the learning rate", ge=0, le=1)
+    weight_decay: float = _setting(0.02, "of the hidden matrices, times the learning rate", ge=0, le=1)
     entropy_start: float = _setting(0.2, "weight of the entropy bonus at the start", ge=0, le=10)
     entropy_end: float = _setting(0.04, "weight of the entropy bonus at the end", ge=0, le=10)
     gae_lambda: float = _setting(0.6, "how far an advantage looks past the next decision", ge=0, le=1)
@@ -74,13 +77,26 @@ class Settings(Architecture):
     checkpoint_every: int = _setting(1, "updates between checkpoints on disk", ge=1)
     keep_checkpoints: int = _setting(3, "checkpoints kept on disk", ge=2)
     max_report_mb: int = _setting(200, "disk space for incident reports, in MB", ge=1)
-    rank_timeout: float = _setting(40.0, "seconds to wait for another worker", ge=1, le=86400)
+    rank_timeout: float = _setting(40.0, "seconds until a silent worker counts as hung", ge=1, le=86400)
+
+    @field_validator("games", mode="before")
+    @classmethod
+    def _with_an_exponent(cls, games: object) -> object:
+        """Large budgets are typed as 1e9."""
+        return (
+            float(games) if isinstance(games, str) and re.fullmatch(r"\d+(\.\d+)?[eE]\d+", games) else games
+        )
 
     @model_validator(mode="after")
     def _one_budget(self) -> Self:
         if self.minutes is not None and self.games is not None:
             raise ValueError("give the budget as minutes or as games, not both")
         return self
+
+    @classmethod
+    def names(cls) -> list[str]:
+        """In the order in which to show them: the architecture last."""
+        return sorted(cls.model_fields, key=lambda name: name in Architecture.model_fields)
 
     @property
     def architecture(self) -> Architecture:
@@ -97,9 +113,10 @@ class Settings(Architecture):
     def command(self) -> str:
         """A command that repeats this run, for the record in its agent file."""
         words = ["big2", "train"]
+        rules = self.rules_table["base"] if len(self.rules_table) == 1 else RULES
         for name, value in self.model_dump(exclude_none=True, exclude=_HOUSEKEEPING).items():
             if value != []:
-                values = value if isinstance(value, list) else [self.game_rules if name == "rules" else value]
+                values = value if isinstance(value, list) else [rules if name == "rules" else value]
                 words += [flag_of(name), *map(str, values)]
         return shlex.join(words)
 

@@ -1,5 +1,6 @@
 """The run folder: its lock, its checkpoints, and the thread that writes them."""
 
+import contextlib
 import itertools
 import json
 import os
@@ -70,7 +71,11 @@ class RunFolder:
         """Make the folder agree with the checkpoint that training starts from."""
         self._path = self._path or claim_new_folder()
         (self.path / CHECKPOINTS).mkdir(parents=True, exist_ok=True)
+        is_new = self._lock is None
         self._take_lock()
+        if is_new and self._checkpoint_files():
+            raise Big2Error(f"another trainer has meanwhile started a run in {self.path}")
+        self._set_aside_what_would_be_lost(checkpoint)
         write_atomically(self.path / CONFIG, checkpoint.settings.to_toml().encode())
         write_atomically(self.path / RULES, tomli_w.dumps(checkpoint.settings.rules_table).encode())
         for file in self._checkpoint_files():
@@ -99,6 +104,14 @@ class RunFolder:
         if writing:
             writing.result()
 
+    def _set_aside_what_would_be_lost(self, checkpoint: Checkpoint) -> None:
+        config, best = self.path / CONFIG, self.path / BEST_AGENT
+        if config.exists() and not self._checkpoint_files():
+            config.replace(config.with_stem("config-as-typed"))
+        if best.exists() and checkpoint.progress.best_score is None:
+            kept = best.replace(best.with_stem(f"best-until-update-{checkpoint.progress.update}"))
+            warn(f"the fixed match has changed; the best agent by the old one is kept as {kept}")
+
     def _save(self, checkpoint: Checkpoint) -> None:
         with (self.path / METRICS).open("ab") as file:
             os.fsync(file.fileno())  # first, so that no checkpoint is ever ahead of the metrics
@@ -110,7 +123,8 @@ class RunFolder:
         )
         save_weights(self.path / RUN_AGENT, weights_of(checkpoint.tensors), checkpoint.describe_agent())
         for file in self._checkpoint_files()[: -checkpoint.settings.keep_checkpoints]:
-            file.unlink()
+            with contextlib.suppress(PermissionError):  # open elsewhere, on Windows; next time will do
+                file.unlink()
 
     def _checkpoint_files(self) -> list[Path]:
         files = (file for file in (self.path / CHECKPOINTS).glob("*.ckpt") if file.stem.isdecimal())

@@ -5,8 +5,6 @@ import os
 import signal
 import sys
 import tempfile
-import threading
-import time
 from collections.abc import Sequence
 from multiprocessing.connection import Connection, wait
 from multiprocessing.process import BaseProcess
@@ -16,6 +14,9 @@ from typing import Any
 import psutil
 
 from big2.errors import Big2Error
+
+from .console import console
+from .watchdog import die_with
 
 _STOP_SIGNALS = (signal.SIGINT, signal.SIGTERM)
 _THREAD_LIMITS = ("OMP_NUM_THREADS", "MKL_NUM_THREADS", "OPENBLAS_NUM_THREADS", "VECLIB_MAXIMUM_THREADS")
@@ -35,6 +36,8 @@ class _StopFlag:
         def request_stop(number: int, _frame: object) -> None:
             self.signal.value = number
             if impatient:
+                # Not `print`, which must not be entered again from a signal handler.
+                os.write(2, b"\nStopping after this update; Ctrl-C again does not wait for it.\n")
                 signal.signal(signal.SIGINT, signal.default_int_handler)
 
         for number in _STOP_SIGNALS:
@@ -48,6 +51,7 @@ class _StopFlag:
 def launch(run: Path | None, given: dict[str, Any], workers: int) -> int:
     """Train with `workers` local ranks, or as one of torchrun's. Returns the exit status."""
     os.environ.update(dict.fromkeys(_THREAD_LIMITS, "1"))  # a rank for each core is faster than threads
+    os.environ.setdefault("TORCH_NCCL_BLOCKING_WAIT", "1")  # a time-out raises, rather than aborts
     stop = _StopFlag()
     handlers = {number: signal.getsignal(number) for number in _STOP_SIGNALS}
     try:
@@ -76,7 +80,7 @@ def _work_alone(run: Path | None, given: dict[str, Any], stop: _StopFlag) -> boo
 
 
 def _join_torchrun(run: Path | None, given: dict[str, Any], stop: _StopFlag) -> bool:
-    _die_with(os.getppid())
+    die_with(os.getppid())
     from .ranks import Ranks
     from .worker import work
 
@@ -88,7 +92,7 @@ def _join_torchrun(run: Path | None, given: dict[str, Any], stop: _StopFlag) -> 
 
 
 def _supervise(run: Path | None, given: dict[str, Any], workers: int, stop: _StopFlag) -> bool:
-    os.environ["GLOO_SOCKET_IFNAME"] = _loopback_interface()
+    os.environ["GLOO_SOCKET_IFNAME"] = os.environ["NCCL_SOCKET_IFNAME"] = _loopback_interface()
     context = multiprocessing.get_context("spawn")
     processes, pipes = [], []
     with tempfile.TemporaryDirectory(prefix="big2-") as scratch:
@@ -111,6 +115,7 @@ def _supervise(run: Path | None, given: dict[str, Any], workers: int, stop: _Sto
                 if process.is_alive():
                     process.kill()
                     process.join()
+            console.show_cursor()  # a killed leader leaves it hidden
 
 
 def _await_ranks(processes: Sequence[BaseProcess], pipes: Sequence[Any]) -> bool:
@@ -144,7 +149,7 @@ def _local_rank(
     pipe: Connection,
     parent: int,
 ) -> None:
-    _die_with(parent)
+    die_with(parent)
     stop.listen(impatient=False)
     from .ranks import Ranks
     from .worker import work
@@ -157,22 +162,6 @@ def _local_rank(
         pipe.send(finished)
     except (Big2Error, OSError) as error:
         pipe.send(str(error))
-
-
-def _die_with(parent_id: int) -> None:
-    """End this process when its parent does, even by `kill -9`."""
-
-    def watch() -> None:
-        try:
-            parent = psutil.Process(parent_id)
-            while parent.is_running() and parent.status() != psutil.STATUS_ZOMBIE:
-                time.sleep(0.25)
-        except psutil.NoSuchProcess:
-            pass
-        os._exit(1)
-
-    if parent_id > 0:  # 0 is a parent outside this container
-        threading.Thread(target=watch, daemon=True).start()
 
 
 def _loopback_interface() -> str:

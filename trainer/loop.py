@@ -43,7 +43,7 @@ class Trainer:
         watch.lap()
         while self.share_used < 1 and not stop:
             update = self.good.progress.update + 1
-            schedule = Schedule.at(settings, self.share_used, update)
+            schedule = Schedule.at(settings, self.share_used, update - 1 - self.good.progress.undone)
             random = streams(settings, update, ranks.rank)
             with watch.phase("play"):
                 opponents = self.opponents.for_games(random.opponents)
@@ -70,7 +70,11 @@ class Trainer:
                         self.good, metrics, last=stop or stuck or self.share_used >= 1
                     )
             if stuck:
-                raise Big2Error(f"{undone_in_a_row} updates in a row were undone, so training has stopped")
+                raise Big2Error(
+                    f"{undone_in_a_row} updates in a row were undone, so training has stopped. "
+                    "The run folder holds the last good agent. If the updates were too large, "
+                    "resume with a lower --learning-rate"
+                )
 
     def _undo(
         self,

@@ -16,10 +16,11 @@ EVENTS = "tensorboard"
 def claim_new_folder() -> Path:
     """Make a folder under runs/ that no other trainer has, even one started in the same second."""
     stamp = time.strftime("%Y%m%d-%H%M%S")
+    Path("runs").mkdir(exist_ok=True)
     for attempt in itertools.count(1):
         path = Path("runs", stamp if attempt == 1 else f"{stamp}-{attempt}")
         try:
-            path.mkdir(parents=True)
+            path.mkdir()
         except FileExistsError:
             continue
         return path

@@ -1,7 +1,7 @@
 """A run's learning curves."""
 
 import json
-from collections import defaultdict
+from array import array
 from pathlib import Path
 
 import numpy as np
@@ -20,27 +20,32 @@ _CURVES = {
     "policy_loss": "policy loss",
     "kl": "KL of an update",
 }
-Series = dict[str, list[tuple[float, float]]]  # by figure: games so far, and its value
+_DRAWN = ("seconds", "rolled_back", "score", "score_ci95", *_CURVES)
+Series = dict[str, "array[float]"]  # by figure: games and value in turn; a week has a million of each
 
 
 def read_series(path: Path) -> Series:
     if not path.is_file():
         raise Big2Error(f"{path.parent} is not a run: it has no {path.name}")
-    series: Series = defaultdict(list)
+    series: Series = {name: array("d") for name in _DRAWN}
     with path.open("rb") as file:
         for number, line in enumerate(file, start=1):
             if not line.strip():
                 continue
             try:
-                metrics = json.loads(line)
-                points = {name: (float(metrics["games"]), float(value)) for name, value in metrics.items()}
+                metrics = dict(json.loads(line))
+                points = {
+                    name: (float(metrics["games"]), float(metrics[name]))
+                    for name in _DRAWN
+                    if name in metrics
+                }
             except (ValueError, KeyError, TypeError, AttributeError):
                 if not line.endswith(b"\n"):  # a trainer is writing it, or was killed while it did
                     break
                 raise Big2Error(f"{path}, line {number}: this is not a line of metrics") from None
             for name, point in points.items():
-                series[name].append(point)
-    if not series:
+                series[name].extend(point)
+    if not series["seconds"]:
         raise Big2Error(f"{path.parent} has made no update yet")
     return series
 
@@ -61,8 +66,9 @@ def plot_run(run: Path, output: Path) -> None:
     for panel, (name, title) in zip(others, _CURVES.items(), strict=True):
         panel.plot(*_columns(series, name), linewidth=0.8)
         panel.set_title(title)
+    games, undone = _columns(series, "rolled_back")
     for panel in panels:
-        _decorate(panel, [games for games, undone in series["rolled_back"] if undone])
+        _decorate(panel, games[undone > 0])
     figure.supxlabel("games")
     try:
         figure.savefig(output, dpi=100, format=output.suffix.removeprefix(".") or "png")
@@ -74,7 +80,7 @@ def _columns(series: Series, name: str) -> np.ndarray:
     return np.array(series[name]).reshape(-1, 2).T
 
 
-def _decorate(panel: Axes, undone: list[float]) -> None:
+def _decorate(panel: Axes, undone: np.ndarray) -> None:
     panel.grid(alpha=0.3)
     panel.xaxis.set_major_formatter(EngFormatter(sep=""))
     panel.vlines(undone, 0, 1, transform=panel.get_xaxis_transform(), color="red", linewidth=0.6)

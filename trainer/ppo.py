@@ -16,6 +16,7 @@ from .guard import Fault
 from .learner import Learner
 from .ranks import Ranks
 from .stopwatch import Stopwatch
+from .watchdog import beat
 
 _WARM_UP_UPDATES = 5
 _KL_SAMPLE = 1024  # decisions
@@ -26,8 +27,8 @@ class Schedule(NamedTuple):
     entropy_weight: float
 
     @classmethod
-    def at(cls, settings: Settings, share_used: float, update: int) -> "Schedule":
-        warmth = min(1, update / _WARM_UP_UPDATES)
+    def at(cls, settings: Settings, share_used: float, updates_kept: int) -> "Schedule":
+        warmth = min(1, (updates_kept + 1) / _WARM_UP_UPDATES)
         entropy_weight = settings.entropy_start + (settings.entropy_end - settings.entropy_start) * share_used
         return cls(settings.learning_rate * warmth * (1 - share_used), entropy_weight)
 
@@ -110,6 +111,7 @@ def update(
     totals: dict[str, float] = {}
     count = max(1, round(decisions / settings.minibatch_size))
     for step, chosen in enumerate(minibatches(batch, count, settings.epochs, random), start=1):
+        beat()
         minibatch = batch.take(chosen)
         fault, parts = backward(learner, minibatch, settings, schedule, step, watch)
         learner.alarm.fill_(fault is not None)

@@ -14,10 +14,12 @@ from torch import Tensor
 from big2.errors import Big2Error
 
 from .stopwatch import Stopwatch
+from .watchdog import beat, expecting_beats
 
 Value = TypeVar("Value")
 _START_TIMEOUT = timedelta(minutes=10)  # machines start at different times, and compile the kernels
 _ROLL_CALL_SECONDS = 5
+_NO_STORE = "rank 0 or its launcher died or cannot be reached"
 
 
 class RankError(Big2Error):
@@ -32,6 +34,7 @@ class Ranks:
         self.watch = Stopwatch()
         self._store = store
         self._group: Any = None
+        self._in_roll_call = False
         if size > 1:
             with self._waiting():
                 dist.init_process_group(
@@ -45,10 +48,10 @@ class Ranks:
     @classmethod
     def from_environment(cls) -> "Ranks":
         """From the variables that torchrun sets."""
-        store, rank, size = next(dist.rendezvous("env://", timeout=_START_TIMEOUT))  # type: ignore[attr-defined]
         try:
+            store, rank, size = next(dist.rendezvous("env://", timeout=_START_TIMEOUT))  # type: ignore[attr-defined]
             return cls(rank, size, _fresh_part(store, rank, size))
-        except dist.DistError:  # type: ignore[attr-defined]
+        except dist.DistError:
             raise RankError(
                 "the other ranks did not start, or the launcher of rank 0 cannot be reached"
             ) from None
@@ -58,13 +61,24 @@ class Ranks:
         """Whether this is the rank that owns the run folder."""
         return self.rank == 0
 
-    def start_training(self, device: torch.device, timeout: float) -> None:
+    @contextmanager
+    def training(self, device: torch.device, timeout: float) -> Iterator[None]:
         """Once every rank is ready, wait no longer than `timeout` seconds for any."""
         if self.size > 1:
             backend = "cpu:gloo,cuda:nccl" if device.type == "cuda" and dist.is_nccl_available() else "gloo"
             with self._waiting():
                 dist.barrier()
                 self._group = dist.new_group(timeout=timedelta(seconds=timeout), backend=backend)
+
+        def complaint() -> str:  # a store whose machine has vanished never answers the roll call
+            return (
+                _NO_STORE
+                if self._in_roll_call
+                else f"rank {self.rank} has made no progress for over {timeout:g} s"
+            )
+
+        with expecting_beats(timeout + 2 * _ROLL_CALL_SECONDS, complaint):
+            yield
 
     def average(self, tensor: Tensor) -> None:
         if self.size > 1:
@@ -126,20 +140,23 @@ class Ranks:
 
     @contextmanager
     def _waiting(self) -> Iterator[None]:
+        beat()
         with self.watch.phase("sync"):
             try:
                 yield
             except RuntimeError as error:
                 raise RankError(self._roll_call(error)) from None
+        beat()
 
     def _roll_call(self, error: RuntimeError) -> str:
         """Every rank that is well ends up here, so those that do not sign in are at fault."""
+        self._in_roll_call = True
         try:
             self._store.set(f"big2/present/{self.rank}", "")
             time.sleep(_ROLL_CALL_SECONDS)
             absent = [rank for rank in range(self.size) if not self._store.check([f"big2/present/{rank}"])]
         except RuntimeError:
-            return "rank 0 or its launcher died or cannot be reached"
+            return _NO_STORE
         if not absent:
             return f"the ranks lost touch with each other: {str(error).splitlines()[0]}"
         return f"rank {', '.join(map(str, absent))} died or stopped answering"

@@ -34,9 +34,11 @@ class Recorder:
         """Returns the checkpoint, with the best score brought up to date."""
         with self._writing():
             self._folder.record(metrics)
+            best = checkpoint.progress.best_score
             if "score" in metrics:
                 checkpoint = self._compare_with_best(checkpoint, metrics["score"], metrics["score_ci95"])
-            if last or checkpoint.progress.update % self._settings.checkpoint_every == 0:
+            due = checkpoint.progress.update % self._settings.checkpoint_every == 0
+            if last or due or checkpoint.progress.best_score != best:  # a resume must know the best score
                 self._folder.save(checkpoint)
             if last:
                 self._folder.wait()

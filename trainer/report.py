@@ -39,7 +39,8 @@ class Reporter:
         share = min(1, self._settings.share_used(metrics["games"], metrics["seconds"]))
         lines = self._lines(share)
         if console.is_terminal:
-            self._live.update(Group(ProgressBar(1, share, width=70), *map(Text, lines)), refresh=True)
+            bar = ProgressBar(1, share, width=70)  # it does not end its own line
+            self._live.update(Group(bar, *map(Text, ["", *lines])), refresh=True)
         elif time.monotonic() - self._last_line >= _SECONDS_BETWEEN_LINES or share == 1:
             self._last_line = time.monotonic()
             tell(" | ".join(lines))

@@ -19,6 +19,7 @@ from big2.sampling import pick_sampled
 from .advantages import lambda_returns, normalise
 from .batch import Batch, starts_of
 from .config import Settings
+from .watchdog import beat
 
 # About the deviation of a seat's score, so that one set of settings suits every scoring.
 _POINTS_PER_REWARD = {"cards": 10.0, "tiered": 15.0, "taiwan": 18.0}
@@ -56,6 +57,7 @@ def play_games(
     steps = []
     rows = games.play_forced(np.arange(count))
     while len(rows):
+        beat()
         actions = np.empty(len(rows), np.int64)
         movers = seated[rows, games.seats[rows]]
         for mover in np.unique(movers):

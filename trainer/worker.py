@@ -33,8 +33,8 @@ def work(
         trainer = _prepare(start, ranks, local_rank)
         recorder = ranks.on_leader(lambda: Recorder(folder, start, trainer.learner.precision))
         try:
-            ranks.start_training(trainer.learner.network.device, start.settings.rank_timeout)
-            trainer.train(recorder, stop_requested)
+            with ranks.training(trainer.learner.network.device, start.settings.rank_timeout):
+                trainer.train(recorder, stop_requested)
         finally:
             if recorder:
                 recorder.close()

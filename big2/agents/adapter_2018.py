@@ -1,6 +1,6 @@
 """Henry Charlesworth's 2018 network, given the inputs and the moves that it was trained on.
 
-That program had three faults. The network learnt with them, so a fair match keeps them, here and nowhere else.
+That program had three faults. The network learnt with them, so a fair match keeps them, here only.
 """
 
 from pathlib import Path

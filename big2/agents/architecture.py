@@ -9,13 +9,13 @@ class Architecture(BaseModel):
     model_config = ConfigDict(extra="forbid", frozen=True)
 
     state_width: int = Field(
-        default=256, ge=1, le=2048, description="width of the layers that read the state"
+        default=192, ge=1, le=2048, description="width of the layers that read the state"
     )
     state_layers: int = Field(default=2, ge=1, le=8, description="number of those layers")
-    move_width: int = Field(default=128, ge=1, le=1024, description="width of the layers that score a move")
-    move_layers: int = Field(default=2, ge=1, le=8, description="number of those layers")
+    move_width: int = Field(default=96, ge=1, le=1024, description="width of the layers that score a move")
+    move_layers: int = Field(default=3, ge=1, le=8, description="number of those layers")
     activation: Literal["relu", "tanh", "silu", "gelu"] = Field(
-        default="relu", description="activation function"
+        default="silu", description="activation function"
     )
 
 

@@ -95,7 +95,7 @@ def name_of(agent: object) -> str:
 
 
 def ask(agent: Agent, view: View) -> Move:
-    """The agent's move, which is legal. Any failure is an AgentError with the agent's name and the position."""
+    """The agent's move, which is legal. A failure is an AgentError with its name and the position."""
     try:
         answer = agent.choose(view)
     except AgentError:

@@ -21,7 +21,7 @@ class _NamedBot:
 
 
 def load_bot(name: str) -> Agent:
-    """An agent, or a class that makes one with no arguments, from an installed module or the current folder."""
+    """An agent, or a class that makes one with no arguments, installed or in the current folder."""
     _, *parts = name.split(":")
     if len(parts) != 2 or not all(parts):
         raise AgentError(f"{name!r} should read python:MODULE:NAME, as in python:my_bot:Bot")

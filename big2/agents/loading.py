@@ -10,6 +10,7 @@ from big2.agents.baselines import GreedyAgent, RandomAgent
 from big2.agents.bots import load_bot
 from big2.agents.heuristic import HeuristicAgent
 from big2.errors import AgentError, unknown
+from big2.files import user_path
 from big2.rules import RulesLike, load_rules
 
 AgentLike: TypeAlias = Agent | str | os.PathLike[str]
@@ -37,12 +38,14 @@ def load_agent(
 
 def agent_file(name: str) -> Path:
     """The file of an agent that is named by a path."""
-    path = Path(name).expanduser()
-    if name and os.path.isdir(path):  # noqa: PTH112 (never raises)
+    if not name:
+        raise AgentError("an agent's name cannot be empty")
+    path = user_path(name)
+    if os.path.isdir(path):  # noqa: PTH112 (never raises)
         if not (path / RUN_AGENT).exists():
             raise AgentError(f"the folder {path} is not a run: it has no {RUN_AGENT}")
         return path / RUN_AGENT
-    if name and (path.suffix == ".safetensors" or os.path.exists(path)):  # noqa: PTH110 (never raises)
+    if path.suffix == ".safetensors" or os.path.exists(path):  # noqa: PTH110 (never raises)
         return path
     others = "So are a run folder, a .safetensors file, 2018:PATH and python:MODULE:NAME."
     raise AgentError(f"{unknown('agent', name, NAMES)} {others}")
@@ -56,7 +59,7 @@ def _load_by_name(name: str, sample: bool, seed: int | None) -> Agent:
     if name == "heuristic":
         return HeuristicAgent()
     if name.startswith("2018:"):
-        return Agent2018(name, Path(name.removeprefix("2018:")).expanduser(), sample=sample, seed=seed)
+        return Agent2018(name, user_path(name.removeprefix("2018:")), sample=sample, seed=seed)
     if name.startswith("python:"):
         return load_bot(name)
     # Only the agents below need torch, which takes seconds to import.

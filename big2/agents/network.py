@@ -12,6 +12,8 @@ from big2.engine.jit import Bytes, Ints
 from big2.observations import COMPACT, MOVES, Layout
 
 _ACTIVATIONS = {"relu": nn.ReLU, "tanh": nn.Tanh, "silu": nn.SiLU, "gelu": nn.GELU}
+_CELL = {(span.group.name, span.field.name): span.start for span in MOVES.spans()}
+_HEAD_START = 50.0  # in logits
 
 
 class Inputs(NamedTuple):
@@ -68,6 +70,14 @@ def log_softmax(logits: Tensor, owners: Tensor, decisions: int) -> Tensor:
     )
     shifted = logits - largest.index_select(0, owners)
     return shifted - sum_by_decision(shifted.exp(), owners, decisions).log().index_select(0, owners)
+
+
+def _known_best(moves: Tensor) -> Tensor:
+    """A head start for a sure win, and another for going out at once. No other move can score more.
+
+    Left to learn this, a network sees no reason to prefer going out to an equally sure, slower win.
+    """
+    return _HEAD_START * (moves[:, _CELL["move", "sure_win"]] + (moves[:, _CELL["rest", "cards_left"]] == 0))
 
 
 class _Reader(nn.Linear):
@@ -131,6 +141,6 @@ class Network(nn.Module):
             for layer in self.move_layers:
                 move = self.activation(layer(move))
             logits, move_values = self.head(move)[:moves].float().unbind(1)
-        log_probabilities = log_softmax(logits, owners, decisions)
+        log_probabilities = log_softmax(logits + _known_best(inputs.moves), owners, decisions)
         values = sum_by_decision(log_probabilities.detach().exp() * move_values, owners, decisions)
         return Outputs(log_probabilities, move_values, values, owners)

@@ -52,7 +52,5 @@ class NetworkAgent(ScoringAgent):
 
     def _run(self, states: Bytes, moves: Bytes, starts: Ints) -> Outputs:
         with torch.inference_mode():
-            outputs: Outputs = self.network(
-                Inputs.from_arrays(states, moves, starts, self.network.device)
-            )
+            outputs: Outputs = self.network(Inputs.from_arrays(states, moves, starts, self.network.device))
         return outputs

@@ -17,6 +17,7 @@ from big2.arena import MatchResult, check_deals, evaluate
 from big2.cards import SEATS
 from big2.engine.deals import check_seed
 from big2.errors import Big2Error
+from big2.files import user_path
 from big2.game import Game
 from big2.record import Record
 from big2.rules import load_rules
@@ -113,7 +114,7 @@ def _progress_bar(deals: int) -> Iterator[Callable[[str, int], None]]:
 
 
 def _check_folder(name: str) -> Path:
-    folder = Path(name).expanduser()
+    folder = user_path(name)
     if not name or (folder.exists() and not folder.is_dir()):
         raise Big2Error(f"--save-games needs a folder, not {name!r}")
     if any(folder.glob("deal-*-seat-*")) or any(folder.glob("match-*/deal-*-seat-*")):

@@ -69,8 +69,12 @@ def list_legal(hand: int, table: Record, rules: Record, out: Ints) -> int:
     """Write the cards of each legal move to `out`, a pass last, and return how many there are."""
     if table.over:
         return 0
-    n = 0
     top_size = count(table.top_cards)
+    if top_size == 1 and not rules.bombs:  # the commonest turn: any higher card, or a pass
+        n = add_combinations(hand & -table.top_cards, 1, rules, out, 0)
+        out[n] = 0
+        return n + 1
+    n = 0
     # A single, pair or triple is beaten only by cards of its rank or above.
     useful = hand & (-1 << 4 * main_rank(table.top_cards)) if 0 < top_size <= 3 else hand
     for size in range(top_size or 1, (top_size or MAX_PLAY_SIZE) + 1):

@@ -50,8 +50,8 @@ class VectorEnv:
         self._games: Games | None = None
         self._rows = np.arange(num_games)
         self._hands = np.zeros(num_games, np.int64)  # of the seats to move
-        self._legal = np.zeros((num_games, NUM_ACTIONS), np.int16)
-        self._legal_counts = np.zeros(num_games, np.int64)
+        self._legal = np.empty(num_games * NUM_ACTIONS, np.int16)  # end to end, so little of it is touched
+        self._legal_starts = np.zeros(num_games + 1, np.int64)
         self._turn = Turn(
             observation=np.zeros((num_games, self.layout.size), np.int8),
             action_mask=np.zeros((num_games, NUM_ACTIONS), np.bool_),
@@ -82,8 +82,7 @@ class VectorEnv:
     def sample_actions(self) -> Ints:
         """A uniformly random legal action for each game."""
         self._started()
-        picks = (self._random.random(self.num_games) * self._legal_counts).astype(np.int64)
-        return self._legal[self._rows, picks].astype(np.int64)
+        return _pick_actions(self._legal, self._legal_starts, self._random.random(self.num_games))
 
     def _reseed(self, seed: int | None) -> None:
         self._seed = check_seed(seed)
@@ -107,9 +106,8 @@ class VectorEnv:
             turn.rewards,
             turn.done,
         )
-        turn.action_mask.fill(False)
         _list_actions(
-            games.hands, games.tables, games.book, turn.seat, self._hands, self._legal, self._legal_counts,
+            games.hands, games.tables, games.book, turn.seat, self._hands, self._legal, self._legal_starts,
             turn.action_mask,
         )  # fmt: skip
         encode(self.layout, Views(self.rules, turn.seat, self._hands, games.tables), turn.observation)
@@ -147,7 +145,7 @@ def _list_actions(
     seats: Ints,
     own_hands: Ints,
     actions: NDArray[np.int16],
-    counts: Ints,
+    starts: Ints,
     masks: NDArray[np.bool_],
 ) -> None:
     """Write each game's seat to move, its hand, and its legal actions as a list and as a mask."""
@@ -155,7 +153,17 @@ def _list_actions(
     for game in range(len(hands)):
         seats[game] = tables[game].seat
         hand = own_hands[game] = hands[game, seats[game]]
-        counts[game] = turns.list_legal(hand, tables[game], book[0], legal)
-        for move in range(counts[game]):
-            action = actions[game, move] = ACTION_OF_SLOTS[slots_of(legal[move], hand)]
+        masks[game].fill(False)
+        moves = turns.list_legal(hand, tables[game], book[0], legal)
+        starts[game + 1] = starts[game] + moves
+        for move in range(moves):
+            action = actions[starts[game] + move] = ACTION_OF_SLOTS[slots_of(legal[move], hand)]
             masks[game, action] = True
+
+
+@kernel
+def _pick_actions(actions: NDArray[np.int16], starts: Ints, draws: NDArray[np.float64]) -> Ints:
+    picked = np.empty(len(draws), np.int64)
+    for game in range(len(draws)):
+        picked[game] = actions[starts[game] + int(draws[game] * (starts[game + 1] - starts[game]))]
+    return picked

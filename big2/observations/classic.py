@@ -2,8 +2,8 @@
 
 from big2.cards import RANKS, SEATS
 from big2.engine import ranking
-from big2.engine.bits import count, highest, lowest, of_rank, of_suit, ranks_with
-from big2.engine.jit import Ints, Record, Records, kernel, subroutine
+from big2.engine.bits import count, highest, lowest, of_suit, ranks_with
+from big2.engine.jit import Bytes, Ints, Record, Records, kernel, subroutine
 from big2.engine.turns import all_played, cards_left
 from big2.observations.layout import CARD_LABELS, COUNT_LABELS, OPPONENTS, SUIT_LABELS, Field, Group, Layout
 
@@ -60,28 +60,39 @@ CLASSIC = Layout(
 
 
 @subroutine
+def _mark_bits(bits: int, out: Bytes) -> None:
+    for cell in range(len(out)):
+        out[cell] = bits >> cell & 1
+
+
+@subroutine
 def _encode_hand(hand: int, out: Record) -> None:
     held = ranks_with(hand, 1)
     # Five held ranks in a row leave a bit at the lowest of them, which is then spread back over all five.
     starts = held & held >> 4 & held >> 8 & held >> 12 & held >> 16
     in_run = starts | starts << 4 | starts << 8 | starts << 12 | starts << 16
+    pairs, triples, fours = ranks_with(hand, 2), ranks_with(hand, 3), ranks_with(hand, 4)
+    in_flush = 0
+    for suit in range(4):
+        in_flush |= of_suit(hand, suit) * (count(of_suit(hand, suit)) >= 5)
     rest = hand
     for place in range(count(hand)):
-        rank, suit = lowest(rest) >> 2, lowest(rest) & 3
+        card, slot = lowest(rest) & 63, out.slots[place]
         rest &= rest - 1
-        slot, of_a_kind = out.slots[place], count(of_rank(hand, rank))
-        slot.rank[rank] = slot.suit[suit] = 1
-        slot.in_pair, slot.in_triple, slot.in_four = of_a_kind >= 2, of_a_kind >= 3, of_a_kind == 4
-        slot.in_straight = in_run >> 4 * rank & 1
-        slot.in_flush = count(of_suit(hand, suit)) >= 5
+        rank_bit = card & ~3
+        slot.rank[card >> 2] = slot.suit[card & 3] = 1
+        slot.in_pair = pairs >> rank_bit & 1
+        slot.in_triple = triples >> rank_bit & 1
+        slot.in_four = fours >> rank_bit & 1
+        slot.in_straight = in_run >> rank_bit & 1
+        slot.in_flush = in_flush >> card & 1
 
 
 @subroutine
 def _encode_opponent(table: Record, seat: int, out: Record) -> None:
     if cards_left(table, seat):
         out.cards_left[cards_left(table, seat) - 1] = 1
-    for card in range(len(out.high_cards)):
-        out.high_cards[card] = table.played[seat] >> (_FIRST_ACE + card) & 1
+    _mark_bits(table.played[seat] >> _FIRST_ACE, out.high_cards)
     kinds = table.kinds_played
     out.pair = kinds[seat, ranking.PAIR] > 0
     out.triple = kinds[seat, ranking.TRIPLE] > 0
@@ -114,7 +125,5 @@ def encode_classic(seats: Ints, hands: Ints, tables: Records, observations: Reco
         _encode_hand(hands[view], out)
         for opponent in range(SEATS - 1):
             _encode_opponent(table, (seat + 1 + opponent) % SEATS, out.opponents[opponent])
-        gone = all_played(table) >> _FIRST_QUEEN
-        for card in range(len(out.gone.high_cards)):
-            out.gone.high_cards[card] = gone >> card & 1
+        _mark_bits(all_played(table) >> _FIRST_QUEEN, out.gone.high_cards)
         _encode_table(table, seat, out.table)

@@ -59,7 +59,7 @@ def want(subset: int, planner: Record, really: bool = True) -> None:
 
 @subroutine
 def _list_subsets(planner: Record) -> int:
-    """Write the wanted subsets, and all that they lead to, to `order`, the largest first. Returns how many."""
+    """Write the wanted subsets and all that they lead to in `order`, largest first. Returns how many."""
     n = 0
     for word in range(len(planner.wanted) - 1, -1, -1):
         while planner.wanted[word]:

@@ -1,0 +1,121 @@
+"""How fast the trainer is with its default settings, and where its time goes. Needs two idle cores."""
+
+import argparse
+import statistics
+import subprocess
+import tempfile
+import time
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+import psutil
+import torch
+from big2.trainer import ppo
+from big2.trainer.checkpoint import Checkpoint
+from big2.trainer.config import Settings
+from big2.trainer.folder import RunFolder
+from big2.trainer.learner import Learner
+from big2.trainer.ranks import Ranks
+from big2.trainer.rollout import play_games
+from runs import BIG2, finish, metrics_of, start
+from torch.utils.flop_counter import FlopCounterMode
+
+Lines = list[dict[str, Any]]
+
+
+def measure(scratch: Path, seconds: float, *runs: str) -> tuple[list[Lines], float]:
+    """Train side by side. Returns each run's metrics, and the most memory of any process, in GB."""
+    folders = [Path(tempfile.mkdtemp(dir=scratch)) for _ in runs]
+    common = f"--minutes {seconds / 60} --seed 0 --eval-deals 2"
+    trainers = [start(folder, f"{common} {flags}") for folder, flags in zip(folders, runs, strict=True)]
+    memory = 0
+    while all(trainer.poll() is None for trainer in trainers):
+        try:
+            memory = max(memory, *(p.memory_info().rss for one in trainers for p in [one, *one.children()]))
+        except psutil.NoSuchProcess:
+            break
+        time.sleep(0.25)
+    for trainer in trainers:
+        finish(trainer)
+    return [metrics_of(folder) for folder in folders], memory / 1e9
+
+
+def speed(lines: Lines) -> float:
+    """Games per second, without the first update, in which torch prepares its products."""
+    return float((lines[-1]["games"] - lines[0]["games"]) / (lines[-1]["seconds"] - lines[0]["seconds"]))
+
+
+def report_overhead(scratch: Path, lines: Lines) -> None:
+    seconds = (lines[-1]["seconds"] - lines[0]["seconds"]) / (len(lines) - 1)
+    phases = {
+        name: statistics.fmean(line.get(name, 0) for line in lines[1:])
+        for name in lines[-2]
+        if "time_" in name
+    }
+    print("  " + ", ".join(f"{name[5:]} {spent / seconds:.1%}" for name, spent in phases.items()))
+    checkpoint = Checkpoint.read(max(scratch.glob("*/checkpoints/*.ckpt")))
+    with RunFolder(scratch / "written") as folder:
+        folder.begin(checkpoint)
+        began = time.perf_counter()
+        for _ in range(20):
+            folder.save(checkpoint)
+        folder.wait()
+        writing = (time.perf_counter() - began) / 20
+    size = len(checkpoint.to_bytes()) + (scratch / "written/agent.safetensors").stat().st_size
+    total = (phases["time_checks"] + phases["time_checkpoint"] + writing) / seconds
+    print(f"  checks and checkpoints, with {writing * 1000:.1f} ms of writing in the background: {total:.1%}")
+    print(f"  {size / 1e6:.1f} MB written an update, {size / seconds * 3600 / 1e9:.0f} GB an hour")
+
+
+def report_arithmetic(precision: str) -> None:
+    """Matrix arithmetic per second of the whole update, beside large plain products."""
+    settings = Settings(seed=0, precision=precision)
+    learner, random = Learner(settings, torch.device("cpu")), np.random.default_rng(0)
+    batch = play_games(learner.network, learner.precision, [], settings, random)
+
+    def update() -> None:
+        ppo.update(learner, batch, settings, ppo.Schedule(1e-4, 0.1), Ranks(), random)
+
+    with FlopCounterMode(display=False) as counter:
+        update()
+    left, right = torch.randn(2048, 1024).to(learner.precision), torch.randn(1024, 1024).to(learner.precision)
+    ours = counter.get_total_flops() / median_seconds(update) / 1e9
+    plain = 2 * 2048 * 1024**2 / median_seconds(lambda: left @ right) / 1e9
+    print(f"{precision}: the update {ours:.0f} GFLOP/s, plain products {plain:.0f}: {ours / plain:.0%}")
+
+
+def median_seconds(action: Any) -> float:
+    spent = []
+    for _ in range(7):
+        began = time.perf_counter()
+        action()
+        spent.append(time.perf_counter() - began)
+    return statistics.median(spent)
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("--seconds", type=float, default=20, help="of each run (default: %(default)s)")
+    seconds = parser.parse_args().seconds
+    torch.set_num_threads(1)
+    with tempfile.TemporaryDirectory(dir=".") as name:  # on the disk that runs go to
+        scratch = Path(name)
+        (together,), memory = measure(scratch, seconds, "--workers 2")
+        print(f"two workers: {speed(together):,.0f} games/s, {memory:.2f} GB a worker")
+        report_overhead(scratch, together)
+        apart = sum(map(speed, measure(scratch, seconds, "--workers 1", "--workers 1")[0]))
+        print(
+            f"two runs of one worker: {apart:,.0f} games/s; two workers reach {speed(together) / apart:.0%}"
+        )
+        for flags in ("--precision float32", f"--games-per-update {10 * Settings().games_per_update}"):
+            (lines,), memory = measure(scratch, seconds, f"--workers 2 {flags}")
+            print(f"{flags}: {speed(lines):,.0f} games/s, {memory:.2f} GB a worker")
+    for precision in ("bfloat16", "float32"):
+        report_arithmetic(precision)
+    helping = median_seconds(lambda: subprocess.run([*BIG2, "--help"], check=True, capture_output=True))
+    print(f"big2 --help: {helping:.2f} s")
+
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,79 @@
+"""How often an agent misses the known answer in positions from its own games, and what a challenger wins."""
+
+import argparse
+import tempfile
+from collections import Counter
+from collections.abc import Iterator
+from pathlib import Path
+
+import numpy as np
+from runs import train
+
+import big2
+from big2.agents.base import ask_all
+from big2.engine.deals import seeded_deals
+from big2.engine.games import Games
+from big2.engine.views import Views
+from big2.observations import COMPACT, MOVES, encode, move_features
+
+
+def questions(views: Views, actions: np.ndarray) -> Iterator[tuple[str, np.ndarray, np.ndarray]]:
+    """For each kind of position: which views are of that kind, and in which the move made was right."""
+    choices = views.choices()
+    features, seen = MOVES.named(move_features(views, choices)), COMPACT.named(encode(COMPACT, views))
+    made = choices.actions == actions[choices.owners]
+
+    def any_move(moves: np.ndarray) -> np.ndarray:
+        return np.logical_or.reduceat(moves, choices.starts[:-1])
+
+    goes_out, wins = features["rest"]["cards_left"] == 0, features["move"]["sure_win"] == 1
+    yield "goes out when it can", any_move(goes_out), goes_out[made]
+    yield "takes a win that cannot be stopped", any_move(wins) & ~any_move(goes_out), wins[made]
+    # Safe from the next seat's last card: several cards, or a single that nothing beats.
+    safe = (np.bitwise_count(choices.cards) > 1) | (features["move"]["unbeatable"] == 1)
+    threatened = (seen["table"]["lead"] == 1) & (seen["opponents"]["cards_left"][:, 0].sum(axis=1) == 1)
+    is_low = choices.cards < 1 << 32  # a 10 or below
+    asked = threatened & any_move(safe) & any_move(~safe & is_low)
+    yield "leads no low single to a next seat with one card", asked, (safe | ~is_low)[made]
+
+
+def check_positions(name: str, count: int) -> None:
+    agent, games = big2.load_agent(name), Games(big2.Rules(), seeded_deals(2018, 0, count))
+    asked, missed = Counter[str](), Counter[str]()
+    rows = games.play_forced(np.arange(count))
+    while len(rows):
+        actions = ask_all(agent, games, rows)
+        for question, applies, right in questions(games.views(rows), actions):
+            asked[question] += int(applies.sum())
+            missed[question] += int((applies & ~right).sum())
+        games.play(rows, actions)
+        rows = games.play_forced(rows)
+    for question, times in asked.items():
+        print(f"{question}: missed {missed[question]:,} of {times:,}")
+
+
+def challenge(name: str, games: int) -> None:
+    """Start from the agent itself, and learn to beat three frozen copies of it."""
+    flags = "--learning-rate 0.002 --entropy-start 0.05 --entropy-end 0.02 --games-per-update 4096 --seed 0"
+    with tempfile.TemporaryDirectory() as scratch:
+        train(Path(scratch), f"--init {name} --opponents {name} --games {games} {flags}")
+        print(f"a challenger, after {games:,} games:", big2.evaluate(scratch, name, deals=10_000, seed=2018))
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("agent", nargs="?", default="champion")
+    parser.add_argument(
+        "--games", type=int, default=10_000, help="to draw positions from (default: %(default)s)"
+    )
+    parser.add_argument(
+        "--challenger-games", type=int, default=500_000, help="0 for none (default: %(default)s)"
+    )
+    options = parser.parse_args()
+    check_positions(options.agent, options.games)
+    if options.challenger_games:
+        challenge(options.agent, options.challenger_games)
+
+
+if __name__ == "__main__":
+    main()
