@@ -102,7 +102,7 @@ def test_a_failing_bot_is_reported_by_name_with_the_position(bots, name, cause):
     [
         ("heuristc", "unknown agent 'heuristc'. Did you mean 'heuristic'?"),
         ("Champion", "Did you mean 'champion'?"),
-        ("", "unknown agent ''"),
+        ("", "cannot be empty"),
         ("x" * 5000, "unknown agent 'xxx"),
         (".", "is not a run: it has no agent.safetensors"),
         ("absent.safetensors", "cannot read the agent file absent.safetensors"),

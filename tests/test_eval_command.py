@@ -133,7 +133,7 @@ def test_progress_and_a_bots_prints_go_to_stderr(tmp_path, monkeypatch, capsys):
         ("greedy random --seed -1", "a seed must be"),
         ("greedy random --rules tawian", "Did you mean 'taiwan'"),
         ("greedy random --deal 5", "Did you mean '--deals'"),
-        ("greedy random --save-games=", "needs a folder"),
+        ("greedy random --save-games=", "cannot be empty"),
     ],
 )
 def test_bad_input_is_one_line_and_saves_nothing(words, message, tmp_path, capsys):

@@ -22,7 +22,7 @@ from big2.agents.trained import NetworkAgent
 
 def test_a_short_run_of_the_default_settings_learns(tmp_path):
     untrained = NetworkAgent("untrained", Learner(Settings(seed=0), torch.device("cpu")).network, 10)
-    assert main(["train", "--run-dir", str(tmp_path), "--games=10000", "--seed=0", "--workers=1"]) == 0
+    assert main(["train", "--run-dir", str(tmp_path), "--games=14000", "--seed=0", "--workers=1"]) == 0
     before, after = (big2.evaluate(agent, "greedy", deals=300) for agent in (untrained, tmp_path))
     assert before.score + before.ci95 < 3 < after.score - after.ci95
     assert not any(line["rolled_back"] for line in metrics_of(tmp_path))

@@ -58,7 +58,7 @@ def test_a_run_that_cannot_recover_stops_with_its_last_good_agent(tmp_path, monk
     assert train(tmp_path, games=10**6, max_undos=3, checkpoint_every=100) == 1
     assert "3 updates in a row were undone" in capsys.readouterr().err
     assert [line["rolled_back"] for line in metrics_of(tmp_path)] == [False, False, True, True, True]
-    first, last = (Checkpoint.read(file) for file in sorted(tmp_path.glob("checkpoints/*")))
+    first, *_, last = (Checkpoint.read(file) for file in sorted(tmp_path.glob("checkpoints/*")))
     head = big2.load_agent(tmp_path).network.head.weight
     assert torch.equal(head, last.tensors["weights/head.weight"])
     assert not torch.equal(head, first.tensors["weights/head.weight"])

@@ -138,14 +138,15 @@ def test_returns_equal_a_plain_loop(trace):
 
 def test_all_four_seats_receive_their_final_score(monkeypatch):
     finished, scores = [], Games.scores
-    monkeypatch.setattr(Games, "scores", lambda games: finished.append(scores(games)) or finished[0])
+    monkeypatch.setattr(Games, "scores", lambda games: finished.append(scores(games)) or finished[-1])
     settings = tiny_settings(games_per_update=1, gae_lambda=1)
     learner = Learner(settings, CPU)
     learner.network.head.weight.data.zero_()  # every value is 0, so a return is the reward itself
-    batch = rollout.play_games(learner.network, torch.float32, [], settings, np.random.default_rng(0))
-    assert len(set(finished[0][0])) == 4, "this seed should give each seat a score of its own"
-    assert set(np.round(batch.returns * 10).astype(int)) == set(finished[0][0])
-    assert batch.returns == pytest.approx(batch.rewards)
+    for seed in range(10):
+        batch = rollout.play_games(learner.network, torch.float32, [], settings, np.random.default_rng(seed))
+        assert set(np.round(batch.returns * 10).astype(int)) == set(finished[-1][0])
+        assert batch.returns == pytest.approx(batch.rewards)
+    assert any(len(set(game[0])) == 4 for game in finished)
 
 
 def test_against_fixed_opponents_one_seat_learns_and_forced_moves_are_left_out():

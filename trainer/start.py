@@ -19,6 +19,8 @@ from .folder import RunFolder
 from .learner import Learner
 
 _FIXED = ("rules", "seed", "init", *Architecture.model_fields)
+# The usual first steps would undo much of what an agent already knows.
+_WARM_START = {"learning_rate": 0.003, "entropy_start": 0.1}
 
 
 def starting_point(folder: RunFolder, given: Mapping[str, Any], workers: int) -> Checkpoint:
@@ -68,7 +70,7 @@ def _new_run(values: dict[str, Any]) -> Checkpoint:
                 f"{setting} is {values[setting]}, but the agent to start from has {setting} = {value}"
             )
     values.setdefault("rules", description.rules)
-    settings = Settings(**values)
+    settings = Settings(**(_WARM_START | values))
     learner = Learner(settings, torch.device("cpu"))
     learner.network.load_state_dict(network.state_dict())
     return Checkpoint(settings, Progress(earlier_stages=description.history), learner.snapshot())

@@ -122,6 +122,10 @@ class Network(nn.Module):
             nn.Linear(move_width, move_width) for _ in range(architecture.move_layers - 1)
         )
         self.head = nn.Linear(move_width, 2)  # a logit and a value
+        # torch's own initial weights let the signal fade through so many layers, which slows the start.
+        for layer in (self.state_input, *self.state_layers, self.context, self.move_input, *self.move_layers):
+            nn.init.kaiming_normal_(layer.get_parameter("weight"))
+        nn.init.normal_(self.head.weight, std=0.005)
         nn.init.zeros_(self.head.bias)
 
     @property

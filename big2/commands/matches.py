@@ -115,7 +115,7 @@ def _progress_bar(deals: int) -> Iterator[Callable[[str, int], None]]:
 
 def _check_folder(name: str) -> Path:
     folder = user_path(name)
-    if not name or (folder.exists() and not folder.is_dir()):
+    if folder.exists() and not folder.is_dir():
         raise Big2Error(f"--save-games needs a folder, not {name!r}")
     if any(folder.glob("deal-*-seat-*")) or any(folder.glob("match-*/deal-*-seat-*")):
         raise Big2Error(
