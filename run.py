@@ -38,7 +38,16 @@ def main(arguments: list[str]) -> int:
     if arguments[:1] == ["test"]:
         os.chdir(ROOT)
         os.environ.setdefault("OMP_NUM_THREADS", "1")  # the tests take a process for each core instead
-        command = [str(PYTHON), "-m", "pytest", "-n", "auto", "--maxprocesses", "4", *arguments[1:]]
+        command = [
+            str(PYTHON),
+            "-m",
+            "pytest",
+            "-n",
+            "auto",
+            "--maxprocesses=4",
+            "--dist=worksteal",
+            *arguments[1:],
+        ]
     else:
         command = [str(PYTHON), "-m", "big2", *arguments]
     if os.name == "posix":

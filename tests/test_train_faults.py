@@ -71,7 +71,7 @@ def test_a_run_learns_although_every_third_update_is_undone(tmp_path, monkeypatc
 
 
 def test_a_learning_rate_that_wrecks_the_policy_is_undone(tmp_path):
-    assert train(tmp_path, games=10**6, learning_rate=10, max_undos=1, max_kl=0.1) == 1
+    assert train(tmp_path, games=10**6, learning_rate=5, max_undos=1, minibatch_size=10**6) == 1
     assert Incident.read(reports_in(tmp_path / "incidents")[0]).fault.stage == "policy"
 
 
