@@ -18,5 +18,9 @@ def save_game(record: Record, folder: Path) -> Path:
         except FileExistsError:
             continue
         break
-    record.save(path)
+    try:
+        record.save(path)
+    except OSError:
+        path.unlink()  # it only held the name
+        raise
     return path

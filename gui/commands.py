@@ -112,12 +112,12 @@ def _parse_live(parser: Parser, arguments: Sequence[str]) -> argparse.Namespace:
     parser.add_argument("--inspector", action="store_true", help="start with the inspector open")
     parser.add_argument(
         "--save-games",
-        type=user_path,
         default=folder,
         metavar="DIR",
         help="where games are saved (default: %(default)s)",
     )
     options = parser.parse(arguments)
+    options.save_games = user_path(options.save_games)
     options.rules = None if options.rules is None else load_rules(options.rules)
     return options
 
@@ -129,7 +129,8 @@ def _agent_name(name: str) -> str:
 
 
 def _rules(worker: "Worker", options: argparse.Namespace, first_agent: str) -> Rules:
-    from .thinking import trained_rules
+    from big2.commands.agent_names import trained_rules
+
     from .worker import result_of
 
     return options.rules or result_of(worker.submit(trained_rules, first_agent))

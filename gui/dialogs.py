@@ -73,7 +73,7 @@ class NewGame:
             Action("Erase", "backspace", self._erase),
             Action("Previous rules", "up", partial(self._step, -1)),
             Action("Next rules", "down", partial(self._step, 1)),
-            Action("Same cards", "s", self._same_seed, "bottom"),
+            Action("Same seed", "s", self._same_seed, "bottom"),
             Action("Deal", "return", self._confirm, "bottom", lit=True),
         ]
 

@@ -140,14 +140,15 @@ class Live(Session):
         return self.due()
 
     def _prepare(self, game: Game) -> Future[list[str]]:
+        new_rules = not self.positions or game.rules != self.rules
         return self._worker.submit(
-            thinking.prepare, self.players, game.rules, game.seed, source_of(game.rules)
+            thinking.prepare, self.players, game.rules, game.seed, source_of(game.rules), new_rules
         )
 
     def _begin(self, game: Game, notices: list[str]) -> None:
         self.positions, self.index = [Position(game)], 0
         self.analysis = Analysis(self._worker, self.players)
-        self.notice = " ".join(notices)
+        self.notice = " ".join(filter(None, notices))
         self.failed = self._slow = False
         self._question = self._moved_at = None
 
@@ -167,8 +168,9 @@ class Live(Session):
         except Big2Error as error:
             self.show(Message(title="That game cannot be dealt", text=sentence(str(error))))
         else:
-            self.close()
-            self._begin(game, notices)
+            self.notice = ""
+            self.close()  # which leaves a notice if the old game cannot be saved
+            self._begin(game, [self.notice, *notices])
         return True
 
     def _hear_agent(self) -> bool:

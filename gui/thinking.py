@@ -7,7 +7,8 @@ from typing import NamedTuple
 import numpy as np
 
 from big2.agents.base import Agent, BatchAgent, Inspectable, Inspection, ask
-from big2.agents.loading import NAMES, agent_file, load_agent
+from big2.agents.loading import load_agent
+from big2.commands.agent_names import file_of
 from big2.engine.jit import Floats
 from big2.errors import AgentError, Big2Error
 from big2.game import Game
@@ -34,7 +35,9 @@ class Reading(NamedTuple):
         return self.inspection.moves[self.ranking[0]]
 
 
-def prepare(players: tuple[str, ...], rules: Rules, seed: int, rules_file: Path | None = None) -> list[str]:
+def prepare(
+    players: tuple[str, ...], rules: Rules, seed: int, rules_file: Path | None = None, new_rules: bool = True
+) -> list[str]:
     """Have the agents ready for a game, each from its newest file. Returns what the user should know."""
     if rules_file:
         with contextlib.suppress(Big2Error):
@@ -48,7 +51,7 @@ def prepare(players: tuple[str, ...], rules: Rules, seed: int, rules_file: Path 
             agent.check_rules(rules)
             if isinstance(agent, Inspectable):
                 agent.inspect(view)  # compiles its kernels now, not in the middle of the game
-    if "champion" in players:
+    if new_rules and "champion" in players:
         from big2.agents.champion import house_rules_notice  # imports torch
 
         notices += filter(None, [house_rules_notice(rules)])
@@ -60,15 +63,6 @@ def warm_up() -> tuple[int, ...]:
     game = Game(0)
     game.play(game.legal_moves()[0])
     return game.scores
-
-
-def trained_rules(name: str) -> Rules:
-    """The rules that an agent file or a run was trained for; classic for any other agent."""
-    if path := _file_of(name):
-        from big2.agents.agent_file import load_network  # imports torch
-
-        return load_network(path)[1].trained_rules
-    return Rules()
 
 
 def choose(name: str, view: View) -> Move:
@@ -100,15 +94,11 @@ def _agent(name: str, seat: int) -> Agent:
     return _agents[key]
 
 
-def _file_of(name: str) -> Path | None:
-    return None if name in (PERSON, *NAMES) or name.startswith(("python:", "2018:")) else agent_file(name)
-
-
 def _refresh(name: str) -> str | None:
     """Load the agent if its file has changed. If the new file is unusable, the old agent plays on."""
     known = name in _file_times
     try:
-        path = _file_of(name)
+        path = None if name == PERSON else file_of(name)
         modified = path.stat().st_mtime_ns if path and path.exists() else 0
         if path is None or modified == _file_times.get(name):
             return None

@@ -10,6 +10,7 @@ import pytest
 
 import big2
 from big2.__main__ import main
+from big2.agents.champion import champion_file
 
 BASELINES = ["random", "greedy", "heuristic"]
 
@@ -51,6 +52,16 @@ def test_the_command_passes_on_its_seed_and_rules(run):
     words = "heuristic", "--against", "random", "--deals", 20, "--seed", 3, "--rules", "taiwan"
     assert run(*words, "--json") == dataclasses.asdict(expected)
     assert run(*words) == f"{expected}\n"
+
+
+@pytest.mark.parametrize(
+    ("trained", "flags", "noticed"),
+    [("taiwan", [], True), ("taiwan", ["--rules=classic"], False), ("classic", [], False)],
+)
+def test_a_forgotten_rules_flag_is_pointed_out(trained, flags, noticed, capsys):
+    agent = str(champion_file(big2.load_rules(trained)))
+    assert main(["eval", agent, "greedy", "--deals=2", *flags]) == 0
+    assert capsys.readouterr().err.count(f"{agent} was trained for the rules '{trained}'") == noticed
 
 
 def test_each_cell_of_a_cross_table_is_the_match_alone(run):

@@ -1,11 +1,14 @@
 """`big2 play`, through mouse and key events."""
 
+import errno
+
 import pygame
 import pytest
 from big2.gui import draw_dialogs
 from gui_driver import playing
 
 from big2 import Game, load_agent
+from big2.__main__ import main
 from big2.record import Record
 from big2.rules import PRESETS, load_rules
 from big2.rules_text import explain
@@ -129,6 +132,22 @@ def test_a_held_key_does_not_pass_again_and_again(tmp_path):
     assert len(user.moves) == 5
 
 
+def test_another_programs_shortcut_does_nothing_but_altgr_still_types(tmp_path):
+    user = playing(tmp_path)
+    user.send(pygame.KEYDOWN, key=pygame.K_v, mod=pygame.KMOD_LCTRL, unicode="\x16")
+    user.send(pygame.KEYDOWN, key=pygame.K_TAB, mod=pygame.KMOD_LALT, unicode="\t")
+    assert not user.session.revealed
+    assert not user.session.selected
+    user.send(pygame.KEYDOWN, key=pygame.K_1, mod=pygame.KMOD_LCTRL | pygame.KMOD_RALT, unicode="+")
+    assert user.session.speed == 2
+
+
+def test_a_seed_deals_the_same_strengths_under_another_order_of_suits(tmp_path):
+    user = playing(tmp_path)
+    user.click("New game", "taiwan", "Same seed", "Deal")
+    assert " ".join(user.session.hand) == " ".join(HAND).translate(str.maketrans("DC", "CD"))
+
+
 def test_opponents_move_one_at_a_time_and_wait_for_a_dialog(tmp_path):
     user = playing(tmp_path)
     user.press("p")
@@ -169,6 +188,9 @@ def test_house_rules_stay_on_offer_and_the_window_says_which_champion_plays(tmp_
     assert not user.session.notice
     user.click("New game", "house rules", "Deal")
     assert user.session.rules == load_rules(house)
+    assert "the one for standard plays" in user.session.notice
+    user.click("notice", "New game", "Deal")
+    assert not user.session.notice
 
 
 def test_rules_that_an_agent_cannot_play_leave_the_game_as_it_was(tmp_path, reference):
@@ -203,3 +225,21 @@ def test_a_game_that_cannot_be_saved_is_printed(tmp_path, capsys):
     user.session.close()
     assert user.session.notice.startswith("Cannot save in")
     assert str(Record.from_game(user.session.latest.game, user.session.players)) in capsys.readouterr().err
+
+
+def test_a_full_disk_is_reported_at_the_next_deal_and_leaves_no_empty_record(tmp_path, monkeypatch):
+    def fail(*_):
+        raise OSError(errno.ENOSPC, "No space left")
+
+    monkeypatch.setattr(Record, "save", fail)
+    user = playing(tmp_path)
+    user.press("p", "n", "enter")
+    assert "No space left" in user.session.notice
+    assert not list(tmp_path.iterdir())
+    user.press("n", "enter")
+    assert not user.session.notice
+
+
+def test_an_empty_folder_name_is_refused_with_the_reason(capsys):
+    assert main(["play", "--save-games="]) != 0
+    assert "a path cannot be empty" in capsys.readouterr().err

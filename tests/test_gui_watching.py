@@ -11,6 +11,7 @@ from gui_driver import InlineWorker, playing, replaying, watching
 from big2 import Big2Error, Game, load_agent
 from big2.agents.agent_file import load_network, save_network
 from big2.agents.champion import champion_file
+from big2.commands.agent_names import trained_rules
 from big2.record import Record
 from big2.rules import PRESETS, to_table
 
@@ -71,7 +72,7 @@ def test_a_runs_newest_agent_is_picked_up_between_games(tmp_path):
     assert thinking.read(str(run), "", user.session.position.game.view()).inspection.value == old
     assert value_after("n", "s", "enter") == pytest.approx(2 * old)
     assert user.session.notice == f"Picked up the newest agent from {run}"
-    assert thinking.trained_rules(str(run)) == PRESETS["taiwan"]
+    assert trained_rules(str(run)) == PRESETS["taiwan"]
 
     file.write_bytes(b"cut off")
     assert value_after("n", "s", "enter") == pytest.approx(2 * old)

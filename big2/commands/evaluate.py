@@ -61,7 +61,7 @@ def _parse(arguments: Sequence[str]) -> argparse.Namespace:
     parser.add_argument(
         "--seed", type=int, default=0, metavar="S", help="of the deals and all draws (default: %(default)s)"
     )
-    parser.add_argument("--rules", default="classic", metavar="R", help=RULES_HELP)
+    parser.add_argument("--rules", metavar="R", help=f"{RULES_HELP} (default: classic)")
     parser.add_argument(
         "--sample", action="store_true", help="a network that is scored draws its moves, not the likeliest"
     )

@@ -2,6 +2,7 @@
 
 import functools
 import itertools
+import sys
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from pathlib import Path
@@ -15,12 +16,13 @@ from rich.text import Text
 from big2.agents.loading import load_agent
 from big2.arena import MatchResult, check_deals, evaluate
 from big2.cards import SEATS
+from big2.commands.agent_names import trained_rules
 from big2.engine.deals import check_seed
 from big2.errors import Big2Error
 from big2.files import user_path
 from big2.game import Game
 from big2.record import Record
-from big2.rules import load_rules
+from big2.rules import Rules, load_rules
 
 _UNLIMITED_WIDTH = 100_000
 
@@ -43,11 +45,11 @@ Pair: TypeAlias = tuple[Side, Side]
 
 
 def play_matches(
-    pairs: Sequence[Pair], rules_name: str, deals: int, seed: int, save_to: str | None
+    pairs: Sequence[Pair], rules_name: str | None, deals: int, seed: int, save_to: str | None
 ) -> dict[Pair, MatchResult]:
     """Each match on the same deals, with the result that it would have alone."""
     check_deals(deals)
-    rules, seed = load_rules(rules_name), check_seed(seed)
+    rules, seed = Rules() if rules_name is None else load_rules(rules_name), check_seed(seed)
     folder = None if save_to is None else _check_folder(save_to)
     # All are loaded first, so that a mistake in the last name does not wait for the other matches.
     load_once = functools.cache(lambda name: load_agent(name, rules=rules))
@@ -60,6 +62,8 @@ def play_matches(
         ]
         for pair in pairs
     ]
+    if rules_name is None:
+        _point_out_other_rules(pairs)
     results = {}
     with _progress_bar(len(pairs) * deals) as show:
         for number, (pair, (agent, against)) in enumerate(zip(pairs, loaded, strict=True)):
@@ -92,6 +96,17 @@ def print_table(agents: Sequence[Side], against: Sequence[Side], results: Mappin
     console.print("Points per game of each row against three of each column, ± the 95% interval,")
     console.print(f"and the share of games won, over {games:,} games a match.\n")
     console.print(table)
+
+
+def _point_out_other_rules(pairs: Sequence[Pair]) -> None:
+    """A network plays any rules, so a forgotten --rules would otherwise pass for a weak agent."""
+    for name in dict.fromkeys(side.name for pair in pairs for side in pair):
+        if (rules := trained_rules(name)) != Rules():
+            print(
+                f"big2: {name} was trained for the rules '{rules}', but plays classic here; "
+                "--rules picks others",
+                file=sys.stderr,
+            )
 
 
 def _is_network(name: str) -> bool:
