@@ -17,9 +17,9 @@ SMALL += " --precision float32 --eval-deals 100"
 
 
 def soak(run: Path, steps: int) -> bool:
-    # A game has a little over 30 decisions, so it gives about one step.
+    # A game has some 25 decisions, so it gives most of a step.
     flags = f"{SMALL} --workers 1 --games-per-update 64 --minibatch-size 32 --learning-rate 0.002"
-    lines = train(run, f"{flags} --games {steps * 11 // 10} --checkpoint-every 100 --eval-every 500")
+    lines = train(run, f"{flags} --games {steps * 14 // 10} --checkpoint-every 100 --eval-every 500")
     taken = int(newest(run).tensors["optimizer/head.bias/step"])
     undone = sum(line["rolled_back"] for line in lines)
     first, last = (f"{line['score']:+.1f} ± {line['score_ci95']:.1f}" for line in (lines[0], lines[-1]))

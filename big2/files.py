@@ -60,6 +60,8 @@ def write_atomically(path: Path, data: bytes) -> None:
             file.flush()
             os.fsync(file.fileno())
         _replace(partial, path)
+    except OSError as error:
+        raise OSError(error.errno, error.strerror, str(path)) from None  # not the temporary name
     finally:
         partial.unlink(missing_ok=True)
     if os.name == "posix":  # Windows cannot open a folder, and journals the rename itself

@@ -20,7 +20,7 @@ from .learner import Learner
 
 _FIXED = ("rules", "seed", "init", *Architecture.model_fields)
 # The usual first steps would undo much of what an agent already knows.
-_WARM_START = {"learning_rate": 0.003, "entropy_start": 0.1}
+_WARM_START: dict[str, Any] = {"learning_rate": 0.003, "entropy_start": 0.1}
 
 
 def starting_point(folder: RunFolder, given: Mapping[str, Any], workers: int) -> Checkpoint:
