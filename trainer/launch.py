@@ -98,9 +98,8 @@ def _supervise(run: Path | None, given: dict[str, Any], workers: int, stop: _Sto
     with tempfile.TemporaryDirectory(prefix="big2-") as scratch:
         store = str(Path(scratch, "store"))  # the ranks meet in a file, so nothing listens for them
         try:
-            signal.signal(
-                signal.SIGINT, signal.SIG_IGN
-            )  # inherited: Ctrl-C must not break into their imports
+            # The ranks inherit this, so that Ctrl-C cannot break into their imports.
+            signal.signal(signal.SIGINT, signal.SIG_IGN)
             for rank in range(workers):
                 pipe, theirs = context.Pipe(duplex=False)
                 arguments = (run, given, rank, workers, store, stop, theirs, os.getpid())

@@ -38,37 +38,20 @@ class Trainer:
 
     def train(self, recorder: Recorder | None, stop_requested: Callable[[], bool]) -> None:
         """Train until the budget is spent or any rank is asked to stop. Only the leader has a `recorder`."""
-        settings, ranks, watch = self.settings, self.ranks, self.ranks.watch
         undone_in_a_row, stop = 0, False
-        watch.lap()
+        self.ranks.watch.lap()
         while self.share_used < 1 and not stop:
-            update = self.good.progress.update + 1
-            schedule = Schedule.at(settings, self.share_used, update - 1 - self.good.progress.undone)
-            random = streams(settings, update, ranks.rank)
-            with watch.phase("play"):
-                opponents = self.opponents.for_games(random.opponents)
-                batch = play_games(
-                    self.learner.network, self.learner.precision, opponents, settings, random.play
-                )
-            with watch.phase("learn"):
-                outcome, last_read = ppo.update(self.learner, batch, settings, schedule, ranks, random.learn)
-
-            outcomes, stops = zip(*ranks.gather((outcome, stop_requested())), strict=True)
-            stop, undone = any(stops), any(outcome.fault for outcome in outcomes)
-            if undone:
-                self._undo(outcomes, last_read, last_read is not batch, schedule, recorder)
-            else:  # equal gradients give equal weights, but only on equal hardware
-                ranks.follow_leader(list(weights_of(self.learner.tensors).values()))
-            del batch, last_read  # or two batches would be in memory at once
-
-            metrics = self._advance(undone) | schedule._asdict() | ({} if undone else _mean_figures(outcomes))
-            undone_in_a_row = undone_in_a_row + 1 if undone else 0
-            stuck = undone_in_a_row >= settings.max_undos
+            progress = self.good.progress
+            schedule = Schedule.at(self.settings, self.share_used, progress.update - progress.undone)
+            figures = self._attempt_update(schedule, recorder)
+            metrics = self._advance(figures is None) | schedule._asdict() | (figures or {})
+            undone_in_a_row = 0 if figures else undone_in_a_row + 1
+            stuck = undone_in_a_row >= self.settings.max_undos
+            stop = bool(self.ranks.mean([stop_requested()])[0])
             if recorder:
-                with watch.phase("checkpoint"):
-                    self.good = recorder.record(
-                        self.good, metrics, last=stop or stuck or self.share_used >= 1
-                    )
+                last = stop or stuck or self.share_used >= 1
+                with self.ranks.watch.phase("checkpoint"):
+                    self.good = recorder.record(self.good, metrics, last=last)
             if stuck:
                 raise Big2Error(
                     f"{undone_in_a_row} updates in a row were undone, so training has stopped. "
@@ -76,9 +59,26 @@ class Trainer:
                     "resume with a lower --learning-rate"
                 )
 
+    def _attempt_update(self, schedule: Schedule, recorder: Recorder | None) -> dict[str, float] | None:
+        """Play, learn and verify. Returns the update's figures, or None if it was undone."""
+        settings, ranks, learner = self.settings, self.ranks, self.learner
+        random = streams(settings, self.good.progress.update + 1, ranks.rank)
+        with ranks.watch.phase("play"):
+            opponents = self.opponents.for_games(random.opponents)
+            batch = play_games(learner.network, learner.precision, opponents, settings, random.play)
+        with ranks.watch.phase("learn"):
+            outcome, last_read = ppo.update(learner, batch, settings, schedule, ranks, random.learn)
+        outcomes = ranks.gather(outcome)
+        if any(outcome.fault for outcome in outcomes):
+            self._undo(outcomes, last_read, last_read is not batch, schedule, recorder)
+            return None
+        # Equal gradients give equal weights, but only on equal hardware.
+        ranks.follow_leader(list(weights_of(learner.tensors).values()))
+        return {name: fmean(outcome.figures[name] for outcome in outcomes) for name in outcome.figures}
+
     def _undo(
         self,
-        outcomes: tuple[Outcome, ...],
+        outcomes: list[Outcome],
         batch: Batch,
         within_step: bool,
         schedule: Schedule,
@@ -107,9 +107,8 @@ class Trainer:
         progress.undone += undone
         progress.games += settings.games_per_update * ranks.size
         phases = ranks.watch.lap()
-        seconds = ranks.share(
-            sum(phases.values())
-        )  # one clock for all, or they would stop at different updates
+        # One clock for all, or they would stop at different updates.
+        seconds = ranks.share(sum(phases.values()))
         progress.seconds += seconds
         progress.core_seconds += seconds * ranks.size
         self.good = Checkpoint(settings, progress, tensors)
@@ -125,7 +124,3 @@ class Trainer:
                 result = self.opponents.score(self.learner.network, ranks)
             metrics |= {"score": result.score, "score_ci95": result.ci95, "win_rate": result.win_rate}
         return metrics
-
-
-def _mean_figures(outcomes: tuple[Outcome, ...]) -> dict[str, float]:
-    return {name: fmean(outcome.figures[name] for outcome in outcomes) for name in outcomes[0].figures}

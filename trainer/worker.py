@@ -1,5 +1,7 @@
 """The life of one rank, from its settings to its summary."""
 
+import ctypes
+import platform
 from collections.abc import Callable
 from functools import partial
 from pathlib import Path
@@ -21,12 +23,15 @@ from .rollout import play_games
 from .start import starting_point
 from .streams import streams
 
+_M_TRIM_THRESHOLD, _M_MMAP_THRESHOLD = -1, -3  # from malloc.h
+
 
 def work(
     run: Path | None, given: dict[str, Any], ranks: Ranks, local_rank: int, stop_requested: Callable[[], bool]
 ) -> bool:
     """Train, and return whether the budget was reached. Nothing is written until all input proves good."""
     torch.set_num_threads(1)
+    _keep_freed_memory()
     with RunFolder(run) as folder:  # only the leader touches it
         start = ranks.share(ranks.on_leader(lambda: starting_point(folder, given, ranks.size)))
         assert start is not None
@@ -48,6 +53,14 @@ def work(
             resume = command_line("big2", "train", "--run-dir", folder.path)
             tell(f"Stopped and saved after update {progress.update:,}. To go on: {resume}")
         return finished
+
+
+def _keep_freed_memory() -> None:
+    """glibc would hand each step's tensors back to the system, and fault them in again for the next."""
+    if platform.libc_ver()[0] == "glibc":
+        mallopt = ctypes.CDLL(None).mallopt
+        mallopt(_M_TRIM_THRESHOLD, 256 << 20)
+        mallopt(_M_MMAP_THRESHOLD, 16 << 20)
 
 
 def _prepare(start: Checkpoint, ranks: Ranks, local_rank: int) -> Trainer:
