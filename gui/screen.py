@@ -103,10 +103,10 @@ class Screen:
         repeated = event.key in self._held and name not in _REPEATING
         self._held.add(event.key)
         # The character comes first, as keyboards differ in where they keep "+", "[" and the digits.
-        names = [event.unicode.lower()]
-        # Ctrl+V must not reveal the hands, yet some keyboards need these keys to type a "[".
-        if not event.mod & (pygame.KMOD_CTRL | pygame.KMOD_ALT):
-            names.append(name)
+        names = [event.unicode.lower(), name]
+        # Ctrl+V or Alt+V must not reveal the hands, yet some keyboards need these keys to type a "[".
+        if event.mod & (pygame.KMOD_CTRL | pygame.KMOD_ALT):
+            names = [] if event.unicode.isalnum() else [event.unicode]
         if not repeated and not event.mod & pygame.KMOD_GUI:
             self.session.press(*names)
 

@@ -135,6 +135,9 @@ def test_a_held_key_does_not_pass_again_and_again(tmp_path):
 def test_another_programs_shortcut_does_nothing_but_altgr_still_types(tmp_path):
     user = playing(tmp_path)
     user.send(pygame.KEYDOWN, key=pygame.K_v, mod=pygame.KMOD_LCTRL, unicode="\x16")
+    assert not user.session.revealed
+    user.send(pygame.KEYUP, key=pygame.K_v, mod=0)
+    user.send(pygame.KEYDOWN, key=pygame.K_v, mod=pygame.KMOD_LALT, unicode="v")
     user.send(pygame.KEYDOWN, key=pygame.K_TAB, mod=pygame.KMOD_LALT, unicode="\t")
     assert not user.session.revealed
     assert not user.session.selected
