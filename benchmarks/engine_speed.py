@@ -1,7 +1,6 @@
 """Steps per second of `VectorEnv` and of OpenSpiel's `dou_dizhu`, in random play on one core.
 
-Needs the `benchmarks` extra. The targets: 20 times the speed of `dou_dizhu` with the classic observation,
-and no preset below half the speed of the classic rules.
+Needs the `benchmarks` extra.
 """
 
 import argparse
@@ -34,11 +33,11 @@ def big2_speed(rules: str, observation: str, num_games: int, seconds: float) -> 
     return steps / elapsed
 
 
-def dou_dizhu_speed(own_mask: bool, seconds: float) -> float:
-    """The observation is written in place, and the time that dealing takes is not counted.
+def dou_dizhu_speed(in_place: bool, seconds: float) -> float:
+    """The time that dealing takes is not counted.
 
-    `own_mask` takes OpenSpiel's `legal_actions_mask()`, a Python list of 26,057 numbers. Otherwise the legal
-    actions are marked in one NumPy array that is used again, which is far quicker.
+    The legal actions are marked in one NumPy array that is used again, since OpenSpiel's own
+    `legal_actions_mask()`, a Python list of 26,057 numbers, is far slower.
     """
     game = pyspiel.load_game("dou_dizhu")
     observation, mask = make_observation(game), np.zeros(game.num_distinct_actions(), np.bool_)
@@ -50,13 +49,13 @@ def dou_dizhu_speed(own_mask: bool, seconds: float) -> float:
             state.apply_action(choose(state.legal_actions()))
         start = time.process_time()
         while not state.is_terminal():
-            observation.set_from(state, state.current_player())
-            legal = state.legal_actions()
-            if own_mask:
-                state.legal_actions_mask()
+            if in_place:
+                observation.set_from(state, state.current_player())
             else:
-                mask.fill(False)
-                mask[legal] = True
+                state.observation_tensor()
+            legal = state.legal_actions()
+            mask.fill(False)
+            mask[legal] = True
             state.apply_action(choose(legal))
             steps += 1
         elapsed += time.process_time() - start
@@ -75,12 +74,12 @@ def compare(title: str, cases: dict[str, Callable[[float], float]], seconds: flo
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--seconds", type=float, default=1.0, help="of each round (default: %(default)s)")
-    parser.add_argument("--rounds", type=int, default=3, help="default: %(default)s")
+    parser.add_argument("--rounds", type=int, default=7, help="default: %(default)s")
     parser.add_argument("--games", type=int, default=1024, help="stepped at once (default: %(default)s)")
     options = parser.parse_args()
     libraries = {
-        "dou_dizhu, mask filled in NumPy": partial(dou_dizhu_speed, False),
-        "dou_dizhu, its own legal_actions_mask()": partial(dou_dizhu_speed, True),
+        "dou_dizhu, observation_tensor()": partial(dou_dizhu_speed, False),
+        "dou_dizhu, observation written in place": partial(dou_dizhu_speed, True),
         "VectorEnv, classic observation": partial(big2_speed, "classic", "classic", options.games),
     }
     compare("Against OpenSpiel", libraries, options.seconds, options.rounds)

@@ -5,6 +5,8 @@ import statistics
 import subprocess
 import tempfile
 import time
+import timeit
+from collections.abc import Callable
 from pathlib import Path
 from typing import Any
 
@@ -12,12 +14,13 @@ import numpy as np
 import psutil
 import torch
 from big2.trainer import ppo
-from big2.trainer.checkpoint import Checkpoint
+from big2.trainer.checkpoint import Checkpoint, Progress
 from big2.trainer.config import Settings
 from big2.trainer.folder import RunFolder
 from big2.trainer.learner import Learner
 from big2.trainer.ranks import Ranks
 from big2.trainer.rollout import play_games
+from big2.trainer.worker import keep_freed_memory
 from runs import BIG2, finish, metrics_of, start
 from torch.utils.flop_counter import FlopCounterMode
 
@@ -25,7 +28,10 @@ Lines = list[dict[str, Any]]
 
 
 def measure(scratch: Path, seconds: float, *runs: str) -> tuple[list[Lines], float]:
-    """Train side by side. Returns each run's metrics, and the most memory of any process, in GB."""
+    """Train side by side. Returns each run's metrics, and the most memory of any process, in GB.
+
+    The first third of a run is left out: in it torch compiles its products, and the heap grows.
+    """
     folders = [Path(tempfile.mkdtemp(dir=scratch)) for _ in runs]
     common = f"--minutes {seconds / 60} --seed 0 --eval-deals 2"
     trainers = [start(folder, f"{common} {flags}") for folder, flags in zip(folders, runs, strict=True)]
@@ -38,12 +44,23 @@ def measure(scratch: Path, seconds: float, *runs: str) -> tuple[list[Lines], flo
         time.sleep(0.25)
     for trainer in trainers:
         finish(trainer)
-    return [metrics_of(folder) for folder in folders], memory / 1e9
+    return [lines[len(lines) // 3 :] for lines in map(metrics_of, folders)], memory / 1e9
 
 
 def speed(lines: Lines) -> float:
-    """Games per second, without the first update, in which torch prepares its products."""
     return float((lines[-1]["games"] - lines[0]["games"]) / (lines[-1]["seconds"] - lines[0]["seconds"]))
+
+
+def report_scaling(scratch: Path, seconds: float, rounds: int) -> None:
+    """The two cases take turns, so that a busy spell of the machine does not fall on one alone."""
+    ratios = []
+    for _ in range(rounds):
+        (together,), memory = measure(scratch, seconds, "--workers 2")
+        apart = sum(map(speed, measure(scratch, seconds, "--workers 1", "--workers 1")[0]))
+        ratios.append(speed(together) / apart)
+        print(f"two workers: {speed(together):,.0f} games/s, {memory:.2f} GB each; two runs: {apart:,.0f}")
+    print(f"two workers reach {statistics.median(ratios):.0%} of two runs of one worker")
+    report_overhead(scratch, together)
 
 
 def report_overhead(scratch: Path, lines: Lines) -> None:
@@ -56,7 +73,7 @@ def report_overhead(scratch: Path, lines: Lines) -> None:
     print("  " + ", ".join(f"{name[5:]} {spent / seconds:.1%}" for name, spent in phases.items()))
     checkpoint = Checkpoint.read(max(scratch.glob("*/checkpoints/*.ckpt")))
     with RunFolder(scratch / "written") as folder:
-        folder.begin(checkpoint)
+        folder.begin(Checkpoint(checkpoint.settings, Progress(), checkpoint.tensors))
         began = time.perf_counter()
         for _ in range(20):
             folder.save(checkpoint)
@@ -80,40 +97,33 @@ def report_arithmetic(precision: str) -> None:
     with FlopCounterMode(display=False) as counter:
         update()
     left, right = torch.randn(2048, 1024).to(learner.precision), torch.randn(1024, 1024).to(learner.precision)
-    ours = counter.get_total_flops() / median_seconds(update) / 1e9
-    plain = 2 * 2048 * 1024**2 / median_seconds(lambda: left @ right) / 1e9
+    updating, multiplying = median_seconds(update, lambda: [left @ right for _ in range(10)])
+    ours, plain = counter.get_total_flops() / updating / 1e9, 10 * 2 * 2048 * 1024**2 / multiplying / 1e9
     print(f"{precision}: the update {ours:.0f} GFLOP/s, plain products {plain:.0f}: {ours / plain:.0%}")
 
 
-def median_seconds(action: Any) -> float:
-    spent = []
-    for _ in range(7):
-        began = time.perf_counter()
-        action()
-        spent.append(time.perf_counter() - began)
-    return statistics.median(spent)
+def median_seconds(*actions: Callable[[], object]) -> list[float]:
+    """The actions take turns."""
+    rounds = [[timeit.timeit(action, number=1) for action in actions] for _ in range(11)]
+    return [statistics.median(spent) for spent in zip(*rounds, strict=True)]
 
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--seconds", type=float, default=20, help="of each run (default: %(default)s)")
-    seconds = parser.parse_args().seconds
+    parser.add_argument("--rounds", type=int, default=3, help="default: %(default)s")
+    options = parser.parse_args()
     torch.set_num_threads(1)
+    keep_freed_memory()
     with tempfile.TemporaryDirectory(dir=".") as name:  # on the disk that runs go to
         scratch = Path(name)
-        (together,), memory = measure(scratch, seconds, "--workers 2")
-        print(f"two workers: {speed(together):,.0f} games/s, {memory:.2f} GB a worker")
-        report_overhead(scratch, together)
-        apart = sum(map(speed, measure(scratch, seconds, "--workers 1", "--workers 1")[0]))
-        print(
-            f"two runs of one worker: {apart:,.0f} games/s; two workers reach {speed(together) / apart:.0%}"
-        )
+        report_scaling(scratch, options.seconds, options.rounds)
         for flags in ("--precision float32", f"--games-per-update {10 * Settings().games_per_update}"):
-            (lines,), memory = measure(scratch, seconds, f"--workers 2 {flags}")
+            (lines,), memory = measure(scratch, 2 * options.seconds, f"--workers 2 {flags}")
             print(f"{flags}: {speed(lines):,.0f} games/s, {memory:.2f} GB a worker")
     for precision in ("bfloat16", "float32"):
         report_arithmetic(precision)
-    helping = median_seconds(lambda: subprocess.run([*BIG2, "--help"], check=True, capture_output=True))
+    (helping,) = median_seconds(lambda: subprocess.run([*BIG2, "--help"], check=True, capture_output=True))
     print(f"big2 --help: {helping:.2f} s")
 
 

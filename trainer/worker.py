@@ -31,7 +31,7 @@ def work(
 ) -> bool:
     """Train, and return whether the budget was reached. Nothing is written until all input proves good."""
     torch.set_num_threads(1)
-    _keep_freed_memory()
+    keep_freed_memory()
     with RunFolder(run) as folder:  # only the leader touches it
         start = ranks.share(ranks.on_leader(lambda: starting_point(folder, given, ranks.size)))
         assert start is not None
@@ -55,7 +55,7 @@ def work(
         return finished
 
 
-def _keep_freed_memory() -> None:
+def keep_freed_memory() -> None:
     """glibc would hand each step's tensors back to the system, and fault them in again for the next."""
     if platform.libc_ver()[0] == "glibc":
         mallopt = ctypes.CDLL(None).mallopt
