@@ -28,7 +28,7 @@ def test_a_short_run_of_the_default_settings_learns(tmp_path):
     assert not any(line["rolled_back"] for line in metrics_of(tmp_path))
 
 
-@pytest.mark.parametrize("activation", ["relu", "tanh", "gelu"])
+@pytest.mark.parametrize("activation", ["relu", "tanh", "silu", "gelu"])
 def test_every_other_activation_learns(tmp_path, activation):
     small = {"games_per_update": 128, "minibatch_size": 1024, "move_width": 32}
     assert train(tmp_path, games=4000, activation=activation, **small) == 0

@@ -14,8 +14,8 @@ class Architecture(BaseModel):
     state_layers: int = Field(default=2, ge=1, le=8, description="number of those layers")
     move_width: int = Field(default=96, ge=1, le=1024, description="width of the layers that score a move")
     move_layers: int = Field(default=3, ge=1, le=8, description="number of those layers")
-    activation: Literal["relu", "tanh", "silu", "gelu"] = Field(
-        default="silu", description="activation function"
+    activation: Literal["relu", "tanh", "silu", "gelu", "hardswish"] = Field(
+        default="hardswish", description="activation function"
     )
 
 

@@ -11,7 +11,7 @@ from big2.agents.architecture import Architecture
 from big2.engine.jit import Bytes, Ints
 from big2.observations import COMPACT, MOVES, Layout
 
-_ACTIVATIONS = {"relu": nn.ReLU, "tanh": nn.Tanh, "silu": nn.SiLU, "gelu": nn.GELU}
+_ACTIVATIONS = {"relu": nn.ReLU, "tanh": nn.Tanh, "silu": nn.SiLU, "gelu": nn.GELU, "hardswish": nn.Hardswish}
 _CELL = {(span.group.name, span.field.name): span.start for span in MOVES.spans()}
 _HEAD_START = 50.0  # in logits
 
