@@ -121,8 +121,9 @@ def main() -> None:
         for flags in ("--precision float32", f"--games-per-update {10 * Settings().games_per_update}"):
             (lines,), memory = measure(scratch, 2 * options.seconds, f"--workers 2 {flags}")
             print(f"{flags}: {speed(lines):,.0f} games/s, {memory:.2f} GB a worker")
-    for precision in ("bfloat16", "float32"):
-        report_arithmetic(precision)
+    if torch.cpu.get_capabilities().get("avx512_bf16"):  # emulated, it would take many minutes
+        report_arithmetic("bfloat16")
+    report_arithmetic("float32")
     (helping,) = median_seconds(lambda: subprocess.run([*BIG2, "--help"], check=True, capture_output=True))
     print(f"big2 --help: {helping:.2f} s")
 
