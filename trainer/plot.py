@@ -1,6 +1,7 @@
 """A run's learning curves."""
 
 import json
+import textwrap
 from array import array
 from pathlib import Path
 
@@ -20,6 +21,7 @@ _CURVES = {
     "policy_loss": "policy loss",
     "kl": "KL of an update",
 }
+_TITLE_WIDTH = 44  # the characters that fit over a panel; an opponent may be a long path
 _DRAWN = ("seconds", "rolled_back", "score", "score_ci95", *_CURVES)
 Series = dict[str, "array[float]"]  # by figure: games and value in turn; a week has a million of each
 
@@ -59,7 +61,8 @@ def plot_run(run: Path, output: Path) -> None:
     (games, scores), (_, ci95) = _columns(series, "score"), _columns(series, "score_ci95")
     score.plot(games, scores, marker=".")
     score.fill_between(games, scores - ci95, scores + ci95, alpha=0.25)
-    score.set_title(f"points per game against {opponent or 'the fixed opponent'} (95%)", parse_math=False)
+    title = f"points per game against {opponent or 'the fixed opponent'} (95%)"
+    score.set_title(textwrap.fill(title, _TITLE_WIDTH), parse_math=False)
     games, seconds = _columns(series, "seconds")
     speed.plot(games, np.diff(games, prepend=0) / np.diff(seconds, prepend=0), linewidth=0.8)
     speed.set(title="games per second", ylim=(0, None))
