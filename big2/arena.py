@@ -5,6 +5,7 @@ from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 
 import numpy as np
+from threadpoolctl import threadpool_limits
 
 from big2.agents.base import Agent, ask_all
 from big2.agents.loading import AgentLike, load_agent
@@ -79,13 +80,15 @@ def evaluate(
     agent = load_agent(agent, rules=rules, seed=seed)
     against = load_agent(against, rules=rules, seed=seed + 1)
     tally = Tally()
-    for games, seats in play_duplicates(agent, against, rules, seed, range(deals)):
-        tally.add(agent_scores(games, seats))
-        if on_game:
-            for row, seat in enumerate(seats.tolist()):
-                on_game(game_at(games, row), seat)
-        if progress:
-            progress(tally.deals)
+    # NumPy's threads spin after a product, and starve torch's when the two kinds of agent take turns.
+    with threadpool_limits(1, user_api="blas"):
+        for games, seats in play_duplicates(agent, against, rules, seed, range(deals)):
+            tally.add(agent_scores(games, seats))
+            if on_game:
+                for row, seat in enumerate(seats.tolist()):
+                    on_game(game_at(games, row), seat)
+            if progress:
+                progress(tally.deals)
     return tally.result()
 
 

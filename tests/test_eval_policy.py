@@ -2,6 +2,7 @@
 
 import numpy as np
 import pytest
+from threadpoolctl import ThreadpoolController
 
 import big2
 
@@ -62,3 +63,18 @@ def test_what_cannot_play_is_refused_at_once():
         big2.load_agent(big2.PolicyAgent(first_legal, "classic"), rules="taiwan")
     with pytest.raises(big2.AgentError, match="a policy is a function"):
         big2.PolicyAgent("model.zip")
+
+
+def test_a_match_holds_numpy_to_one_thread_and_gives_the_rest_back():
+    blas, during = ThreadpoolController().select(user_api="blas"), set()
+    if not blas.info():
+        pytest.skip("this NumPy has no thread pool to limit")
+
+    def policy(observation, mask):
+        during.update(pool["num_threads"] for pool in blas.info())
+        return first_legal(observation, mask)
+
+    with blas.limit(limits=2):
+        big2.evaluate(big2.PolicyAgent(policy), "greedy", deals=2)
+        assert during == {1}
+        assert {pool["num_threads"] for pool in blas.info()} == {2}
