@@ -9,7 +9,7 @@ import time
 from pathlib import Path
 
 import psutil
-from big2.trainer.checkpoint import Checkpoint
+from big2.trainer.storage.checkpoint import Checkpoint
 from runs import metrics_of, start, train
 
 SMALL = "--seed 0 --state-width 32 --state-layers 1 --move-width 32 --move-layers 1"

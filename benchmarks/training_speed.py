@@ -13,14 +13,14 @@ from typing import Any
 import numpy as np
 import psutil
 import torch
-from big2.trainer import ppo
-from big2.trainer.checkpoint import Checkpoint, Progress
-from big2.trainer.config import Settings
-from big2.trainer.folder import RunFolder
-from big2.trainer.learner import Learner
-from big2.trainer.ranks import Ranks
-from big2.trainer.rollout import play_games
-from big2.trainer.worker import keep_freed_memory
+from big2.trainer.learning import ppo
+from big2.trainer.learning.learner import Learner
+from big2.trainer.learning.rollout import play_games
+from big2.trainer.ranks.group import Ranks
+from big2.trainer.ranks.worker import keep_freed_memory
+from big2.trainer.settings import Settings
+from big2.trainer.storage.checkpoint import Checkpoint, Progress
+from big2.trainer.storage.folder import RunFolder
 from runs import BIG2, finish, metrics_of, start
 from torch.utils.flop_counter import FlopCounterMode
 

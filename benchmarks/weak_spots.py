@@ -11,13 +11,13 @@ from runs import train
 
 import big2
 from big2.agents.base import ask_all
+from big2.engine.batch import GameBatch
 from big2.engine.deals import seeded_deals
-from big2.engine.games import Games
-from big2.engine.views import Views
+from big2.engine.views import ViewBatch
 from big2.observations import COMPACT, MOVES, encode, move_features
 
 
-def questions(views: Views, actions: np.ndarray) -> Iterator[tuple[str, np.ndarray, np.ndarray]]:
+def questions(views: ViewBatch, actions: np.ndarray) -> Iterator[tuple[str, np.ndarray, np.ndarray]]:
     """For each kind of position: which views are of that kind, and in which the move made was right."""
     choices = views.choices()
     features, seen = MOVES.named(move_features(views, choices)), COMPACT.named(encode(COMPACT, views))
@@ -38,7 +38,7 @@ def questions(views: Views, actions: np.ndarray) -> Iterator[tuple[str, np.ndarr
 
 
 def check_positions(name: str, count: int) -> None:
-    agent, games = big2.load_agent(name), Games(big2.Rules(), seeded_deals(2018, 0, count))
+    agent, games = big2.load_agent(name), GameBatch(big2.Rules(), seeded_deals(2018, 0, count))
     asked, missed = Counter[str](), Counter[str]()
     rows = games.play_forced(np.arange(count))
     while len(rows):

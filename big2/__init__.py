@@ -11,12 +11,12 @@ if TYPE_CHECKING:
     from big2.arena import evaluate as evaluate
     from big2.engine.actions import NUM_ACTIONS as NUM_ACTIONS
     from big2.engine.actions import PASS_ACTION as PASS_ACTION
-    from big2.engine.vector import Turn as Turn
-    from big2.engine.vector import VectorEnv as VectorEnv
     from big2.envs.aec import env as env
     from big2.envs.parallel import parallel_env as parallel_env
     from big2.envs.solo import SoloEnv as SoloEnv
     from big2.envs.solo_vector import SoloVectorEnv as SoloVectorEnv
+    from big2.envs.vector import Turn as Turn
+    from big2.envs.vector import VectorEnv as VectorEnv
     from big2.errors import AgentError as AgentError
     from big2.errors import Big2Error as Big2Error
     from big2.errors import IllegalMoveError as IllegalMoveError
@@ -37,7 +37,7 @@ _EXPORTS = {
     "agents.policy": ["PolicyAgent"],
     "arena": ["MatchResult", "evaluate"],
     "engine.actions": ["NUM_ACTIONS", "PASS_ACTION"],
-    "engine.vector": ["Turn", "VectorEnv"],
+    "envs.vector": ["Turn", "VectorEnv"],
     "envs.aec": ["env"],
     "envs.parallel": ["parallel_env"],
     "envs.solo": ["SoloEnv"],

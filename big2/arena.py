@@ -10,8 +10,8 @@ from threadpoolctl import threadpool_limits
 from big2.agents.base import Agent, ask_all
 from big2.agents.loading import AgentLike, load_agent
 from big2.cards import SEATS
+from big2.engine.batch import GameBatch
 from big2.engine.deals import check_seed, seeded_deals
-from big2.engine.games import Games
 from big2.engine.jit import Ints
 from big2.errors import Big2Error
 from big2.game import Game, game_at
@@ -99,11 +99,11 @@ def check_deals(deals: int) -> None:
 
 def play_duplicates(
     agent: Agent, against: Agent, rules: Rules, seed: int, deals: range
-) -> Iterator[tuple[Games, Ints]]:
+) -> Iterator[tuple[GameBatch, Ints]]:
     """Batches of finished games, four to a deal, with the agent's seat in each."""
     for first in deals[::_DEALS_PER_BATCH]:
         hands = seeded_deals(seed, first, min(_DEALS_PER_BATCH, deals.stop - first))
-        games = Games(rules, hands.repeat(SEATS, axis=0))
+        games = GameBatch(rules, hands.repeat(SEATS, axis=0))
         rows = np.arange(len(games))
         seats = rows % SEATS
         while len(rows):
@@ -117,5 +117,5 @@ def play_duplicates(
         yield games, seats
 
 
-def agent_scores(games: Games, seats: Ints) -> Ints:
+def agent_scores(games: GameBatch, seats: Ints) -> Ints:
     return games.scores()[np.arange(len(games)), seats].reshape(-1, SEATS)

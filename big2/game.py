@@ -9,8 +9,8 @@ import numpy as np
 
 from big2.cards import HAND_SIZE, SEATS, from_bits, parse_cards, to_bits
 from big2.engine.actions import NUM_ACTIONS
+from big2.engine.batch import GameBatch
 from big2.engine.deals import check_seed, seeded_deals
-from big2.engine.games import Games
 from big2.engine.jit import Bytes
 from big2.errors import Big2Error
 from big2.rules import Rules, RulesLike, load_rules
@@ -24,7 +24,7 @@ class Game:
 
     def __init__(self, seed: int | None = None, rules: RulesLike = "classic") -> None:
         self.seed: int | None = check_seed(seed)
-        self._games = Games(load_rules(rules), seeded_deals(self.seed, 0, 1))
+        self._games = GameBatch(load_rules(rules), seeded_deals(self.seed, 0, 1))
 
     @classmethod
     def from_deal(cls, deal: Sequence[str | Iterable[str]], rules: RulesLike = "classic") -> Self:
@@ -32,7 +32,7 @@ class Game:
         rules = load_rules(rules)
         game = cls.__new__(cls)
         game.seed = None
-        game._games = Games(rules, np.array([[to_bits(hand, rules.suits) for hand in _parse_deal(deal)]]))
+        game._games = GameBatch(rules, np.array([[to_bits(hand, rules.suits) for hand in _parse_deal(deal)]]))
         return game
 
     @property
@@ -104,7 +104,7 @@ class Game:
         return "\n".join(lines)
 
 
-def game_at(games: Games, row: int) -> Game:
+def game_at(games: GameBatch, row: int) -> Game:
     """A copy of one of many games."""
     game = Game(0, games.rules)
     game.seed = None

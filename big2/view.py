@@ -9,12 +9,12 @@ import numpy as np
 
 from big2.cards import HAND_SIZE, SEATS, from_bits, parse_cards, to_bits
 from big2.engine.actions import ACTION_OF_SLOTS, NUM_ACTIONS
-from big2.engine.jit import Bytes, Records
+from big2.engine.jit import Bytes, Structs
 from big2.engine.ranking import KINDS
 from big2.engine.rulebook import rulebook
 from big2.engine.turns import LEGAL
 from big2.engine.verdicts import action_error, examine, why_illegal
-from big2.engine.views import Choices, Views
+from big2.engine.views import Choices, ViewBatch
 from big2.errors import IllegalMoveError, InvalidMoveError
 from big2.observations import encode, get_layout, move_features
 from big2.rules import Rules
@@ -50,7 +50,7 @@ class Play(NamedTuple):
 class View:
     """One seat's knowledge at one moment. It is a copy, and holds nothing of the other hands."""
 
-    def __init__(self, views: Views, log: Records) -> None:
+    def __init__(self, views: ViewBatch, log: Structs) -> None:
         self._views = views  # a batch of one
         self._log = log.copy()
         self._log["action"][(log["seat"] != views.seats[0]) & (log["cards"] != 0)] = HIDDEN_ACTION
@@ -145,7 +145,7 @@ class View:
         return Move(from_bits(cards, self.rules.suits), KINDS[kind], action)
 
 
-def read_log(log: Records, rules: Rules) -> tuple[Play, ...]:
+def read_log(log: Structs, rules: Rules) -> tuple[Play, ...]:
     return tuple(
         Play(seat, Move(from_bits(cards, rules.suits), KINDS[kind], action))
         for cards, action, seat, kind in log.tolist()

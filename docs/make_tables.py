@@ -3,7 +3,7 @@
 import re
 from pathlib import Path
 
-from big2.trainer.config import Settings
+from big2.trainer.settings import Settings
 
 from big2.cards import SUITS
 from big2.observations import LAYOUTS, MOVES

@@ -5,7 +5,7 @@ from functools import partial
 
 from pygame import FRect
 
-from big2.rules_text import PRESET_SUMMARIES, explain
+from big2.rules.wording import PRESET_SUMMARIES, explain
 
 from . import shapes, theme
 from .canvas import Canvas

@@ -8,8 +8,9 @@ from big2.commands.parser import Parser
 from big2.errors import Big2Error
 from big2.files import user_path
 
-from .config import Settings, check, flag_of, merge, read_config, stored_config
-from .launch import launch, under_torchrun
+from .ranks.launch import launch, under_torchrun
+from .settings import Settings, check, flag_of, merge
+from .storage.config_file import read_config, stored_config
 
 
 def train(arguments: Sequence[str]) -> int:
@@ -44,7 +45,7 @@ def plot(arguments: Sequence[str]) -> None:
     )
     options = parser.parse(arguments)
 
-    from .plot import plot_run
+    from .reporting.plot import plot_run
 
     output = options.output or options.run / "curves.png"
     plot_run(options.run, output)

@@ -7,15 +7,15 @@ import torch
 
 from big2.errors import Big2Error
 
-from . import guard, ppo
-from .batch import Batch
-from .guard import Fault
-from .incidents import Incident, reports_in
-from .learner import Learner
-from .paths import INCIDENTS
-from .ranks import Ranks
-from .stopwatch import Stopwatch
-from .streams import streams
+from .learning import guard, ppo
+from .learning.batch import Batch
+from .learning.guard import Fault
+from .learning.learner import Learner
+from .learning.streams import streams
+from .ranks.group import Ranks
+from .ranks.stopwatch import Stopwatch
+from .storage.incidents import Incident, reports_in
+from .storage.paths import INCIDENTS
 
 
 def diagnose(path: Path) -> None:

@@ -8,24 +8,24 @@ import torch
 
 from big2.errors import Big2Error
 
-from . import ppo
-from .batch import Batch
-from .checkpoint import Checkpoint
-from .incidents import Incident, report_of
-from .learner import Learner, weights_of
-from .opponents import Opponents
-from .ppo import Outcome, Schedule
-from .ranks import Ranks
-from .recorder import Recorder
-from .rollout import play_games
-from .streams import streams
+from .learning import ppo
+from .learning.batch import Batch
+from .learning.learner import Learner, weights_of
+from .learning.opponents import Opponents
+from .learning.ppo import Outcome, Schedule
+from .learning.rollout import play_games
+from .learning.streams import streams
+from .ranks.group import Ranks
+from .reporting.recorder import Recorder
+from .storage.checkpoint import Checkpoint
+from .storage.incidents import Incident, report_of
 
 
 class Trainer:
-    """`good` is the checkpoint before the next update; it is what an undo goes back to."""
+    """`checkpoint` is the state before the next update, which a rollback goes back to."""
 
     def __init__(self, start: Checkpoint, ranks: Ranks, device: torch.device) -> None:
-        self.good = start
+        self.checkpoint = start
         self.settings = start.settings
         self.ranks = ranks
         self.learner = Learner(self.settings, device)
@@ -34,14 +34,14 @@ class Trainer:
 
     @property
     def share_used(self) -> float:
-        return self.settings.share_used(self.good.progress.games, self.good.progress.seconds)
+        return self.settings.share_used(self.checkpoint.progress.games, self.checkpoint.progress.seconds)
 
     def train(self, recorder: Recorder | None, stop_requested: Callable[[], bool]) -> None:
         """Train until the budget is spent or any rank is asked to stop. Only the leader has a `recorder`."""
         undone_in_a_row, stop = 0, False
         self.ranks.watch.lap()
         while self.share_used < 1 and not stop:
-            progress = self.good.progress
+            progress = self.checkpoint.progress
             schedule = Schedule.at(self.settings, self.share_used, progress.update - progress.undone)
             figures = self._attempt_update(schedule, recorder)
             metrics = self._advance(figures is None) | schedule._asdict() | (figures or {})
@@ -51,7 +51,7 @@ class Trainer:
             if recorder:
                 last = stop or stuck or self.share_used >= 1
                 with self.ranks.watch.phase("checkpoint"):
-                    self.good = recorder.record(self.good, metrics, last=last)
+                    self.checkpoint = recorder.record(self.checkpoint, metrics, last=last)
             if stuck:
                 raise Big2Error(
                     f"{undone_in_a_row} updates in a row were undone, so training has stopped. "
@@ -62,7 +62,7 @@ class Trainer:
     def _attempt_update(self, schedule: Schedule, recorder: Recorder | None) -> dict[str, float] | None:
         """Play, learn and verify. Returns the update's figures, or None if it was undone."""
         settings, ranks, learner = self.settings, self.ranks, self.learner
-        random = streams(settings, self.good.progress.update + 1, ranks.rank)
+        random = streams(settings, self.checkpoint.progress.update + 1, ranks.rank)
         with ranks.watch.phase("play"):
             opponents = self.opponents.for_games(random.opponents)
             batch = play_games(learner.network, learner.precision, opponents, settings, random.play)
@@ -87,22 +87,22 @@ class Trainer:
         """Have the rank that failed first write the report, then put back the weights and the optimizer."""
         faults = {rank: outcome.fault for rank, outcome in enumerate(outcomes) if outcome.fault}
         rank = min(faults, key=lambda rank: faults[rank].step)
-        update, report = self.good.progress.update + 1, b""
+        update, report = self.checkpoint.progress.update + 1, b""
         if rank == self.ranks.rank:
-            tensors = self.learner.snapshot() if within_step else self.good.tensors
+            tensors = self.learner.snapshot() if within_step else self.checkpoint.tensors
             report = report_of(
                 Incident(update, rank, faults[rank], self.settings, schedule, within_step, tensors, batch)
             )
         report = self.ranks.share(report, source=rank)
-        self.learner.restore(self.good.tensors)
+        self.learner.restore(self.checkpoint.tensors)
         if recorder:
             recorder.incident(update, rank, faults[rank], report)
 
     def _advance(self, undone: bool) -> dict[str, Any]:
         """Count the update, score the agent if that is due, and take the next checkpoint."""
-        settings, ranks, progress = self.settings, self.ranks, self.good.progress.model_copy()
+        settings, ranks, progress = self.settings, self.ranks, self.checkpoint.progress.model_copy()
         with ranks.watch.phase("checkpoint"):
-            tensors = self.good.tensors if undone else self.learner.snapshot()
+            tensors = self.checkpoint.tensors if undone else self.learner.snapshot()
         progress.update += 1
         progress.undone += undone
         progress.games += settings.games_per_update * ranks.size
@@ -111,7 +111,7 @@ class Trainer:
         seconds = ranks.share(sum(phases.values()))
         progress.seconds += seconds
         progress.core_seconds += seconds * ranks.size
-        self.good = Checkpoint(settings, progress, tensors)
+        self.checkpoint = Checkpoint(settings, progress, tensors)
         metrics: dict[str, Any] = {
             "update": progress.update,
             "games": progress.games,

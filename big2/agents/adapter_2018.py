@@ -13,7 +13,7 @@ from big2.agents.weights_2018 import read_weights
 from big2.cards import RANKS, SEATS, SUITS
 from big2.engine import ranking
 from big2.engine.jit import Bytes, Floats
-from big2.engine.views import Choices, Views
+from big2.engine.views import Choices, ViewBatch
 from big2.errors import AgentError
 from big2.observations import CLASSIC, encode
 from big2.rules import PRESETS, Rules
@@ -23,7 +23,7 @@ _POINTS_PER_VALUE = 5
 _OMITTED_TRIPLE = sum(1 << SUITS.index(suit) for suit in "DCS")
 
 
-def faulty_inputs(views: Views) -> Bytes:
+def faulty_inputs(views: ViewBatch) -> Bytes:
     """The classic observation with fault 1: a plain straight is also taken for a full house."""
     inputs = encode(CLASSIC, views)
     named = CLASSIC.named(inputs)
@@ -37,7 +37,7 @@ def faulty_inputs(views: Views) -> Bytes:
     return inputs
 
 
-def omitted_moves(views: Views, choices: Choices) -> NDArray[np.bool_]:
+def omitted_moves(views: ViewBatch, choices: Choices) -> NDArray[np.bool_]:
     """Fault 2: any reply to a straight flush. Fault 3: the three D C S, from a hand with all four."""
     top_kinds, hands = (
         views.tables["top_key"][choices.owners] >> ranking.KIND_SHIFT,
@@ -62,7 +62,7 @@ class Agent2018(ScoringAgent):
                 f"the 2018 agent cannot play the rules '{rules}': its inputs describe the classic rules only"
             )
 
-    def score(self, views: Views, choices: Choices) -> Floats:
+    def score(self, views: ViewBatch, choices: Choices) -> Floats:
         return self._logits(_layer(faulty_inputs(views), self._fc1), views, choices)
 
     def inspect(self, view: View) -> Inspection:
@@ -76,7 +76,7 @@ class Agent2018(ScoringAgent):
         value = (_layer(hidden, self._fc3) @ self._vf[0] + self._vf[1]).item() * _POINTS_PER_VALUE
         return Inspection(CLASSIC, inputs[0], moves, None, None, weights / weights.sum(), value)
 
-    def _logits(self, hidden: Floats, views: Views, choices: Choices) -> Floats:
+    def _logits(self, hidden: Floats, views: ViewBatch, choices: Choices) -> Floats:
         """Of the legal moves only, a few of the 1,695."""
         features = _layer(hidden, self._fc2)[choices.owners]
         logits: Floats = np.vecdot(features, self._action_weights[choices.actions])

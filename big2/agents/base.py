@@ -5,9 +5,9 @@ from typing import NamedTuple, Protocol, runtime_checkable
 
 import numpy as np
 
-from big2.engine.games import Games
+from big2.engine.batch import GameBatch
 from big2.engine.jit import Bytes, Floats, Ints
-from big2.engine.views import Choices, Views
+from big2.engine.views import Choices, ViewBatch
 from big2.errors import AgentError, Big2Error, IllegalMoveError
 from big2.observations import Layout
 from big2.rules import Rules
@@ -27,7 +27,7 @@ class BatchAgent(ABC):
     name: str
 
     @abstractmethod
-    def choose_batch(self, views: Views) -> Ints:
+    def choose_batch(self, views: ViewBatch) -> Ints:
         """An action id for each view."""
 
     def check_rules(self, rules: Rules) -> None:  # noqa: B027 (most agents play under any)
@@ -47,10 +47,10 @@ class ScoringAgent(BatchAgent):
         self._random = np.random.default_rng(seed)
 
     @abstractmethod
-    def score(self, views: Views, choices: Choices) -> Floats:
+    def score(self, views: ViewBatch, choices: Choices) -> Floats:
         """A number for each of `choices`; higher is better."""
 
-    def choose_batch(self, views: Views) -> Ints:
+    def choose_batch(self, views: ViewBatch) -> Ints:
         self.check_rules(views.rules)
         choices = views.choices()
         actions = choices.actions[choices.starts[:-1]]
@@ -108,7 +108,7 @@ def ask(agent: Agent, view: View) -> Move:
         raise AgentError(f"{name_of(agent)} made a bad move: {error} ({view})") from error
 
 
-def ask_all(agent: Agent, games: Games, rows: Ints) -> Ints:
+def ask_all(agent: Agent, games: GameBatch, rows: Ints) -> Ints:
     """The agent's action in each of these games, as one batch where it can."""
     if isinstance(agent, BatchAgent):
         return agent.choose_batch(games.views(rows))

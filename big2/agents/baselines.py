@@ -4,7 +4,7 @@ import numpy as np
 
 from big2.agents.base import ScoringAgent
 from big2.engine.jit import Floats
-from big2.engine.views import Choices, Views
+from big2.engine.views import Choices, ViewBatch
 
 
 class RandomAgent(ScoringAgent):
@@ -13,7 +13,7 @@ class RandomAgent(ScoringAgent):
     def __init__(self, seed: int | None = None) -> None:
         super().__init__("random", sample=True, seed=seed)
 
-    def score(self, views: Views, choices: Choices) -> Floats:
+    def score(self, views: ViewBatch, choices: Choices) -> Floats:
         return np.zeros(len(choices.cards), np.float32)
 
 
@@ -23,5 +23,5 @@ class GreedyAgent(ScoringAgent):
     def __init__(self) -> None:
         super().__init__("greedy")
 
-    def score(self, views: Views, choices: Choices) -> Floats:
+    def score(self, views: ViewBatch, choices: Choices) -> Floats:
         return np.bitwise_count(choices.cards).astype(np.float32)  # ties go to the weakest

@@ -5,9 +5,9 @@ import sys
 from pathlib import Path
 
 from big2.agents.base import BatchAgent, Inspection
-from big2.agents.trained import NetworkAgent
+from big2.agents.networks.agent import NetworkAgent
 from big2.engine.jit import Ints
-from big2.engine.views import Views
+from big2.engine.views import ViewBatch
 from big2.rules import PRESETS, Rules, differences, nearest_preset, source_of, switch_text, to_table
 from big2.shell import command_line
 from big2.view import View
@@ -57,7 +57,7 @@ class Champion(BatchAgent):
     def check_rules(self, rules: Rules) -> None:
         self.under(rules)
 
-    def choose_batch(self, views: Views) -> Ints:
+    def choose_batch(self, views: ViewBatch) -> Ints:
         return self.under(views.rules).choose_batch(views)
 
     def inspect(self, view: View) -> Inspection:

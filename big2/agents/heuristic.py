@@ -8,8 +8,8 @@ import numpy as np
 
 from big2.agents.base import ScoringAgent
 from big2.cards import HAND_SIZE, SEATS
-from big2.engine.jit import Floats, Ints, Records
-from big2.engine.views import Choices, Views
+from big2.engine.jit import Floats, Ints, Structs
+from big2.engine.views import Choices, ViewBatch
 from big2.observations import MOVES, move_features
 from big2.observations.plans import STRONGEST
 from big2.observations.threats import MAX_RISK
@@ -40,7 +40,7 @@ class HeuristicAgent(ScoringAgent):
     def __init__(self) -> None:
         super().__init__("heuristic")
 
-    def score(self, views: Views, choices: Choices) -> Floats:
+    def score(self, views: ViewBatch, choices: Choices) -> Floats:
         features = MOVES.named(move_features(views, choices))
         move, plan = features["move"], features["plans"][:, STRONGEST]
         size = np.bitwise_count(choices.cards)
@@ -58,7 +58,7 @@ class HeuristicAgent(ScoringAgent):
         return np.asarray(scores, np.float32)
 
 
-def _worth_of_rest(plan: Records) -> Floats:
+def _worth_of_rest(plan: Structs) -> Floats:
     """How good the hand is that a move leaves, when it is split into plays by `plan`."""
     burden = plan["total_risk"] / MAX_RISK * _RISK_PER_TOTAL - FAIR_RISK * plan["plays"].sum(axis=1)
     weak_plays = plan["riskiest"][:, 1:3].sum(axis=1) / MAX_RISK
@@ -66,7 +66,7 @@ def _worth_of_rest(plan: Records) -> Floats:
     return worth
 
 
-def _shortest_opposing_hand(views: Views) -> Ints:
+def _shortest_opposing_hand(views: ViewBatch) -> Ints:
     played = np.bitwise_count(views.tables["played"]).astype(np.int64)
     is_opponent = np.arange(SEATS) != views.seats[:, None]
     shortest: Ints = HAND_SIZE - (played * is_opponent).max(axis=1)

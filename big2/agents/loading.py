@@ -68,6 +68,6 @@ def _load_by_name(name: str, sample: bool, seed: int | None) -> Agent:
 
         return Champion(sample=sample, seed=seed)
     path = agent_file(name)
-    from big2.agents.trained import NetworkAgent
+    from big2.agents.networks.agent import NetworkAgent
 
     return NetworkAgent.from_file(name, path, sample=sample, seed=seed)

@@ -11,7 +11,7 @@ from big2.cards import HAND_SIZE, from_bits
 from big2.engine.actions import NUM_ACTIONS
 from big2.engine.jit import Floats, Ints
 from big2.engine.verdicts import action_error
-from big2.engine.views import Views
+from big2.engine.views import ViewBatch
 from big2.errors import AgentError, Big2Error
 from big2.observations import encode, get_layout
 from big2.rules import Rules
@@ -45,7 +45,7 @@ class PolicyAgent(BatchAgent):
         except Big2Error as error:
             raise AgentError(f"{self.name} cannot play: {error}") from None
 
-    def choose_batch(self, views: Views) -> Ints:
+    def choose_batch(self, views: ViewBatch) -> Ints:
         self.check_rules(views.rules)
         choices = views.choices()
         observations = encode(self._layout, views).astype(np.float32)
@@ -64,7 +64,7 @@ class PolicyAgent(BatchAgent):
             raise AgentError(f"{self.name} made a bad move: {error} ({_position(views, row)})")
         return actions
 
-    def _ask(self, observation: Floats, mask: NDArray[np.bool_], views: Views, row: int) -> Ints:
+    def _ask(self, observation: Floats, mask: NDArray[np.bool_], views: ViewBatch, row: int) -> Ints:
         try:
             answer = self._policy(observation, mask)
         except (Exception, SystemExit) as error:
@@ -83,7 +83,7 @@ class PolicyAgent(BatchAgent):
         raise AgentError(f"{self.name} must return {wanted}, not {' '.join(repr(answer).split()):.200}")
 
 
-def _position(views: Views, row: int) -> str:
+def _position(views: ViewBatch, row: int) -> str:
     def text(cards: int) -> str:
         return " ".join(from_bits(cards, views.rules.suits))
 

@@ -14,7 +14,7 @@ def file_of(name: str) -> Path | None:
 def trained_rules(name: str) -> Rules:
     """The rules that an agent file or a run was trained for; classic for any other agent."""
     if path := file_of(name):
-        from big2.agents.agent_file import load_network  # imports torch
+        from big2.agents.networks.agent_file import load_network  # imports torch
 
         return load_network(path)[1].trained_rules
     return Rules()

@@ -6,7 +6,7 @@ from collections.abc import Sequence
 
 from big2.commands.parser import RULES_HELP, Parser
 from big2.rules import PRESETS, SWITCHES, Rules, load_rules, switch_text
-from big2.rules_text import PRESET_SUMMARIES, explain
+from big2.rules.wording import PRESET_SUMMARIES, explain
 
 _MAX_WIDTH = 100
 

@@ -1,7 +1,7 @@
 """Listing the combinations in a hand. Each `add_` function appends to `out[:n]` and returns the new n."""
 
 from big2.engine.bits import EVERY_RANK, count, lowest, of_rank, of_suit, ranks_with
-from big2.engine.jit import Ints, Record, subroutine
+from big2.engine.jit import Ints, Struct, subroutine
 from big2.engine.ranking import run_place
 from big2.engine.rulebook import NO_FLUSHES
 
@@ -47,7 +47,7 @@ def _add_sets_with_pair(hand: int, size: int, out: Ints, n: int) -> int:
 
 
 @subroutine
-def _add_fours(hand: int, rules: Record, out: Ints, n: int) -> int:
+def _add_fours(hand: int, rules: Struct, out: Ints, n: int) -> int:
     """Four of a kind, in whichever form the rules have it."""
     ranks = ranks_with(hand, 4)
     while ranks:
@@ -62,7 +62,7 @@ def _add_fours(hand: int, rules: Record, out: Ints, n: int) -> int:
 
 
 @subroutine
-def _add_runs(hand: int, rules: Record, out: Ints, n: int) -> int:
+def _add_runs(hand: int, rules: Struct, out: Ints, n: int) -> int:
     """Straights and straight flushes."""
     held = ranks_with(hand, 1)
     for place in range(rules.runs):
@@ -82,7 +82,7 @@ def _add_runs(hand: int, rules: Record, out: Ints, n: int) -> int:
 
 
 @subroutine
-def _add_flushes(hand: int, rules: Record, out: Ints, n: int) -> int:
+def _add_flushes(hand: int, rules: Struct, out: Ints, n: int) -> int:
     for suit in range(4):
         cards = of_suit(hand, suit)
         subset = cards if count(cards) >= 5 else 0
@@ -95,7 +95,7 @@ def _add_flushes(hand: int, rules: Record, out: Ints, n: int) -> int:
 
 
 @subroutine
-def add_combinations(hand: int, size: int, rules: Record, out: Ints, n: int) -> int:
+def add_combinations(hand: int, size: int, rules: Struct, out: Ints, n: int) -> int:
     """Every combination of `size` cards."""
     if size == 1:
         return _add_singles(hand, 0, out, n)
@@ -113,7 +113,7 @@ def add_combinations(hand: int, size: int, rules: Record, out: Ints, n: int) -> 
 
 
 @subroutine
-def add_bombs(hand: int, listed_size: int, rules: Record, out: Ints, n: int) -> int:
+def add_bombs(hand: int, listed_size: int, rules: Struct, out: Ints, n: int) -> int:
     """Every bomb that is not of `listed_size` cards."""
     if listed_size != (4 if rules.four_cards else 5):
         n = _add_fours(hand, rules, out, n)

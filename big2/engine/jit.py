@@ -16,13 +16,13 @@ Function = TypeVar("Function", bound=Callable[..., Any])
 Ints: TypeAlias = NDArray[np.int64]
 Floats: TypeAlias = NDArray[np.float32]
 Bytes: TypeAlias = NDArray[np.int8]
-Record: TypeAlias = Any  # one element of a structured array; kernels read its fields as attributes
-Records: TypeAlias = NDArray[Any]
+Struct: TypeAlias = Any  # one element of a structured array; kernels read its fields as attributes
+Structs: TypeAlias = NDArray[Any]
 
 
 def _digest_sources(package: Path) -> str:
     """A digest of every file from which a kernel in another file may take a function or a constant."""
-    files = [package / "cards.py", package / "rules.py"]
+    files = [package / "cards.py", package / "rules" / "__init__.py"]
     files += [*sorted(package.glob("engine/*.py")), *sorted(package.glob("observations/*.py"))]
     return hashlib.sha256(b"".join(file.read_bytes() for file in files)).hexdigest()[:12]
 

@@ -7,7 +7,7 @@ import numpy as np
 
 from big2.cards import DECK_SIZE
 from big2.engine.bits import count, highest, lowest, of_rank, of_suit, ranks_with
-from big2.engine.jit import Record, subroutine
+from big2.engine.jit import Struct, subroutine
 from big2.engine.rulebook import BY_SUIT, BY_TOP_CARD, NO_FLUSHES
 
 KINDS = (
@@ -43,7 +43,7 @@ def kind_of(key: int) -> int:
 
 
 @subroutine
-def run_place(ranks: int, rules: Record) -> int:
+def run_place(ranks: int, rules: Struct) -> int:
     """The place of a rank set in the order of straights, or -1."""
     for place in range(rules.runs):
         if rules.run_ranks[place] == ranks:
@@ -52,13 +52,13 @@ def run_place(ranks: int, rules: Record) -> int:
 
 
 @subroutine
-def run_strength(cards: int, place: int, rules: Record) -> int:
+def run_strength(cards: int, place: int, rules: Struct) -> int:
     deciding_card = highest(of_rank(cards, rules.run_decider[place]))
     return place * 4 + deciding_card % 4
 
 
 @subroutine
-def flush_strength(cards: int, rules: Record) -> int:
+def flush_strength(cards: int, rules: Struct) -> int:
     if rules.flushes == BY_TOP_CARD:
         return highest(cards)
     suit = lowest(cards) % 4
@@ -69,7 +69,7 @@ def flush_strength(cards: int, rules: Record) -> int:
 
 
 @subroutine
-def _classify_five(cards: int, ranks: int, rules: Record) -> int:
+def _classify_five(cards: int, ranks: int, rules: Struct) -> int:
     if count(ranks) == 2:
         four = ranks_with(cards, 4)
         if not four:
@@ -85,7 +85,7 @@ def _classify_five(cards: int, ranks: int, rules: Record) -> int:
 
 
 @subroutine
-def classify(cards: int, rules: Record) -> int:
+def classify(cards: int, rules: Struct) -> int:
     """The key of `cards`, or NO_COMBINATION. No cards are a pass, whose key is 0."""
     size = count(cards)
     if size <= 1:
@@ -104,12 +104,12 @@ def classify(cards: int, rules: Record) -> int:
 
 
 @subroutine
-def is_bomb(kind: int, rules: Record) -> bool:
+def is_bomb(kind: int, rules: Struct) -> bool:
     return bool(rules.bombs) and (kind == FOUR or kind >= FOUR_AND_KICKER)
 
 
 @subroutine
-def beats(key: int, other_key: int, rules: Record) -> bool:
+def beats(key: int, other_key: int, rules: Struct) -> bool:
     kind, other = kind_of(key), kind_of(other_key)
     if is_bomb(kind, rules) != is_bomb(other, rules):
         return is_bomb(kind, rules)

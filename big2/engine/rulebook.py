@@ -5,7 +5,7 @@ import functools
 import numpy as np
 
 from big2.cards import HAND_SIZE, RANKS
-from big2.engine.jit import Records
+from big2.engine.jit import Structs
 from big2.rules import CHOICES, Rules
 
 BY_TOP_CARD, BY_SUIT, BY_RANKS, NO_FLUSHES = map(
@@ -45,7 +45,7 @@ RULEBOOK = np.dtype(
 
 
 @functools.cache
-def rulebook(rules: Rules) -> Records:
+def rulebook(rules: Rules) -> Structs:
     """An array of one record, which Numba takes from Python faster than the record itself."""
     book = np.zeros(1, RULEBOOK)
     for switch in ("triples", "four_cards", "same_kind", "bombs", "pass_locks"):

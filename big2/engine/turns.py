@@ -6,11 +6,11 @@ from big2.cards import DECK_SIZE, HAND_SIZE, RANKS, SEATS
 from big2.engine.actions import ACTION_OF_SLOTS
 from big2.engine.bits import count, of_rank, slots_of
 from big2.engine.combinations import add_bombs, add_combinations
-from big2.engine.jit import Ints, Record, Records, subroutine
+from big2.engine.jit import Ints, Struct, Structs, subroutine
 from big2.engine.ranking import KINDS, MAX_PLAY_SIZE, NO_COMBINATION, beats, classify, kind_of, main_rank
 
 # All that is public about a game. The hands are kept apart, so code that gets a table cannot reach them.
-TABLE = np.dtype(
+TABLE_STATE = np.dtype(
     [
         ("seat", np.int64),  # who moves; the winner once the game is over
         ("top_cards", np.int64),  # the play to beat; 0 at a lead
@@ -39,17 +39,17 @@ _NUM_RANKS = len(RANKS)
 
 
 @subroutine
-def cards_left(table: Record, seat: int) -> int:
+def cards_left(table: Struct, seat: int) -> int:
     return HAND_SIZE - count(table.played[seat])
 
 
 @subroutine
-def all_played(table: Record) -> int:
+def all_played(table: Struct) -> int:
     return int(table.played[0] | table.played[1] | table.played[2] | table.played[3])
 
 
 @subroutine
-def judge(cards: int, key: int, hand: int, table: Record, rules: Record) -> int:
+def judge(cards: int, key: int, hand: int, table: Struct, rules: Struct) -> int:
     """LEGAL, or the rule that the seat to move breaks by playing `cards`."""
     if table.over:
         return GAME_OVER
@@ -65,7 +65,7 @@ def judge(cards: int, key: int, hand: int, table: Record, rules: Record) -> int:
 
 
 @subroutine
-def list_legal(hand: int, table: Record, rules: Record, out: Ints) -> int:
+def list_legal(hand: int, table: Struct, rules: Struct, out: Ints) -> int:
     """Write the cards of each legal move to `out`, a pass last, and return how many there are."""
     if table.over:
         return 0
@@ -90,7 +90,7 @@ def list_legal(hand: int, table: Record, rules: Record, out: Ints) -> int:
 
 
 @subroutine
-def _pass(table: Record) -> None:
+def _pass(table: Struct) -> None:
     seat, size = table.seat, count(table.top_cards)
     table.refused[seat, size - 1] = max(
         table.refused[seat, size - 1], _NUM_RANKS - main_rank(table.top_cards)
@@ -104,14 +104,14 @@ def _pass(table: Record) -> None:
 
 
 @subroutine
-def _move_on(table: Record) -> None:
+def _move_on(table: Struct) -> None:
     table.seat = (table.seat + 1) % SEATS
     while table.passed >> table.seat & 1:
         table.seat = (table.seat + 1) % SEATS
 
 
 @subroutine
-def play(cards: int, hands: Ints, tables: Records, logs: Records, game: int, rules: Record) -> None:
+def play(cards: int, hands: Ints, tables: Structs, logs: Structs, game: int, rules: Struct) -> None:
     """Make a move that is known to be legal."""
     table = tables[game]
     seat, key = table.seat, classify(cards, rules)
@@ -135,7 +135,7 @@ def play(cards: int, hands: Ints, tables: Records, logs: Records, game: int, rul
 
 
 @subroutine
-def start(hands: Ints, tables: Records, logs: Records, game: int, rules: Record) -> None:
+def start(hands: Ints, tables: Structs, logs: Structs, game: int, rules: Struct) -> None:
     """Clear the table for the hands just dealt."""
     table = tables[game]
     table.top_cards = table.top_key = table.top_seat = table.passed = table.turns = 0
@@ -153,7 +153,7 @@ def start(hands: Ints, tables: Records, logs: Records, game: int, rules: Record)
 
 
 @subroutine
-def settle(hands: Ints, game: int, winner: int, rules: Record, scores: Records) -> None:
+def settle(hands: Ints, game: int, winner: int, rules: Struct, scores: Structs) -> None:
     """Write the four scores of a finished game to `scores[game]`."""
     won = 0
     for seat in range(SEATS):

@@ -4,7 +4,7 @@ from big2.cards import from_bits
 from big2.engine import turns
 from big2.engine.actions import NUM_ACTIONS, SLOTS_OF_ACTION
 from big2.engine.bits import slots_of
-from big2.engine.jit import Records, kernel
+from big2.engine.jit import Structs, kernel
 from big2.engine.ranking import KIND_SHIFT, KINDS, classify, is_bomb, kind_of
 from big2.engine.rulebook import rulebook
 from big2.errors import Big2Error, IllegalMoveError, InvalidMoveError
@@ -18,7 +18,7 @@ _COMBINATIONS_OF_SIZE = {
 
 
 @kernel
-def examine(cards: int, hand: int, tables: Records, book: Records) -> tuple[int, int, int, bool]:
+def examine(cards: int, hand: int, tables: Structs, book: Structs) -> tuple[int, int, int, bool]:
     """The verdict on `cards` at the first table, their kind and slots, and whether they meet a bomb."""
     table, rules = tables[0], book[0]
     key = classify(cards, rules)
@@ -26,7 +26,7 @@ def examine(cards: int, hand: int, tables: Records, book: Records) -> tuple[int,
     return verdict, kind_of(key), slots_of(cards, hand), is_bomb(kind_of(table.top_key), rules)
 
 
-def why_illegal(cards: int, hand: int, tables: Records, rules: Rules) -> str:
+def why_illegal(cards: int, hand: int, tables: Structs, rules: Rules) -> str:
     """The rule that playing `cards` at the first table breaks."""
 
     def text(bits: int) -> str:
@@ -57,7 +57,7 @@ def why_illegal(cards: int, hand: int, tables: Records, rules: Rules) -> str:
     return f"{text(cards)} does not beat {text(top)}: {reason}"
 
 
-def action_error(action: int, hand: int, tables: Records, rules: Rules) -> Big2Error:
+def action_error(action: int, hand: int, tables: Structs, rules: Rules) -> Big2Error:
     """The error for an action id that is not legal at the first table."""
     if not 0 <= action < NUM_ACTIONS:
         return InvalidMoveError(f"action {action} is out of range: ids run from 0 to {NUM_ACTIONS - 1}")

@@ -6,7 +6,7 @@ import numpy as np
 
 from big2.engine.actions import ACTION_OF_SLOTS, NUM_ACTIONS
 from big2.engine.bits import slots_of
-from big2.engine.jit import Ints, Records, kernel, subroutine
+from big2.engine.jit import Ints, Structs, kernel, subroutine
 from big2.engine.ranking import classify, kind_of
 from big2.engine.rulebook import rulebook
 from big2.engine.turns import list_legal
@@ -34,16 +34,16 @@ class Choices(NamedTuple):
         return np.repeat(np.arange(len(self.starts) - 1), self.counts)
 
 
-class Views(NamedTuple):
+class ViewBatch(NamedTuple):
     """A seat, its hand and the public table for each of many games. No hidden card is in here."""
 
     rules: Rules
     seats: Ints
     hands: Ints
-    tables: Records
+    tables: Structs
 
-    def take(self, rows: Ints) -> "Views":
-        return Views(self.rules, self.seats[rows], self.hands[rows], self.tables.take(rows))
+    def take(self, rows: Ints) -> "ViewBatch":
+        return ViewBatch(self.rules, self.seats[rows], self.hands[rows], self.tables.take(rows))
 
     def choices(self) -> Choices:
         """The legal moves; a seat that is not on turn has none."""
@@ -64,7 +64,7 @@ def _sort_plays(cards: Ints, keys: Ints, first: int, end: int) -> None:
 
 
 @kernel
-def _list_choices(seats: Ints, hands: Ints, tables: Records, book: Records) -> tuple[Ints, Ints, Ints, Ints]:
+def _list_choices(seats: Ints, hands: Ints, tables: Structs, book: Structs) -> tuple[Ints, Ints, Ints, Ints]:
     rules = book[0]
     legal = np.empty(NUM_ACTIONS, np.int64)
     starts = np.zeros(len(hands) + 1, np.int64)

@@ -6,7 +6,7 @@ import numpy as np
 from gymnasium import spaces
 
 from big2.cards import DECK_SIZE, SEATS
-from big2.engine.games import Games
+from big2.engine.batch import GameBatch
 from big2.engine.jit import Floats
 from big2.observations.layout import CARD_LABELS, Field, Group, Layout
 
@@ -34,7 +34,7 @@ def space_of(layout: Layout) -> spaces.Space[Any]:
     return spaces.Box(0, layout.high.astype(np.float32), dtype=np.float32)
 
 
-def encode_state(games: Games, row: int) -> Floats:
+def encode_state(games: GameBatch, row: int) -> Floats:
     state = np.zeros(STATE.size, np.int8)
     named, table = STATE.named(state), games.tables[row]
     cards, seats = np.arange(DECK_SIZE), np.arange(SEATS)

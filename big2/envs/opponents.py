@@ -8,7 +8,7 @@ import numpy as np
 from big2.agents.base import ask_all
 from big2.agents.loading import AgentLike, load_agent
 from big2.cards import SEATS
-from big2.engine.games import Games
+from big2.engine.batch import GameBatch
 from big2.engine.jit import Ints
 from big2.errors import Big2Error
 from big2.rules import Rules
@@ -33,7 +33,7 @@ class Opponents:
             if isinstance(opponent, str) and opponent == "random":
                 self._agents[index] = load_agent(opponent, seed=int(random.integers(2**32)))
 
-    def move(self, games: Games, rows: Ints) -> None:
+    def move(self, games: GameBatch, rows: Ints) -> None:
         """Make one move in each of these games, with one batch for each agent."""
         seats = games.seats[rows]
         for seat, agent in enumerate(self._agents, LEARNER + 1):

@@ -11,14 +11,14 @@ from gymnasium.vector.utils import batch_space
 from numpy.typing import ArrayLike, NDArray
 
 from big2.engine.actions import NUM_ACTIONS, PASS_ACTION
+from big2.engine.batch import GameBatch
 from big2.engine.deals import MAX_SEED, check_seed, seeded_deals
-from big2.engine.games import Games
 from big2.engine.jit import Bytes, Floats, Ints
-from big2.engine.vector import MAX_GAMES
 from big2.envs.arrays import space_of
 from big2.envs.illegal import Referee
 from big2.envs.opponents import LEARNER, Opponents, OpponentsLike
 from big2.envs.table import NO_GAME_YET
+from big2.envs.vector import MAX_GAMES
 from big2.errors import Big2Error, InvalidMoveError, unknown
 from big2.observations import encode, get_layout
 from big2.rules import RulesLike, load_rules
@@ -57,7 +57,7 @@ class SoloVectorEnv(gymnasium.vector.VectorEnv[Floats, Any, Any]):
         self.action_space = batch_space(self.single_action_space, self.num_envs)
         self._referee = Referee(illegal, self.rules)
         self._opponents = Opponents(opponents, self.rules)
-        self._games: Games | None = None
+        self._games: GameBatch | None = None
         self._rows = np.arange(self.num_envs)
         self._ended = np.zeros(self.num_envs, np.bool_)
         self._masks = np.zeros((self.num_envs, NUM_ACTIONS), np.bool_)
@@ -70,7 +70,7 @@ class SoloVectorEnv(gymnasium.vector.VectorEnv[Floats, Any, Any]):
         if seed is not None:
             super().reset(seed=check_seed(seed))
             self._opponents.reseed(self.np_random)
-        games = Games(self.rules, self._deal(self.num_envs))
+        games = GameBatch(self.rules, self._deal(self.num_envs))
         self._ended.fill(False)
         self._await_turns(games)
         return self._observe(games)
@@ -104,12 +104,12 @@ class SoloVectorEnv(gymnasium.vector.VectorEnv[Floats, Any, Any]):
     def __copy__(self) -> Self:
         return copy.deepcopy(self)  # a copy that shared the games would move the original too
 
-    def _started(self) -> Games:
+    def _started(self) -> GameBatch:
         if self._games is None:
             raise Big2Error(NO_GAME_YET)
         return self._games
 
-    def _check(self, games: Games, actions: ArrayLike) -> tuple[Ints, NDArray[np.bool_]]:
+    def _check(self, games: GameBatch, actions: ArrayLike) -> tuple[Ints, NDArray[np.bool_]]:
         """The action ids, and the games that they forfeit."""
         ids = np.asarray(actions)
         if ids.shape != (self.num_envs,) or ids.dtype.kind not in "iu":
@@ -131,19 +131,19 @@ class SoloVectorEnv(gymnasium.vector.VectorEnv[Floats, Any, Any]):
     def _deal(self, how_many: int) -> Ints:
         return seeded_deals(int(self.np_random.integers(MAX_SEED)), 0, how_many)
 
-    def _redeal_ended(self, games: Games) -> None:
+    def _redeal_ended(self, games: GameBatch) -> None:
         rows = np.flatnonzero(self._ended)
         if len(rows):
             games.redeal(rows, self._deal(len(rows)))
             self._ended.fill(False)
 
-    def _await_turns(self, games: Games) -> None:
+    def _await_turns(self, games: GameBatch) -> None:
         self._games = None  # if an opponent fails, the next step must not move in its place
         while len(rows := np.flatnonzero((games.seats != LEARNER) & ~games.over)):
             self._opponents.move(games, rows)
         self._games = games
 
-    def _see(self, games: Games, rows: Ints) -> tuple[Floats, Bytes]:
+    def _see(self, games: GameBatch, rows: Ints) -> tuple[Floats, Bytes]:
         views = games.views(rows, np.full(len(rows), LEARNER))
         choices, ended = views.choices(), self._ended[rows]
         masks = np.zeros((len(rows), NUM_ACTIONS), np.int8)
@@ -152,12 +152,12 @@ class SoloVectorEnv(gymnasium.vector.VectorEnv[Floats, Any, Any]):
         masks[ended, PASS_ACTION] = 1
         return encode(self.layout, views).astype(np.float32), masks
 
-    def _observe(self, games: Games) -> tuple[Floats, dict[str, Any]]:
+    def _observe(self, games: GameBatch) -> tuple[Floats, dict[str, Any]]:
         observations, masks = self._see(games, self._rows)
         self._masks = masks.astype(np.bool_)
         return observations, {"action_mask": masks, "_action_mask": np.ones(self.num_envs, np.bool_)}
 
-    def _finals(self, games: Games) -> dict[str, Any]:
+    def _finals(self, games: GameBatch) -> dict[str, Any]:
         """The last observations of the games that have ended, as Gymnasium puts them in the infos."""
         rows = np.flatnonzero(self._ended)
         infos: dict[str, Any] = {}

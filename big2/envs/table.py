@@ -9,10 +9,10 @@ import numpy as np
 
 from big2.cards import SEATS
 from big2.engine.actions import NUM_ACTIONS
+from big2.engine.batch import GameBatch
 from big2.engine.deals import check_seed
-from big2.engine.games import Games
 from big2.engine.jit import Bytes, Floats
-from big2.engine.views import Views
+from big2.engine.views import ViewBatch
 from big2.envs.arrays import encode_state
 from big2.envs.illegal import Referee
 from big2.errors import Big2Error, IllegalMoveError, unknown
@@ -51,7 +51,7 @@ class Table:
         return self._game
 
     @property
-    def games(self) -> Games:
+    def games(self) -> GameBatch:
         """The game as the engine's batch of one."""
         return self.game._games
 
@@ -96,7 +96,7 @@ class Table:
         """The seat's observation and its action mask, as new arrays."""
         games = self.games
         # Slices, not the copies of `Game.view`: this is most of a step's time, and they go no further.
-        views = Views(self.rules, _SEAT_ARRAYS[seat], games.hands[0, seat : seat + 1], games.tables)
+        views = ViewBatch(self.rules, _SEAT_ARRAYS[seat], games.hands[0, seat : seat + 1], games.tables)
         mask = np.zeros(NUM_ACTIONS, np.int8)
         if seat == self.to_move:
             mask[views.choices().actions] = 1

@@ -4,7 +4,7 @@ import numpy as np
 
 from big2.engine.jit import Bytes
 from big2.engine.rulebook import rulebook
-from big2.engine.views import Choices, Views
+from big2.engine.views import Choices, ViewBatch
 from big2.errors import Big2Error, unknown
 from big2.observations.classic import CLASSIC, encode_classic
 from big2.observations.full import COMPACT, FULL, encode_compact, encode_full
@@ -40,7 +40,7 @@ def get_layout(name: str, rules: Rules = PRESETS["classic"]) -> Layout:
     return LAYOUTS[name]
 
 
-def encode(layout: Layout, views: Views, out: Bytes | None = None) -> Bytes:
+def encode(layout: Layout, views: ViewBatch, out: Bytes | None = None) -> Bytes:
     """The observations of `views` (views × layout.size), written to `out` if it is given."""
     if out is None:
         out = np.empty((len(views.hands), layout.size), np.int8)
@@ -49,7 +49,7 @@ def encode(layout: Layout, views: Views, out: Bytes | None = None) -> Bytes:
     return out
 
 
-def move_features(views: Views, choices: Choices) -> Bytes:
+def move_features(views: ViewBatch, choices: Choices) -> Bytes:
     """A row of the MOVES layout for each of `choices`."""
     out = np.zeros((len(choices.cards), MOVES.size), np.int8)
     book = rulebook(views.rules)

@@ -3,7 +3,7 @@
 from big2.cards import RANKS, SEATS
 from big2.engine import ranking
 from big2.engine.bits import count, highest, lowest, of_suit, ranks_with
-from big2.engine.jit import Bytes, Ints, Record, Records, kernel, subroutine
+from big2.engine.jit import Bytes, Ints, Struct, Structs, kernel, subroutine
 from big2.engine.turns import all_played, cards_left
 from big2.observations.layout import CARD_LABELS, COUNT_LABELS, OPPONENTS, SUIT_LABELS, Field, Group, Layout
 
@@ -66,7 +66,7 @@ def _mark_bits(bits: int, out: Bytes) -> None:
 
 
 @subroutine
-def _encode_hand(hand: int, out: Record) -> None:
+def _encode_hand(hand: int, out: Struct) -> None:
     held = ranks_with(hand, 1)
     # Five held ranks in a row leave a bit at the lowest of them, which is then spread back over all five.
     starts = held & held >> 4 & held >> 8 & held >> 12 & held >> 16
@@ -89,7 +89,7 @@ def _encode_hand(hand: int, out: Record) -> None:
 
 
 @subroutine
-def _encode_opponent(table: Record, seat: int, out: Record) -> None:
+def _encode_opponent(table: Struct, seat: int, out: Struct) -> None:
     if cards_left(table, seat):
         out.cards_left[cards_left(table, seat) - 1] = 1
     _mark_bits(table.played[seat] >> _FIRST_ACE, out.high_cards)
@@ -103,7 +103,7 @@ def _encode_opponent(table: Record, seat: int, out: Record) -> None:
 
 
 @subroutine
-def _encode_table(table: Record, seat: int, out: Record) -> None:
+def _encode_table(table: Struct, seat: int, out: Struct) -> None:
     if not table.top_cards:
         out.lead = seat == table.seat
         return
@@ -119,7 +119,7 @@ def _encode_table(table: Record, seat: int, out: Record) -> None:
 
 
 @kernel
-def encode_classic(seats: Ints, hands: Ints, tables: Records, observations: Records) -> None:
+def encode_classic(seats: Ints, hands: Ints, tables: Structs, observations: Structs) -> None:
     for view in range(len(hands)):
         seat, table, out = seats[view], tables[view], observations[view]
         _encode_hand(hands[view], out)

@@ -2,7 +2,7 @@
 
 from big2.cards import DECK_SIZE, RANKS, SEATS
 from big2.engine.bits import DECK, count, lowest, of_rank, of_suit
-from big2.engine.jit import Bytes, Ints, Record, Records, kernel, subroutine
+from big2.engine.jit import Bytes, Ints, Struct, Structs, kernel, subroutine
 from big2.engine.ranking import KINDS, MAX_PLAY_SIZE, SINGLE, kind_of, main_rank
 from big2.engine.turns import all_played, cards_left
 from big2.observations.layout import CARD_LABELS, COUNT_LABELS, OPPONENTS, SUIT_LABELS, Field, Group, Layout
@@ -112,7 +112,7 @@ def mark_at_least(number: int, out: Bytes) -> None:
 
 
 @subroutine
-def _encode_opponent(table: Record, seat: int, out: Record) -> None:
+def _encode_opponent(table: Struct, seat: int, out: Struct) -> None:
     mark_at_least(cards_left(table, seat), out.cards_left)
     count_ranks(table.played[seat], out.ranks)
     for suit in range(4):
@@ -129,7 +129,7 @@ def _encode_opponent(table: Record, seat: int, out: Record) -> None:
 
 
 @subroutine
-def _encode_summary(seat: int, hand: int, table: Record, out: Record) -> None:
+def _encode_summary(seat: int, hand: int, table: Struct, out: Struct) -> None:
     unseen = DECK ^ hand ^ all_played(table)
     _mark_cards(hand, out.hand.cards)
     count_ranks(hand, out.hand.ranks)
@@ -145,13 +145,13 @@ def _encode_summary(seat: int, hand: int, table: Record, out: Record) -> None:
 
 
 @kernel
-def encode_compact(seats: Ints, hands: Ints, tables: Records, observations: Records) -> None:
+def encode_compact(seats: Ints, hands: Ints, tables: Structs, observations: Structs) -> None:
     for view in range(len(hands)):
         _encode_summary(seats[view], hands[view], tables[view], observations[view])
 
 
 @kernel
-def encode_full(seats: Ints, hands: Ints, tables: Records, observations: Records) -> None:
+def encode_full(seats: Ints, hands: Ints, tables: Structs, observations: Structs) -> None:
     for view in range(len(hands)):
         seat, rest, table, out = seats[view], hands[view], tables[view], observations[view]
         _encode_summary(seat, rest, table, out)

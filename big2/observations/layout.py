@@ -8,7 +8,7 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from big2.cards import HAND_SIZE, RANKS
-from big2.engine.jit import Bytes, Records
+from big2.engine.jit import Bytes, Structs
 
 # A suit's place depends on the rules, so labels hold "{0}" to "{3}" until `Field.labels_under` fills them in.
 SUIT_LABELS = ("{0}", "{1}", "{2}", "{3}")
@@ -95,6 +95,6 @@ class Layout:
                     yield Span(group, member, field, start)
                     start += field.size
 
-    def named(self, array: Bytes) -> Records:
+    def named(self, array: Bytes) -> Structs:
         """The same memory as `array` (… × size), indexed by name: `named(x)["table"]["lead"]`."""
         return array.view(self.dtype)[..., 0]

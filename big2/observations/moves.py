@@ -5,7 +5,7 @@ import numpy as np
 from big2.cards import HAND_SIZE, RANKS, SEATS
 from big2.engine.actions import NUM_ACTIONS
 from big2.engine.bits import DECK, count, of_suit, slots_of
-from big2.engine.jit import Ints, Record, Records, kernel, subroutine
+from big2.engine.jit import Ints, Struct, Structs, kernel, subroutine
 from big2.engine.ranking import KINDS, MAX_PLAY_SIZE
 from big2.engine.turns import all_played, cards_left
 from big2.observations import plans
@@ -61,7 +61,7 @@ MOVES = Layout(
 
 
 @subroutine
-def _encode_plan(slots: int, aim: int, planner: Record, out: Record) -> int:
+def _encode_plan(slots: int, aim: int, planner: Struct, out: Struct) -> int:
     """Describe the best plan for `slots`, and return its number of plays."""
     plays = total_risk = 0
     while slots:
@@ -80,7 +80,7 @@ def _encode_plan(slots: int, aim: int, planner: Record, out: Record) -> int:
 
 
 @subroutine
-def _encode_move(cards: int, hand: int, planner: Record, out: Record) -> None:
+def _encode_move(cards: int, hand: int, planner: Struct, out: Struct) -> None:
     slots, whole_hand = slots_of(cards, hand), (1 << count(hand)) - 1
     rest = whole_hand ^ slots
     count_ranks(cards, out.move.ranks)
@@ -104,12 +104,12 @@ def _encode_move(cards: int, hand: int, planner: Record, out: Record) -> None:
 def encode_moves(
     seats: Ints,
     hands: Ints,
-    tables: Records,
-    book: Records,
+    tables: Structs,
+    book: Structs,
     starts: Ints,
     cards: Ints,
     kinds: Ints,
-    out: Records,
+    out: Structs,
 ) -> None:
     rules = book[0]
     threat_space, plan_space = np.empty(1, THREATS), np.zeros(1, plans.PLANNER)

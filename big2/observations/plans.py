@@ -10,7 +10,7 @@ from big2.cards import HAND_SIZE
 from big2.engine.actions import NUM_ACTIONS
 from big2.engine.bits import highest, slots_of
 from big2.engine.combinations import add_combinations
-from big2.engine.jit import Ints, Record, subroutine
+from big2.engine.jit import Ints, Struct, subroutine
 from big2.engine.ranking import MAX_PLAY_SIZE
 from big2.observations.threats import risk_of
 
@@ -36,7 +36,7 @@ PLANNER = np.dtype(
 
 
 @subroutine
-def list_plays(hand: int, threats: Record, rules: Record, scratch: Ints, planner: Record) -> None:
+def list_plays(hand: int, threats: Struct, rules: Struct, scratch: Ints, planner: Struct) -> None:
     """Note every play in `hand` and its risk."""
     n = 0
     for size in range(1, MAX_PLAY_SIZE + 1):
@@ -52,13 +52,13 @@ def list_plays(hand: int, threats: Record, rules: Record, scratch: Ints, planner
 
 
 @subroutine
-def want(subset: int, planner: Record, really: bool = True) -> None:
+def want(subset: int, planner: Struct, really: bool = True) -> None:
     """Ask for the plans of a subset. `really` spares the caller a branch that cannot be predicted."""
     planner.wanted[subset >> 6] |= int(really) << (subset & 63)
 
 
 @subroutine
-def _list_subsets(planner: Record) -> int:
+def _list_subsets(planner: Struct) -> int:
     """Write the wanted subsets and all that they lead to in `order`, largest first. Returns how many."""
     n = 0
     for word in range(len(planner.wanted) - 1, -1, -1):
@@ -81,7 +81,7 @@ def _extend(plan: int, cost: int, slots: int) -> int:
 
 
 @subroutine
-def make_plans(planner: Record) -> None:
+def make_plans(planner: Struct) -> None:
     """Find the best plan of each aim for every wanted subset."""
     best = planner.best
     for index in range(_list_subsets(planner) - 1, -1, -1):
@@ -99,16 +99,16 @@ def make_plans(planner: Record) -> None:
 
 
 @subroutine
-def fewest_plays(subset: int, planner: Record) -> int:
+def fewest_plays(subset: int, planner: Struct) -> int:
     return int(planner.best[subset, SHORTEST] >> HAND_SIZE) // _PLAY_COST
 
 
 @subroutine
-def fewest_beatable(subset: int, planner: Record) -> int:
+def fewest_beatable(subset: int, planner: Struct) -> int:
     return int(planner.best[subset, SAFEST] >> HAND_SIZE)
 
 
 @subroutine
-def highest_play(subset: int, aim: int, planner: Record) -> int:
+def highest_play(subset: int, aim: int, planner: Struct) -> int:
     """The slots of the play that holds the highest card, in the best plan for `subset`."""
     return int(planner.best[subset, aim] & (_SUBSETS - 1))

@@ -11,7 +11,7 @@ import numpy as np
 from big2.cards import RANKS, SEATS
 from big2.engine import ranking
 from big2.engine.bits import EVERY_RANK, count, highest, lowest, of_rank, of_suit, ranks_with, top_cards
-from big2.engine.jit import Record, subroutine
+from big2.engine.jit import Struct, subroutine
 from big2.engine.ranking import MAX_PLAY_SIZE, make_key
 from big2.engine.rulebook import NO_FLUSHES
 from big2.engine.turns import cards_left
@@ -46,7 +46,7 @@ THREATS = np.dtype(
 
 
 @subroutine
-def _add(threats: Record, rules: Record, kind: int, strength: int, ways: float) -> None:
+def _add(threats: Struct, rules: Struct, kind: int, strength: int, ways: float) -> None:
     expected = ways * threats.together[ranking.SIZE_OF_KIND[kind]]
     size = _BOMBS if ranking.is_bomb(kind, rules) else ranking.SIZE_OF_KIND[kind]
     group = threats.groups[size]
@@ -56,7 +56,7 @@ def _add(threats: Record, rules: Record, kind: int, strength: int, ways: float) 
 
 
 @subroutine
-def _add_sets(unseen: int, rules: Record, threats: Record) -> None:
+def _add_sets(unseen: int, rules: Struct, threats: Struct) -> None:
     all_pairs = lower_pairs = 0.0
     for rank in range(_NUM_RANKS):
         all_pairs += _CHOOSE[count(of_rank(unseen, rank)), 2]
@@ -79,7 +79,7 @@ def _add_sets(unseen: int, rules: Record, threats: Record) -> None:
 
 
 @subroutine
-def _add_runs_and_flushes(unseen: int, rules: Record, threats: Record) -> None:
+def _add_runs_and_flushes(unseen: int, rules: Struct, threats: Struct) -> None:
     held = ranks_with(unseen, 1)
     for place in range(rules.runs):
         run = ranks = rules.run_ranks[place]
@@ -107,7 +107,7 @@ def _add_runs_and_flushes(unseen: int, rules: Record, threats: Record) -> None:
 
 
 @subroutine
-def find_threats(unseen: int, seat: int, table: Record, rules: Record, threats: Record) -> None:
+def find_threats(unseen: int, seat: int, table: Struct, rules: Struct, threats: Struct) -> None:
     threats.unseen = unseen
     for size in range(MAX_PLAY_SIZE + 1):
         threats.together[size] = threats.groups[size] = 0
@@ -121,7 +121,7 @@ def find_threats(unseen: int, seat: int, table: Record, rules: Record, threats: 
 
 
 @subroutine
-def risk_of(cards: int, threats: Record, rules: Record) -> int:
+def risk_of(cards: int, threats: Struct, rules: Struct) -> int:
     """The expected number of replies to a play, on a log scale up to 100. It is 0 only if none can exist."""
     if count(cards) == 1 and not threats.groups[_BOMBS]:
         return int(_RISK_OF_COUNT[count(threats.unseen >> highest(cards))])

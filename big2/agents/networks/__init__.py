@@ -1,0 +1,1 @@
+"""Networks as agents: their inputs, our architecture, and agent files."""

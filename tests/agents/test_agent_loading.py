@@ -1,0 +1,244 @@
+"""Agents by name: users' own bots, agent files, and the champion under house rules."""
+
+import json
+import os
+import re
+import shlex
+import sys
+
+import pytest
+import safetensors.torch
+import torch
+
+import big2
+from big2.agents.champion import champion_file
+from big2.agents.networks.agent_file import MAX_BYTES, Description, load_network, save_network
+from big2.agents.networks.architecture import Architecture
+from big2.agents.networks.network import Network
+from big2.rules import PRESETS
+
+BOTS = """
+import sys
+
+class First:
+    def choose(self, view):
+        return view.legal_moves()[0]
+
+class Text:
+    def choose(self, view):
+        return str(view.legal_moves()[0]).lower()
+
+class Action:
+    def choose(self, view):
+        return view.legal_moves()[0].action
+
+class Forges:
+    def choose(self, view):
+        move = view.legal_moves()[0]
+        return type(move)(move.cards, "straight flush", 1694)
+
+class Raises:
+    def choose(self, view):
+        return 1 / 0
+
+class Exits:
+    def choose(self, view):
+        sys.exit(0)
+
+class AlwaysPasses:
+    def choose(self, view):
+        return "pass"
+
+class Cheats:
+    def choose(self, view):
+        return "3D"
+
+class ForgetsToReturn:
+    def choose(self, view):
+        pass
+
+class NeedsArguments(First):
+    def __init__(self, depth):
+        pass
+
+instance, number = First(), 7
+"""
+
+
+@pytest.fixture
+def bots(tmp_path, monkeypatch):
+    (tmp_path / "my_bots.py").write_text(BOTS, encoding="utf-8")
+    (tmp_path / "broken_bots.py").write_text("def choose(:", encoding="utf-8")
+    monkeypatch.chdir(tmp_path)
+    monkeypatch.setattr(sys, "path", sys.path.copy())
+    yield
+    sys.modules.pop("my_bots", None)
+
+
+@pytest.mark.parametrize("name", ["instance", "Text", "Action", "Forges"])
+def test_a_bot_in_the_current_folder_answers_in_any_form(bots, name):
+    result = big2.evaluate(f"python:my_bots:{name}", "greedy", deals=2)
+    assert result == big2.evaluate("python:my_bots:First", "greedy", deals=2)
+
+
+@pytest.mark.parametrize(
+    ("name", "cause"),
+    [
+        ("Raises", "raised ZeroDivisionError: division by zero"),
+        ("Exits", "raised SystemExit: 0"),
+        ("AlwaysPasses", "made a bad move: the seat with the lead may not pass"),
+        ("Cheats", r"made a bad move: seat \d does not hold 3D"),
+        ("ForgetsToReturn", "made a bad move: None is not a move"),
+    ],
+)
+def test_a_failing_bot_is_reported_by_name_with_the_position(bots, name, cause):
+    bot = f"python:my_bots:{name}"
+    with pytest.raises(big2.AgentError, match=rf"^{bot} {cause}.*\(seat \d holds \w+ .*to beat.*cards left"):
+        big2.evaluate(bot, bot, deals=2)
+
+
+@pytest.mark.parametrize(
+    ("name", "cause"),
+    [
+        ("heuristc", "unknown agent 'heuristc'. Did you mean 'heuristic'?"),
+        ("Champion", "Did you mean 'champion'?"),
+        ("", "cannot be empty"),
+        ("x" * 5000, "unknown agent 'xxx"),
+        (".", "is not a run: it has no agent.safetensors"),
+        ("absent.safetensors", "cannot read the agent file absent.safetensors"),
+        ("python:my_bots", "should read python:MODULE:NAME"),
+        ("python:absent:Bot", "No module named 'absent'"),
+        ("python:broken_bots:Bot", "SyntaxError"),
+        ("python:my_bots:Absent", "has no attribute 'Absent'"),
+        ("python:my_bots:NeedsArguments", "'depth'"),
+        ("python:my_bots:number", "has no choose(view) method"),
+        (7, "neither an agent's name nor an object with choose(view)"),
+    ],
+    ids=lambda value: repr(value)[:30],
+)
+def test_names_that_give_no_agent(bots, name, cause):
+    with pytest.raises(big2.AgentError, match=re.escape(cause)):
+        big2.load_agent(name)
+
+
+def test_an_agent_off_turn_says_so():
+    game = big2.Game(seed=7)
+    with pytest.raises(big2.IllegalMoveError, match=f"it is the turn of seat {game.seat}"):
+        big2.load_agent("greedy").choose(game.view((game.seat + 1) % 4))
+
+
+SMALL = Architecture(state_width=8, move_width=8)
+DESCRIPTION = Description(rules={"base": "taiwan"}, architecture=SMALL, points_per_reward=5)
+
+
+@pytest.fixture
+def network():
+    torch.manual_seed(0)
+    return Network(SMALL)
+
+
+@pytest.fixture
+def path(tmp_path, network):
+    save_network(tmp_path / "agent.safetensors", network, DESCRIPTION)
+    return tmp_path / "agent.safetensors"
+
+
+def test_an_agent_file_gives_back_its_network_and_description(path, network):
+    loaded, description = load_network(path)
+    assert description == DESCRIPTION and description.trained_rules == PRESETS["taiwan"]
+    torch.testing.assert_close(loaded.state_dict(), network.state_dict(), rtol=0, atol=0)
+
+
+def test_a_network_plays_its_likeliest_move_unless_it_samples(path):
+    view = big2.Game(seed=7).view()
+    agent, sampler = big2.load_agent(path.parent), big2.load_agent(path, sample=True, seed=0)
+    seen = agent.inspect(view)
+    chance = seen.probabilities[seen.moves.index(agent.choose(view))]
+    assert chance == pytest.approx(seen.probabilities.max(), rel=2e-4)
+    assert len({agent.choose(view) for _ in range(10)}) == 1 < len({sampler.choose(view) for _ in range(10)})
+
+
+@pytest.mark.parametrize(
+    ("changes", "cause"),
+    [
+        ({"version": 2}, "its format is version 2, and this big2 reads 1"),
+        ({"architecture": {"state_width": 10**9}}, "architecture.state_width is 1000000000"),
+        ({"architecture": {"move_layers": 10**9}}, "architecture.move_layers is 1000000000"),
+        ({"architecture": {"state_width": 9}}, "do not fit the architecture that it declares"),
+        ({"observation": "newer"}, "observation is 'newer'"),
+        ({"rules": {"base": "poker"}}, "unknown base 'poker'"),
+        ({"rules": "rules.toml"}, "rules is 'rules.toml'"),
+    ],
+)
+def test_a_description_that_cannot_be_used(path, network, changes, cause):
+    metadata = {"big2.agent": json.dumps(DESCRIPTION.model_dump() | changes)}
+    safetensors.torch.save_file(network.state_dict(), path, metadata)
+    with pytest.raises(big2.AgentError, match=f"is not a usable agent: .*{cause}"):
+        big2.load_agent(path)
+
+
+def test_weights_that_are_not_finite(path, network):
+    next(network.parameters()).data[0] = torch.nan
+    save_network(path, network, DESCRIPTION)
+    with pytest.raises(big2.AgentError, match="NaN or infinity"):
+        big2.load_agent(path)
+
+
+def test_cut_off_foreign_and_enormous_files(path):
+    whole = path.read_bytes()
+    odd_headers = [len(text).to_bytes(8, "little") + text for text in (b"[]", b"[" * 5000)]
+    for data in (b"", whole[:5], whole[:200], whole[:-1], b"<!DOCTYPE html>", b"\xff" * 64, *odd_headers):
+        path.write_bytes(data)
+        with pytest.raises(big2.AgentError, match="is cut off, damaged or not a safetensors file"):
+            big2.load_agent(path)
+    safetensors.torch.save_file({"weight": torch.zeros(2)}, path)
+    with pytest.raises(big2.AgentError, match="big2 did not save it as an agent"):
+        big2.load_agent(path)
+    os.truncate(path, MAX_BYTES + 1)
+    with pytest.raises(big2.AgentError, match="larger than the limit of 256,000,000 bytes"):
+        big2.load_agent(path)
+
+
+def test_a_pickle_is_never_loaded_as_an_agent(path):
+    class MakesAFolder:
+        def __reduce__(self):
+            return os.mkdir, (str(path.with_name("made")),)
+
+    torch.save(MakesAFolder(), path)
+    with pytest.raises(big2.AgentError, match="not a safetensors file"):
+        big2.load_agent(path)
+    assert not path.with_name("made").exists()
+
+
+@pytest.mark.parametrize("preset", PRESETS)
+def test_each_preset_has_a_champion_of_its_own(preset, capsys):
+    big2.load_agent("champion", rules=preset)
+    assert "No champion" not in capsys.readouterr().err
+    assert load_network(champion_file(PRESETS[preset]))[1].trained_rules == PRESETS[preset]
+
+
+@pytest.mark.skipif(os.name == "nt", reason="the command is split as a POSIX shell would")
+def test_under_house_rules_the_nearest_champion_plays_and_says_so_once(tmp_path, capsys):
+    house = tmp_path / "Nan's $rules.toml"
+    house.write_text(
+        "base = classic\nopening = any\nfour_cards = no\nflushes = suit\nscoring = tiered", "utf-8"
+    )
+    champion, nearest = big2.load_agent("champion"), big2.load_agent(champion_file(PRESETS["standard"]))
+    game = big2.Game(seed=1, rules=house)
+    while not game.over:
+        move = champion.choose(game.view())
+        assert move == nearest.choose(game.view())
+        game.play(move)
+    (notice,) = [line for line in capsys.readouterr().err.splitlines() if "champion" in line]
+    assert "the one for standard plays, whose rules differ in straights" in notice
+    command = shlex.split(notice.partition("To train one: ")[2])
+    assert command == ["big2", "train", "--rules", str(house), "--init", "champion"]
+
+
+def test_for_rules_made_in_python_the_notice_gives_the_file_to_write(tmp_path, capsys):
+    rules = big2.Rules(suits="SHDC", pass_locks=True)
+    big2.load_agent("champion", rules=rules)
+    notice = capsys.readouterr().err
+    assert "--rules house-rules.toml" in notice
+    (tmp_path / "saved.toml").write_text("\n".join(re.findall("`(.*?)`", notice)), "utf-8")
+    assert big2.load_rules(tmp_path / "saved.toml") == rules

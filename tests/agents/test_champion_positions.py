@@ -1,0 +1,47 @@
+"""The shipped agents: each is stronger than `heuristic`, and finds the answer where one is known."""
+
+import pytest
+
+import big2
+from big2.agents.champion import champion_file
+from big2.agents.networks.agent_file import load_network
+from big2.rules import PRESETS
+
+from support.tables import game_with, play
+
+# Seat 0 opens with these two five-card plays, which nobody answers, and then leads from three cards.
+OPENING = "3D 4C 5D 6C 7D, pass, pass, pass, 8D 8C 8H 4H 4S, pass, pass, pass"
+SHED = "3D 4C 5D 6C 7D 8D 8C 8H 4H 4S"
+
+
+@pytest.mark.parametrize("preset", PRESETS)
+def test_each_champion_beats_the_heuristic_and_says_how_it_was_made(preset):
+    result = big2.evaluate("champion", "heuristic", deals=200, rules=preset)
+    assert result.score > result.ci95
+    path = champion_file(PRESETS[preset])
+    assert path.stat().st_size < 10_000_000
+    for stage in load_network(path)[1].history:
+        assert stage.command.startswith("big2 train")
+        assert "--opponents" not in stage.command  # self-play only
+        assert stage.games > 0 < stage.core_hours
+
+
+@pytest.mark.parametrize(
+    ("last_cards", "answers"),
+    [
+        ("2C 2H 2S", {"2C 2H 2S"}),  # going out, although any order would win
+        ("9D 2H 2S", {"2H 2S", "2S", "2H"}),  # the 9 must come last
+    ],
+)
+def test_it_takes_a_win_that_is_there(last_cards, answers):
+    game = play(game_with(f"{SHED} {last_cards}", rules="standard"), OPENING)
+    assert str(big2.load_agent("champion").choose(game.view())) in answers
+
+
+def test_it_does_not_lead_a_low_single_to_a_seat_with_one_card():
+    ours, next_seat = "3H 4H 4S 5S 5H 6H 6S 7S 7H 9H JS KH 2S", "3D 4C 5D 6C 7D 8D 8C 8H 9D 9C 10D 10C QD"
+    game = play(game_with(ours, next_seat, rules="standard"), "3D 4C 5D 6C 7D, pass, pass, pass")
+    play(game, "8D 8C 8H 9D 9C, pass, pass, pass, 10D, pass, pass, 2S, pass, pass, pass")
+    play(game, "3H, 10C, pass, pass, KH, pass, pass, pass")
+    assert game.view().cards_left[1] == 1
+    assert len(big2.load_agent("champion").choose(game.view()).cards) > 1

@@ -1,0 +1,1 @@
+"""What several test files share: the plain oracle, drivers and small runs."""

@@ -1,0 +1,91 @@
+"""`big2 train`, with a fault put into every second update of rank 1, and a log of each rank's state.
+
+Workers are spawned, and so import this file again: the patches below reach all of them.
+"""
+
+import hashlib
+import os
+import sys
+from pathlib import Path
+
+import torch
+from big2.trainer import loop
+from big2.trainer.learning import learner, ppo
+
+from big2.__main__ import main
+
+VALUES = [float("nan"), float("inf"), 1e30]
+# Where the fault goes, and the stage at which it must be caught.
+PLACES = {
+    "rewards": "batch",
+    "advantages": "batch",
+    "log_probabilities": "batch",
+    "loss": "loss",
+    "gradient": "gradients",
+    "weights/context.weight": "weights",
+    "optimizer/context.weight/momentum": "optimizer",
+    "optimizer/head.weight/exp_avg_sq": "optimizer",
+}
+FAULTS = [(place, value, stage) for place, stage in PLACES.items() for value in VALUES]
+FAULTS += [("states", -128, "batch"), ("destructive", 300.0, "policy")]
+FAULT_OF_UPDATE = {2 * (index + 1): fault for index, fault in enumerate(FAULTS)}
+
+
+def install():
+    trainers = []
+
+    def due(*places):
+        trainer = trainers[0]
+        place, value, _ = FAULT_OF_UPDATE.get(trainer.checkpoint.progress.update + 1, (None, None, None))
+        return (place, value) if trainer.ranks.rank == 1 and place in places else (None, None)
+
+    def after(owner, name):
+        def patch(hook):
+            original = getattr(owner, name)
+
+            def patched(*arguments):
+                result = original(*arguments)
+                hook(result, *arguments)
+                return result
+
+            setattr(owner, name, patched)
+
+        return patch
+
+    @after(loop.Trainer, "__init__")
+    def remember(_, trainer, *__):
+        trainers.append(trainer)
+
+    @after(loop, "play_games")
+    def spoil_batch(batch, *_):
+        place, value = due("rewards", "advantages", "log_probabilities", "states")
+        if place:
+            getattr(batch, place).flat[3] = value
+
+    @after(ppo, "losses")
+    def spoil_loss(parts, outputs, *_):
+        place, value = due("loss", "gradient")
+        if place == "loss":
+            parts["value_loss"] = parts["value_loss"] + value
+        if place == "gradient":
+            outputs.move_values.register_hook(lambda gradient: gradient + value)
+
+    @after(learner.Learner, "step")
+    def spoil_state(_, self, __):
+        place, value = due(*self.tensors, "destructive")
+        if place == "destructive":
+            self.tensors["weights/head.weight"][0] = torch.linspace(-value, value, 16)
+        elif place:
+            self.tensors[place][0, 0] = value
+
+    @after(loop.Trainer, "_advance")
+    def log_state(_, trainer, __):
+        state = b"".join(tensor.numpy().tobytes() for tensor in trainer.learner.tensors.values())
+        with Path(os.environ["STATE_LOGS"], f"rank-{trainer.ranks.rank}").open("a") as log:
+            print(hashlib.sha256(state).hexdigest(), file=log)
+
+
+if __name__ in ("__main__", "__mp_main__"):
+    install()
+if __name__ == "__main__":
+    sys.exit(main())

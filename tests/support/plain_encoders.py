@@ -1,0 +1,137 @@
+"""The observations once more, from a PlainGame. It imports nothing from big2."""
+
+from support.plain_rules import RANKS, WEAKEST_FIRST, classify, deck, rank
+
+
+def one_hot(index, size):
+    return [int(place == index) for place in range(size)]
+
+
+def at_least(number, size):
+    return [int(number >= step) for step in range(1, size + 1)]
+
+
+def marks(cards, among):
+    return [int(card in cards) for card in among]
+
+
+def rank_counts(cards):
+    names = [card[:-1] for card in cards]
+    return [names.count(name) for name in RANKS]
+
+
+def suit_counts(cards, rules):
+    suits = [card[-1] for card in cards]
+    return [suits.count(suit) for suit in rules.suits]
+
+
+def kind_of(play, rules):
+    return classify(play, rules)[0] if play else "pass"
+
+
+def called_rank(play):
+    """The rank of a play's three or four, or else of its highest card."""
+    counts = rank_counts(play)
+    return counts.index(max(counts)) if max(counts) >= 3 else rank(play[-1])
+
+
+def classic(game, seat):
+    """The 412 bits, in the order of the 2018 program."""
+    rules, hand, cards = game.rules, game.hands[seat], deck(game.rules)
+    held, suited = rank_counts(hand), suit_counts(hand, rules)
+    bits = []
+    for card in hand:
+        suit = "DCHS".index(card[-1])
+        in_run = any(all(held[low : low + 5]) for low in range(9) if low <= rank(card) < low + 5)
+        bits += one_hot(rank(card), 13) + one_hot(suit, 4)
+        bits += [
+            held[rank(card)] >= 2,
+            held[rank(card)] >= 3,
+            held[rank(card)] == 4,
+            in_run,
+            suited[suit] >= 5,
+        ]
+    bits += [0] * (286 - len(bits))
+    for other in game.opponents_of(seat):
+        kinds = {kind for play in game.plays_by(other) for kind in _classic_kinds(play, rules)}
+        bits += one_hot(len(game.hands[other]) - 1, 13) + marks(game.cards_played_by(other), cards[-8:])
+        bits += ["pair" in kinds, "triple" in kinds, "two pair" in kinds or "four of a kind" in kinds]
+        bits += ["straight" in kinds, "flush" in kinds, "full house" in kinds]
+    bits += marks([card for anyone in range(4) for card in game.cards_played_by(anyone)], cards[-16:])
+    if not game.top:
+        return [*bits, *[0] * 17, seat == game.seat, *[0] * 11]
+    kinds = _classic_kinds(game.top, rules)
+    bits += one_hot(called_rank(game.top), 13)
+    bits += one_hot(None if "full house" in kinds else "DCHS".index(game.top[-1][-1]), 4)
+    return [*bits, 0, *marks(kinds, WEAKEST_FIRST[:8]), *one_hot(len(game.passed), 3)]
+
+
+def _classic_kinds(play, rules):
+    kind = kind_of(play, rules)
+    return ["straight", "flush"] if kind == "straight flush" else [kind]
+
+
+def compact(game, seat):
+    """Fields by group and name; a repeated group is a list."""
+    cards, hand, unseen = deck(game.rules), game.hands[seat], game.unseen_by(seat)
+    return {
+        "hand": {
+            "cards": marks(hand, cards),
+            "ranks": rank_counts(hand),
+            "cards_left": at_least(len(hand), 13),
+        },
+        "unseen": {"cards": marks(unseen, cards), "ranks": rank_counts(unseen)},
+        "opponents": [_opponent(game, other) for other in game.opponents_of(seat)],
+        "table": {
+            "lead": not game.top,
+            "kind": marks([kind_of(game.top, game.rules)], WEAKEST_FIRST),
+            "rank": at_least(called_rank(game.top) + 1 if game.top else 0, 13),
+        },
+    }
+
+
+def _opponent(game, seat):
+    plays, played = game.plays_by(seat), game.cards_played_by(seat)
+    kinds = [kind_of(play, game.rules) for play in plays]
+    passed_on = [faced for mover, move, faced in game.history if mover == seat and not move]
+    lowest_passed_on = [
+        min((called_rank(play) for play in passed_on if len(play) == size), default=13)
+        for size in range(1, 6)
+    ]
+    return {
+        "cards_left": at_least(len(game.hands[seat]), 13),
+        "ranks": rank_counts(played),
+        "suits": [min(count, 6) for count in suit_counts(played, game.rules)],
+        "kinds": [min(kinds.count(kind), 3) for kind in WEAKEST_FIRST],
+        "refused": [13 - lowest for lowest in lowest_passed_on],
+        "last_rank": called_rank(plays[-1]) + 1 if plays else 0,
+        "last_size": len(plays[-1]) if plays else 0,
+        "passed": seat in game.passed,
+        "on_top": seat == game.top_seat,
+    }
+
+
+def full(game, seat):
+    cards = deck(game.rules)
+    slots = [
+        {"rank": one_hot(rank(card), 13), "suit": marks(card[-1], game.rules.suits)}
+        for card in game.hands[seat]
+    ]
+    return {
+        "slots": slots + [{"rank": [0] * 13, "suit": [0] * 4}] * (13 - len(slots)),
+        **compact(game, seat),
+        "seats": [
+            {"played": marks(game.cards_played_by(one), cards), "to_move": one == game.seat and not game.over}
+            for one in [seat, *game.opponents_of(seat)]
+        ],
+        "trick": {"cards": marks(game.top, cards), "passed": seat in game.passed},
+    }
+
+
+def flatten(fields):
+    """The numbers in nested fields, in the order in which they are written above."""
+    if isinstance(fields, dict):
+        return [number for value in fields.values() for number in flatten(value)]
+    if isinstance(fields, list) and isinstance(fields[0], dict):
+        return [number for member in fields for number in flatten(member)]
+    return fields if isinstance(fields, list) else [fields]

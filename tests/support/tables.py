@@ -1,0 +1,59 @@
+"""Rules, deals and positions for tests to play on."""
+
+import big2
+from big2.rules import CHOICES, SWITCHES
+
+from support.plain_rules import RANKS, PlainGame, deck
+
+
+def random_rules(random):
+    switches = {name: random.choice(CHOICES.get(name, (False, True))) for name in SWITCHES}
+    return big2.Rules(**{**switches, "suits": "".join(random.sample("DCHS", 4))})
+
+
+def random_deal(random, rules):
+    """Shuffled, or stacked by rank or by suit, so that rare plays come up and meet each other."""
+    cards, ranks = deck(rules), random.sample(RANKS, 13)
+    stacking = random.choice(["none", "ranks", "suits"])
+    if stacking == "ranks":
+        cards.sort(key=lambda card: ranks.index(card[:-1]))
+    if stacking == "suits":
+        cards.sort(key=lambda card: card[-1])
+    places = random.sample(range(52), 52 if stacking == "none" else random.randint(8, 28))
+    for place, card in zip(sorted(places), [cards[place] for place in places], strict=True):
+        cards[place] = card
+    return [" ".join(cards[first : first + 13]) for first in range(0, 52, 13)]
+
+
+def positions(random, rules):
+    """The engine's game and the plain one at each point of one game of random moves, and at its end."""
+    deal = random_deal(random, rules)
+    game, plain = big2.Game.from_deal(deal, rules), PlainGame(deal, rules)
+    yield game, plain
+    while not plain.over:
+        # A size first, or the many five-card plays of a stacked hand would crowd out the rest.
+        moves = plain.legal_moves()
+        size = random.choice(sorted({len(move) for move in moves}))
+        move = random.choice([move for move in moves if len(move) == size])
+        game.play(plain.action_of(move))
+        plain.play(move)
+        yield game, plain
+
+
+def game_with(*hands, rules="classic"):
+    """A game in which the first seats hold these cards. The rest are dealt round, the lowest first."""
+    rules = big2.load_rules(rules)
+    hands = [hand.split() for hand in (*hands, "", "", "", "")[:4]]
+    rest = [card for card in deck(rules) if not any(card in hand for hand in hands)]
+    for size in range(13):
+        for hand in hands:
+            if len(hand) == size:
+                hand.append(rest.pop(0))
+    return big2.Game.from_deal(hands, rules)
+
+
+def play(game, moves):
+    """Make the moves of a text such as "3D, pass, 5H"."""
+    for move in moves.split(","):
+        game.play(move)
+    return game

@@ -1,0 +1,86 @@
+"""Small training runs, in this process or as a user would start them."""
+
+import json
+import subprocess
+import sys
+import time
+from contextlib import contextmanager
+
+import psutil
+import torch
+from big2.trainer.settings import Settings, flag_of
+from safetensors.torch import load_file
+
+from big2.__main__ import main
+
+TINY = {
+    "state_width": 16,
+    "move_width": 16,
+    "games_per_update": 16,
+    "minibatch_size": 256,
+    "eval_deals": 4,
+    "eval_opponent": "greedy",
+    "precision": "float32",
+    "seed": 1,
+    "workers": 1,
+}
+BIG2 = [sys.executable, "-m", "big2"]
+PATIENCE = 150  # seconds; only a broken run waits this long
+
+
+def tiny_settings(**changes):
+    return Settings(**(TINY | {"games": 1000} | changes))
+
+
+def flags(run, **changes):
+    """The arguments of `big2 train` for a tiny run. A change to None leaves that flag out."""
+    settings = {"run_dir": run} | TINY | changes
+    words = [[flag_of(name), str(value)] for name, value in settings.items() if value is not None]
+    return ["train", *(word for pair in words for word in pair)]
+
+
+def train(run, **changes):
+    return main(flags(run, **changes))
+
+
+def metrics_of(run):
+    path = run / "metrics.jsonl"
+    lines = path.read_text().splitlines(keepends=True) if path.exists() else []
+    return [json.loads(line) for line in lines if line.endswith("\n")]
+
+
+def same_weights(first, second):
+    ours, theirs = (load_file(run / "agent.safetensors") for run in (first, second))
+    return all(torch.equal(ours[name], theirs[name]) for name in ours)
+
+
+def wait_until(condition):
+    deadline = time.monotonic() + PATIENCE
+    while not condition():
+        assert time.monotonic() < deadline, "it never happened"
+        time.sleep(0.02)
+
+
+def wait_for_update(process, run, update):
+    wait_until(lambda: process.poll() is not None or len(metrics_of(run)) >= update)
+    assert process.poll() is None, process.communicate()[1]
+
+
+def is_gone(process):
+    try:
+        return not process.is_running() or process.status() == psutil.STATUS_ZOMBIE
+    except psutil.NoSuchProcess:
+        return True
+
+
+@contextmanager
+def running(command, **options):
+    """A process whose whole family is ended with the test."""
+    process = psutil.Popen(command, stdout=subprocess.PIPE, stderr=subprocess.PIPE, text=True, **options)
+    try:
+        yield process
+    finally:
+        if process.poll() is None:
+            for member in [*process.children(recursive=True), process]:
+                member.kill()
+        process.communicate(timeout=PATIENCE)

@@ -1,0 +1,125 @@
+"""Updates that go bad are undone, explained, and do not stop the learning."""
+
+import os
+import subprocess
+import sys
+
+import pytest
+import torch
+from big2.trainer import loop
+from big2.trainer.learning import opponents, ppo
+from big2.trainer.storage.checkpoint import Checkpoint
+from big2.trainer.storage.incidents import Incident, reports_in, save_report
+
+import big2
+from big2.__main__ import main
+from big2.arena import MatchResult
+
+from support import inject_faults
+from support.inject_faults import FAULT_OF_UPDATE
+from support.training_runs import PATIENCE, flags, metrics_of, train
+
+
+def test_every_fault_on_one_rank_of_two_is_undone_by_both(tmp_path):
+    run, updates = tmp_path / "run", max(FAULT_OF_UPDATE) + 1
+    command = [sys.executable, inject_faults.__file__, *flags(run, workers=2, games=32 * updates)]
+    environment = os.environ | {"STATE_LOGS": str(tmp_path)}
+    done = subprocess.run(command, env=environment, capture_output=True, text=True, timeout=PATIENCE)
+    assert done.returncode == 0, done.stderr
+
+    assert [line["update"] for line in metrics_of(run) if line["rolled_back"]] == list(FAULT_OF_UPDATE)
+    states = (tmp_path / "rank-0").read_text().split()
+    assert states == (tmp_path / "rank-1").read_text().split()
+    reports = {incident.update: incident for incident in map(Incident.read, reports_in(run / "incidents"))}
+    for update, (place, value, stage) in FAULT_OF_UPDATE.items():
+        before, undone, following = states[update - 2 : update + 1]
+        assert before == undone != following, (place, value)
+        incident = reports[update]
+        assert (incident.rank, incident.fault.stage) == (1, stage), (place, value, incident.fault)
+        assert incident.batch.decisions > 0
+        assert f"update {update} was undone: on rank 1, {incident.fault}" in done.stderr
+        if stage in ("batch", "weights", "optimizer"):
+            assert incident.fault.tensor == place
+
+
+def spoil_updates(monkeypatch, is_spoilt):
+    """Put a NaN into the batch of each update for which `is_spoilt(update)`."""
+    play_games, updates = loop.play_games, iter(range(1, 10**6))
+
+    def spoilt(*arguments):
+        batch = play_games(*arguments)
+        if is_spoilt(next(updates)):
+            batch.returns[0] = float("nan")
+        return batch
+
+    monkeypatch.setattr(loop, "play_games", spoilt)
+
+
+def test_a_run_that_cannot_recover_stops_with_its_last_good_agent(tmp_path, monkeypatch, capsys):
+    spoil_updates(monkeypatch, lambda update: update > 2)
+    assert train(tmp_path, games=10**6, max_undos=3, checkpoint_every=100) == 1
+    assert "3 updates in a row were undone" in capsys.readouterr().err
+    assert [line["rolled_back"] for line in metrics_of(tmp_path)] == [False, False, True, True, True]
+    first, *_, last = (Checkpoint.read(file) for file in sorted(tmp_path.glob("checkpoints/*")))
+    head = big2.load_agent(tmp_path).network.head.weight
+    assert torch.equal(head, last.tensors["weights/head.weight"])
+    assert not torch.equal(head, first.tensors["weights/head.weight"])
+
+
+def test_a_run_learns_although_every_third_update_is_undone(tmp_path, monkeypatch):
+    spoil_updates(monkeypatch, lambda update: update % 3 == 0)
+    assert train(tmp_path, games=6000, games_per_update=128, minibatch_size=1024, move_width=32) == 0
+    assert big2.evaluate(tmp_path, "greedy", deals=200).score > 2
+
+
+def test_a_learning_rate_that_wrecks_the_policy_is_undone(tmp_path):
+    assert train(tmp_path, games=10**6, learning_rate=5, max_undos=1, minibatch_size=10**6) == 1
+    assert Incident.read(reports_in(tmp_path / "incidents")[0]).fault.stage == "policy"
+
+
+def test_diagnose_names_the_operation_that_made_the_nan(tmp_path, monkeypatch, capsys):
+    losses = ppo.losses
+
+    def with_a_root_of_zero(outputs, *arguments):  # a finite loss with a NaN gradient
+        parts = losses(outputs, *arguments)
+        return parts | {"value_loss": parts["value_loss"] + 0 * (0 * outputs.move_values).sqrt().sum()}
+
+    monkeypatch.setattr(ppo, "losses", with_a_root_of_zero)
+    assert train(tmp_path, games=100, max_undos=1) == 1
+    assert "big2 diagnose" in capsys.readouterr().err
+    assert main(["diagnose", str(tmp_path)]) == 0
+    assert "SqrtBackward0" in capsys.readouterr().out
+
+    monkeypatch.undo()
+    assert main(["diagnose", str(tmp_path)]) == 0
+    assert "The replay is clean" in capsys.readouterr().out
+
+
+def test_reports_stay_under_their_cap(tmp_path):
+    for update in range(1, 8):
+        save_report(tmp_path, update, bytes(300_000), max_megabytes=1)
+    assert [report.name[-5] for report in reports_in(tmp_path)] == ["5", "6", "7"]
+
+
+def test_a_slow_collapse_is_announced_and_the_best_agent_kept(tmp_path, monkeypatch, capsys):
+    scores, heads = iter([1.0, 5.0, 4.8, 1.0]), []
+
+    def scripted(self, network, ranks):
+        heads.append(network.head.weight.detach().clone())
+        self.last_result = MatchResult(next(scores), 0.2, 0.25, 16)
+        return self.last_result
+
+    monkeypatch.setattr(opponents.Opponents, "score", scripted)
+    assert train(tmp_path, games=64, eval_every=1) == 0
+    warnings = capsys.readouterr().err
+    assert warnings.count("has fallen") == 1
+    assert "fallen to +1.00 from a best of +5.00" in warnings
+    assert torch.equal(big2.load_agent(tmp_path / "best.safetensors").network.head.weight, heads[1])
+
+
+@pytest.mark.parametrize("what", ["missing", "empty run", "not a report"])
+def test_diagnose_refuses_what_is_no_report(tmp_path, capsys, what):
+    (tmp_path / "not a report").write_text("hello")
+    (tmp_path / "empty run").mkdir()
+    assert main(["diagnose", str(tmp_path / what)]) == 1
+    assert what in capsys.readouterr().err

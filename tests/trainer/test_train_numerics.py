@@ -1,0 +1,223 @@
+"""The arithmetic of PPO: each known way to NaN fails with the naive formula, and not with ours."""
+
+import numpy as np
+import pytest
+import torch
+from big2.trainer.learning import guard, ppo, rollout
+from big2.trainer.learning.advantages import lambda_returns, normalise
+from big2.trainer.learning.batch import Batch
+from big2.trainer.learning.learner import Learner, weights_of
+from big2.trainer.learning.optimizers import orthogonalise
+from big2.trainer.ranks.group import Ranks
+
+import big2
+from big2.agents.networks.agent import NetworkAgent
+from big2.agents.networks.network import Inputs, Outputs, log_softmax
+from big2.engine.batch import GameBatch
+from big2.observations import MOVES
+from big2.sampling import pick_sampled
+
+from support.training_runs import tiny_settings
+
+CPU = torch.device("cpu")
+
+
+def our_gradient(values, made):
+    """Of the whole PPO loss, for one decision with these logits."""
+    logits = torch.tensor(values, requires_grad=True)
+    owners = torch.zeros(len(values), dtype=torch.int64)
+    new = log_softmax(logits, owners, 1)
+    one = np.ones(1, np.float32)
+    batch = Batch(
+        np.zeros((1, 1)),
+        np.array([0, len(values)]),
+        np.array([made]),
+        one,
+        one,
+        one,
+        None,
+        new.detach().numpy(),
+    )
+    loss = sum(ppo.losses(Outputs(new, logits * 0, None, owners), batch, 0.2).values())
+    assert loss.isfinite()
+    return torch.autograd.grad(loss, logits)[0]
+
+
+def play(settings, seed=0, opponents=()):
+    learner = Learner(settings, CPU)
+    return learner, rollout.play_games(
+        learner.network, learner.precision, opponents, settings, np.random.default_rng(seed)
+    )
+
+
+def test_a_probability_that_underflows():
+    logits = torch.tensor([0.0, -200.0], requires_grad=True)
+    naive = logits.softmax(0).log()[0]
+    assert naive.isfinite()
+    assert torch.autograd.grad(naive, logits)[0].isnan().any()
+    for made in (0, 1):
+        assert our_gradient([0.0, -200.0], made).isfinite().all()
+
+
+def test_illegal_moves_masked_with_minus_infinity():
+    logits, legal = torch.tensor([1.0, 2.0, 3.0], requires_grad=True), torch.tensor([True, True, False])
+    masked = (logits + torch.where(legal, 0, -torch.inf)).log_softmax(0)
+    naive_entropy = -torch.where(legal, masked.exp() * masked, 0).sum()
+    assert naive_entropy.isfinite()
+    assert torch.autograd.grad(naive_entropy, logits)[0].isnan().any()
+    assert our_gradient([1.0, 2.0], 0).isfinite().all()  # an illegal move has no logit at all
+
+
+def test_a_uniform_draw_of_exactly_zero():
+    masked, draws = torch.tensor([-1e9, 0.0]), torch.tensor([0.5, 0.0])
+    assert (masked - (-draws.log()).log()).argmax() == 0  # Gumbel's trick picks the illegal move
+    logits, starts = np.array([0, -np.inf, 5, -np.inf, -1e30, 0, -1e30], np.float32), np.array([0, 1, 4, 7])
+    for draw in (0.0, 1e-300, 0.5, np.nextafter(1, 0), 1.0):
+        assert pick_sampled(logits, starts, np.full(3, draw)).tolist() == [0, 2, 5]
+
+
+def test_sampling_follows_the_probabilities_and_stays_legal_for_nan():
+    count, chances = 20_000, np.array([0.1, 0.6, 0.3])
+    starts, draws = np.arange(count + 1) * 3, np.random.default_rng(0).random(count)
+    picks = pick_sampled(np.tile(np.log(chances), count).astype(np.float32), starts, draws) - starts[:-1]
+    assert np.bincount(picks) / count == pytest.approx(chances, abs=0.015)
+    assert (
+        pick_sampled(np.full(3 * count, np.nan, np.float32), starts, draws) // 3 == np.arange(count)
+    ).all()
+
+
+@pytest.mark.parametrize("whole", [False, True])
+def test_restoring_the_weights_alone_never_recovers(whole):
+    learner = Learner(tiny_settings(), CPU)
+    before = learner.snapshot()
+    learner.gradients.fill_(torch.nan)
+    learner.step(0.01)
+    if whole:
+        learner.restore(before)
+    else:
+        learner.network.load_state_dict(weights_of(before))
+    learner.gradients.fill_(0.1)
+    learner.step(0.01)
+    assert (guard.check_state(learner, 1) is None) == whole
+    assert bool(learner.network.head.weight.isfinite().all()) == whole
+
+
+@pytest.mark.parametrize("advantages", [[0.3], [0.1] * 7, [3e38] * 3])
+def test_equal_advantages_normalise_to_zero(advantages):
+    naive = torch.tensor(advantages, dtype=torch.float64)
+    assert len(advantages) > 1 or (naive - naive.mean()).div(naive.std(correction=0)).isnan().all()
+    assert normalise(np.array(advantages, np.float32)).tolist() == [0] * len(advantages)
+
+
+def test_a_ratio_that_would_overflow():
+    assert (torch.tensor(0.0) - torch.tensor(-200.0)).exp().isinf()
+    logits, owners = torch.zeros(2, requires_grad=True), torch.zeros(2, dtype=torch.int64)
+    one, old = np.ones(1, np.float32), np.array([-200, 0], np.float32)
+    batch = Batch(np.zeros((1, 1)), np.array([0, 2]), np.array([0]), one, one, -one, None, old)
+    loss = ppo.losses(Outputs(log_softmax(logits, owners, 1), logits, None, owners), batch, 0.2)[
+        "policy_loss"
+    ]
+    assert loss.isfinite()
+    assert torch.autograd.grad(loss, logits)[0].isfinite().all()
+
+
+@pytest.mark.parametrize("trace", [0.0, 0.6, 1.0])
+def test_returns_equal_a_plain_loop(trace):
+    random = np.random.default_rng(0)
+    players = random.integers(12, size=200)
+    values, move_values, rewards = (random.normal(size=size).astype(np.float32) for size in (200, 200, 12))
+    expected = np.zeros(200)
+    for player in range(12):
+        own = np.flatnonzero(players == player)
+        errors = [*values[own[1:]], rewards[player]] - move_values[own]
+        for turn, decision in enumerate(own):
+            expected[decision] = move_values[decision] + sum(
+                trace**k * e for k, e in enumerate(errors[turn:])
+            )
+    assert lambda_returns(players, values, move_values, rewards, trace) == pytest.approx(expected, abs=1e-4)
+
+
+def test_all_four_seats_receive_their_final_score(monkeypatch):
+    finished, scores = [], GameBatch.scores
+    monkeypatch.setattr(GameBatch, "scores", lambda games: finished.append(scores(games)) or finished[-1])
+    settings = tiny_settings(games_per_update=1, gae_lambda=1)
+    learner = Learner(settings, CPU)
+    learner.network.head.weight.data.zero_()  # every value is 0, so a return is the reward itself
+    for seed in range(10):
+        batch = rollout.play_games(learner.network, torch.float32, [], settings, np.random.default_rng(seed))
+        assert set(np.round(batch.returns * 10).astype(int)) == set(finished[-1][0])
+        assert batch.returns == pytest.approx(batch.rewards)
+    assert any(len(set(game[0])) == 4 for game in finished)
+
+
+def test_against_fixed_opponents_one_seat_learns_and_forced_moves_are_left_out():
+    _, batch = play(tiny_settings(games_per_update=1), opponents=[big2.load_agent("greedy")])
+    assert len(set(batch.rewards)) == 1
+    assert np.diff(batch.starts).min() >= 2
+
+
+def test_the_network_gives_the_same_probabilities_in_training_and_in_play():
+    learner, batch = play(tiny_settings())
+    shuffled = batch.take(np.random.default_rng(0).permutation(batch.decisions))
+    assert ppo.evaluate(learner, shuffled).log_probabilities.detach() == pytest.approx(
+        shuffled.log_probabilities, abs=1e-5
+    )
+
+    agent, game, seen = NetworkAgent("ours", learner.network, 10), big2.Game(5), []
+    while not game.over:
+        seen.append(agent.inspect(game.view()))
+        game.play(agent.choose(game.view()))
+    starts = np.cumsum([0] + [len(turn.moves) for turn in seen])
+    states, moves = (
+        np.stack([turn.observation for turn in seen]),
+        np.concatenate([turn.move_features for turn in seen]),
+    )
+    in_training = (
+        learner.network(Inputs.from_arrays(states, moves, starts, CPU)).log_probabilities.exp().detach()
+    )
+    assert in_training == pytest.approx(np.concatenate([turn.probabilities for turn in seen]), abs=1e-5)
+
+
+def test_the_network_and_its_gradients_equal_a_plain_version():
+    learner, batch = play(tiny_settings(games_per_update=2, activation="relu"))
+    network, plain = learner.network, []
+    for decision in range(batch.decisions):
+        one = batch.take(np.array([decision]))
+        state = network.state_input(torch.from_numpy(one.states) * network.state_input.scale).relu()
+        for layer in network.state_layers:
+            state = layer(state).relu()
+        move = (
+            network.move_input(torch.from_numpy(one.moves) * network.move_input.scale)
+            + network.context(state)
+        ).relu()
+        for layer in network.move_layers:
+            move = layer(move).relu()
+        logits, values = network.head(move).T
+        features = MOVES.named(one.moves)
+        head_starts = 50.0 * features["move"]["sure_win"] + 50.0 * (features["rest"]["cards_left"] == 0)
+        plain.append((logits + torch.from_numpy(head_starts).float()).log_softmax(0) + values)
+    outputs = ppo.evaluate(learner, batch)
+    fast, slow = outputs.log_probabilities + outputs.move_values, torch.cat(plain)
+    torch.testing.assert_close(fast, slow)
+    gradients = [torch.autograd.grad(result.square().mean(), network.parameters()) for result in (fast, slow)]
+    torch.testing.assert_close(*gradients)
+
+
+@pytest.mark.parametrize("shape", [(8, 20), (20, 8)])
+def test_orthogonalising_keeps_the_directions_and_evens_their_sizes(shape):
+    matrix = torch.randn(shape, generator=torch.Generator().manual_seed(0))
+    left, _, right = torch.linalg.svd(matrix, full_matrices=False)
+    assert torch.linalg.matrix_norm(orthogonalise(matrix) - left @ right, ord=2) < 0.35
+    assert not orthogonalise(torch.zeros(shape)).any()
+
+
+def test_an_update_on_a_single_decision_is_safe():
+    settings = tiny_settings()
+    learner, batch = play(settings)
+    one = batch.take(np.array([0]))
+    one = one._replace(advantages=normalise(one.advantages))
+    outcome, _ = ppo.update(
+        learner, one, settings, ppo.Schedule(0.001, 0.1), Ranks(), np.random.default_rng(0)
+    )
+    assert outcome.fault is None
+    assert all(len(step) == 1 for step in ppo.minibatches(one, 3, 2, np.random.default_rng(0)))

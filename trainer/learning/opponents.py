@@ -1,0 +1,72 @@
+"""The fixed agents of a run: those that it trains against, if any, and the one that measures it."""
+
+import dataclasses
+
+import numpy as np
+
+from big2.agents.base import Agent, BatchAgent, ScoringAgent, name_of
+from big2.agents.loading import load_agent
+from big2.agents.networks.agent import NetworkAgent
+from big2.agents.networks.network import Network
+from big2.arena import MatchResult, Tally, agent_scores, play_duplicates
+from big2.rules import Rules
+from big2.view import MoveLike, View
+
+from ..ranks.group import Ranks
+from ..ranks.watchdog import beat
+from ..settings import Settings
+from .rollout import points_per_reward
+
+# Always the same deals, so that two scores differ by skill more than by luck; and not those of `big2 eval`.
+_EVAL_SEED = 2**62
+
+
+class Opponents:
+    def __init__(self, settings: Settings) -> None:
+        self._rules, self._deals = settings.game_rules, settings.eval_deals
+        self._players = [_load(name, self._rules) for name in settings.opponents]
+        self._yardstick = _load(settings.eval_opponent, self._rules)
+        self.last_result: MatchResult | None = None
+
+    def for_games(self, random: np.random.Generator) -> list[Agent]:
+        for agent in self._players:
+            _draw_from(agent, random)
+        return self._players
+
+    def score(self, network: Network, ranks: Ranks) -> MatchResult:
+        """A duplicate match against the fixed opponent, its deals shared out among the ranks."""
+        first, end = (self._deals * rank // ranks.size for rank in (ranks.rank, ranks.rank + 1))
+        tallies = ranks.gather(dataclasses.astuple(self.play(network, range(first, end))))
+        self.last_result = Tally(*map(sum, zip(*tallies, strict=True))).result()
+        return self.last_result
+
+    def play(self, network: Network, deals: range) -> Tally:
+        agent = NetworkAgent("the agent in training", network, points_per_reward(self._rules))
+        _draw_from(self._yardstick, np.random.default_rng(deals.start))
+        tally = Tally()
+        for games, seats in play_duplicates(agent, self._yardstick, self._rules, _EVAL_SEED, deals):
+            beat()
+            tally.add(agent_scores(games, seats))
+        return tally
+
+
+class _WatchedBot:
+    """A slow bot is not a hung one: each of its moves is progress."""
+
+    def __init__(self, bot: Agent) -> None:
+        self.name, self._bot = name_of(bot), bot
+
+    def choose(self, view: View) -> MoveLike:
+        beat()
+        return self._bot.choose(view)
+
+
+def _load(name: str, rules: Rules) -> Agent:
+    agent = load_agent(name, rules=rules)
+    return agent if isinstance(agent, BatchAgent) else _WatchedBot(agent)
+
+
+def _draw_from(agent: Agent, random: np.random.Generator) -> None:
+    """An agent that draws its moves must carry no random state across a resume."""
+    if isinstance(agent, ScoringAgent):
+        agent._random = random

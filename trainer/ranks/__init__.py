@@ -1,0 +1,1 @@
+"""The processes of a run: starting them, joining them and watching them."""

@@ -1,0 +1,94 @@
+"""What the user sees of a run: live progress and the closing summary."""
+
+import time
+from datetime import timedelta
+from pathlib import Path
+from typing import Any
+
+import torch
+from rich.console import Group
+from rich.live import Live
+from rich.progress_bar import ProgressBar
+from rich.text import Text
+
+from big2.agents.loading import RUN_AGENT
+from big2.arena import MatchResult
+from big2.rules import PRESETS, nearest_preset
+from big2.shell import command_line
+
+from ..settings import Settings
+from ..storage.checkpoint import Progress
+from ..storage.paths import RULES
+from .console import console, tell
+
+_SECONDS_BETWEEN_LINES = 10  # when stderr is a file
+
+
+class Reporter:
+    def __init__(self, settings: Settings, progress: Progress) -> None:
+        self._settings = settings
+        self._start = progress.games, progress.seconds
+        self._figures: dict[str, Any] = {}
+        self._last_line = -float("inf")
+        self._live = Live(console=console, auto_refresh=False)
+        if console.is_terminal:
+            self._live.start()
+
+    def show(self, metrics: dict[str, Any]) -> None:
+        self._figures |= metrics
+        share = min(1, self._settings.share_used(metrics["games"], metrics["seconds"]))
+        lines = self._lines(share)
+        if console.is_terminal:
+            bar = ProgressBar(1, share, width=70)  # it does not end its own line
+            self._live.update(Group(bar, *map(Text, ["", *lines])), refresh=True)
+        elif time.monotonic() - self._last_line >= _SECONDS_BETWEEN_LINES or share == 1:
+            self._last_line = time.monotonic()
+            tell(" | ".join(lines))
+
+    def close(self) -> None:
+        self._live.stop()
+
+    def _lines(self, share: float) -> list[str]:
+        settings, now = self._settings, self._figures
+        speed = (now["games"] - self._start[0]) / (now["seconds"] - self._start[1])
+        left = (1 - share) * (settings.games / speed if settings.games else 60 * (settings.minutes or 0))
+        lines = [
+            f"{share:.0%}  update {now['update']:,}  {now['games']:,} games  {speed:,.0f} games/s  "
+            f"{timedelta(seconds=round(min(left, 1e12)))} left"
+        ]
+        if "entropy" in now:
+            lines.append(
+                f"policy loss {now['policy_loss']:+.4f}  value loss {now['value_loss']:.3f}  "
+                f"entropy {now['entropy']:.3f}  KL {now['kl']:.4f}"
+            )
+        if "score" in now:
+            lines.append(f"against {settings.eval_opponent}: {now['score']:+.2f} ± {now['score_ci95']:.2f}")
+        return lines
+
+
+def announce(run: Path, settings: Settings, progress: Progress, precision: torch.dtype) -> None:
+    budget = f"{settings.games:,} games" if settings.games else f"{settings.minutes:g} minutes"
+    if settings.share_used(progress.games, progress.seconds) >= 1:
+        tell(f"{run} has used its budget of {budget}. A larger --minutes or --games extends it.")
+        return
+    action = f"Resuming {run} after update {progress.update:,}" if progress.update else f"Training in {run}"
+    workers = f"{settings.workers} {settings.device} worker{'s' * (settings.workers != 1)}"
+    number_format = str(precision).removeprefix("torch.")
+    tell(f"{action}: {budget}, {settings.game_rules} rules, {workers}, {number_format}, seed {settings.seed}")
+
+
+def print_summary(run: Path, settings: Settings, progress: Progress, result: MatchResult) -> None:
+    preset = nearest_preset(settings.game_rules)
+    house = settings.game_rules != PRESETS[preset]
+    rules = ["--rules", run / RULES] if house else ["--rules", preset] * (preset != "classic")
+    undone = f", {progress.undone} of them undone" if progress.undone else ""
+    minutes = progress.seconds / 60
+    print(
+        f"Trained on {progress.games:,} games in {minutes:.1f} minutes: {progress.update:,} updates{undone}."
+    )
+    print(f"Agent: {run / RUN_AGENT}")
+    print(f"Score against {settings.eval_opponent}: {result}")
+    print("Next:")
+    print(" ", command_line("big2", "eval", run, "--against", "champion", *rules))
+    print(" ", command_line("big2", "play", "--against", run, *rules))
+    print(" ", command_line("big2", "plot", run))
