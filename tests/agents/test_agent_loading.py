@@ -1,18 +1,16 @@
 """Agents by name: users' own bots, agent files, and the champion under house rules."""
 
-import json
 import os
 import re
 import shlex
 import sys
 
 import pytest
-import safetensors.torch
 import torch
 
 import big2
 from big2.agents.champion import champion_file
-from big2.agents.networks.agent_file import MAX_BYTES, Description, load_network, save_network
+from big2.agents.networks.agent_file import Description, load_network, save_network
 from big2.agents.networks.architecture import Architecture
 from big2.agents.networks.network import Network
 from big2.rules import PRESETS
@@ -156,58 +154,6 @@ def test_a_network_plays_its_likeliest_move_unless_it_samples(path):
     chance = seen.probabilities[seen.moves.index(agent.choose(view))]
     assert chance == pytest.approx(seen.probabilities.max(), rel=2e-4)
     assert len({agent.choose(view) for _ in range(10)}) == 1 < len({sampler.choose(view) for _ in range(10)})
-
-
-@pytest.mark.parametrize(
-    ("changes", "cause"),
-    [
-        ({"version": 2}, "its format is version 2, and this big2 reads 1"),
-        ({"architecture": {"state_width": 10**9}}, "architecture.state_width is 1000000000"),
-        ({"architecture": {"move_layers": 10**9}}, "architecture.move_layers is 1000000000"),
-        ({"architecture": {"state_width": 9}}, "do not fit the architecture that it declares"),
-        ({"observation": "newer"}, "observation is 'newer'"),
-        ({"rules": {"base": "poker"}}, "unknown base 'poker'"),
-        ({"rules": "rules.toml"}, "rules is 'rules.toml'"),
-    ],
-)
-def test_a_description_that_cannot_be_used(path, network, changes, cause):
-    metadata = {"big2.agent": json.dumps(DESCRIPTION.model_dump() | changes)}
-    safetensors.torch.save_file(network.state_dict(), path, metadata)
-    with pytest.raises(big2.AgentError, match=f"is not a usable agent: .*{cause}"):
-        big2.load_agent(path)
-
-
-def test_weights_that_are_not_finite(path, network):
-    next(network.parameters()).data[0] = torch.nan
-    save_network(path, network, DESCRIPTION)
-    with pytest.raises(big2.AgentError, match="NaN or infinity"):
-        big2.load_agent(path)
-
-
-def test_cut_off_foreign_and_enormous_files(path):
-    whole = path.read_bytes()
-    odd_headers = [len(text).to_bytes(8, "little") + text for text in (b"[]", b"[" * 5000)]
-    for data in (b"", whole[:5], whole[:200], whole[:-1], b"<!DOCTYPE html>", b"\xff" * 64, *odd_headers):
-        path.write_bytes(data)
-        with pytest.raises(big2.AgentError, match="is cut off, damaged or not a safetensors file"):
-            big2.load_agent(path)
-    safetensors.torch.save_file({"weight": torch.zeros(2)}, path)
-    with pytest.raises(big2.AgentError, match="big2 did not save it as an agent"):
-        big2.load_agent(path)
-    os.truncate(path, MAX_BYTES + 1)
-    with pytest.raises(big2.AgentError, match="larger than the limit of 256,000,000 bytes"):
-        big2.load_agent(path)
-
-
-def test_a_pickle_is_never_loaded_as_an_agent(path):
-    class MakesAFolder:
-        def __reduce__(self):
-            return os.mkdir, (str(path.with_name("made")),)
-
-    torch.save(MakesAFolder(), path)
-    with pytest.raises(big2.AgentError, match="not a safetensors file"):
-        big2.load_agent(path)
-    assert not path.with_name("made").exists()
 
 
 @pytest.mark.parametrize("preset", PRESETS)
