@@ -10,6 +10,7 @@ from big2.engine.jit import Bytes, Floats, Ints
 from big2.engine.views import Choices, ViewBatch
 from big2.errors import AgentError, Big2Error, IllegalMoveError
 from big2.observations import Layout
+from big2.randomness import Randomness
 from big2.rules import Rules
 from big2.sampling import pick_best, pick_sampled
 from big2.view import Move, MoveLike, View
@@ -33,6 +34,18 @@ class BatchAgent(ABC):
     def check_rules(self, rules: Rules) -> None:  # noqa: B027 (most agents play under any)
         """Raise an AgentError if this agent cannot play under `rules`."""
 
+    def under(self, rules: Rules) -> "BatchAgent":
+        """The agent that really makes the moves under `rules`. Most agents are the same under any."""
+        self.check_rules(rules)
+        return self
+
+    def for_rollouts(self) -> "BatchAgent":
+        """The same agent in its fastest precision, which may now and then choose another move."""
+        return self
+
+    def reseed(self, generator: np.random.Generator) -> None:  # noqa: B027 (many agents draw nothing)
+        """Take every random draw from `generator` from now on."""
+
     def choose(self, view: View) -> Move:
         require_turn(view)
         return view.move(self.choose_batch(view._views)[0])
@@ -44,7 +57,12 @@ class ScoringAgent(BatchAgent):
     def __init__(self, name: str, *, sample: bool = False, seed: int | None = None) -> None:
         self.name = name
         self.sample = sample
-        self._random = np.random.default_rng(seed)
+        self._randomness = Randomness(seed)
+
+    def reseed(self, generator: np.random.Generator) -> None:
+        self._randomness = Randomness(generator)
+
+    _random = property(fset=reseed)
 
     @abstractmethod
     def score(self, views: ViewBatch, choices: Choices) -> Floats:
@@ -60,7 +78,8 @@ class ScoringAgent(BatchAgent):
             choices = views.choices()
             scores = self.score(views, choices)
             if self.sample:
-                picks = pick_sampled(scores, choices.starts, self._random.random(len(undecided)))
+                draws = self._randomness.generator.random(len(undecided))
+                picks = pick_sampled(scores, choices.starts, draws)
             else:
                 picks = pick_best(scores, choices.starts)
             actions[undecided] = choices.actions[picks]

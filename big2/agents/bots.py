@@ -1,10 +1,12 @@
-"""Users' own bots, named `python:module:name`."""
+"""Users' own code, named `python:MODULE:NAME`."""
 
 import importlib
 import sys
 from pathlib import Path
+from typing import Any
 
 from big2.agents.base import Agent, BatchAgent
+from big2.agents.names import Kind, parse_name
 from big2.errors import AgentError
 from big2.view import MoveLike, View
 
@@ -20,22 +22,35 @@ class _NamedBot:
         return self._bot.choose(view)
 
 
-def load_bot(name: str) -> Agent:
-    """An agent, or a class that makes one with no arguments, installed or in the current folder."""
-    _, *parts = name.split(":")
-    if len(parts) != 2 or not all(parts):
-        raise AgentError(f"{name!r} should read python:MODULE:NAME, as in python:my_bot:Bot")
+def import_named(code: str) -> Any:
+    """The object that `python:MODULE:NAME` names. The module is installed, or in the current folder."""
+    if parse_name(code).kind is not Kind.BOT:
+        raise AgentError(f"{code!r:.200} should read {Kind.BOT.value}")
+    _, module, attribute = code.split(":")
     if str(Path.cwd()) not in sys.path:
         sys.path.append(str(Path.cwd()))  # `python -m big2` has it already, and the `big2` script does not
     try:
-        bot = getattr(importlib.import_module(parts[0]), parts[1])
-        if isinstance(bot, type):
-            bot = bot()
+        return getattr(importlib.import_module(module), attribute)
     except (Exception, SystemExit) as error:
-        raise AgentError(f"cannot load {name}: {type(error).__name__}: {error}") from error
+        raise _cannot_load(code, error) from error
+
+
+def load_bot(name: str) -> Agent:
+    """The agent of that name. If it names a class, that is called with no arguments."""
+    bot = import_named(name)
+    if isinstance(bot, type):
+        try:
+            bot = bot()
+        except (Exception, SystemExit) as error:
+            raise _cannot_load(name, error) from error
     if not isinstance(bot, Agent):
-        raise AgentError(f"{name} is not an agent: it has no choose(view) method")
+        hint = f" For a network, add the path of its weights: {name}@PATH" if hasattr(bot, "forward") else ""
+        raise AgentError(f"{name} is not an agent: it has no choose(view) method.{hint}")
     if isinstance(bot, BatchAgent):
         bot.name = name
         return bot
     return _NamedBot(name, bot)
+
+
+def _cannot_load(name: str, error: BaseException) -> AgentError:
+    return AgentError(f"cannot load {name}: {type(error).__name__}: {error}")

@@ -1,6 +1,8 @@
 """Agents by name."""
 
+import functools
 import os
+import sys
 from pathlib import Path
 from typing import TypeAlias
 
@@ -9,13 +11,15 @@ from big2.agents.base import Agent, BatchAgent
 from big2.agents.baselines import GreedyAgent, RandomAgent
 from big2.agents.bots import load_bot
 from big2.agents.heuristic import HeuristicAgent
-from big2.errors import AgentError, unknown
+from big2.agents.names import RUN_AGENT as RUN_AGENT
+from big2.agents.names import WORDS, Kind, ambiguity_notice, name_of_path, parse_name
+from big2.agents.names import agent_file as agent_file
+from big2.errors import AgentError
 from big2.files import user_path
 from big2.rules import RulesLike, load_rules
 
 AgentLike: TypeAlias = Agent | str | os.PathLike[str]
-NAMES = ("random", "greedy", "heuristic", "champion")
-RUN_AGENT = "agent.safetensors"
+NAMES = WORDS
 
 
 def load_agent(
@@ -27,6 +31,8 @@ def load_agent(
     `2018:PATH` and `python:module:name`. A network plays its likeliest move unless `sample` is set.
     With `rules`, an agent that cannot play them is refused now rather than at its first move.
     """
+    if isinstance(agent, os.PathLike) and os.path.exists(agent):  # noqa: PTH110 (never raises)
+        agent = name_of_path(Path(agent))  # Path("./champion") has lost its "./"
     if isinstance(agent, str | os.PathLike):
         agent = _load_by_name(os.fspath(agent), sample, seed)
     elif isinstance(agent, type) or not isinstance(agent, Agent):
@@ -36,31 +42,15 @@ def load_agent(
     return agent
 
 
-def agent_file(name: str) -> Path:
-    """The file of an agent that is named by a path."""
-    if not name:
-        raise AgentError("an agent's name cannot be empty")
-    path = user_path(name)
-    if os.path.isdir(path):  # noqa: PTH112 (never raises)
-        if not (path / RUN_AGENT).exists():
-            raise AgentError(f"the folder {path} is not a run: it has no {RUN_AGENT}")
-        return path / RUN_AGENT
-    if path.suffix == ".safetensors" or os.path.exists(path):  # noqa: PTH110 (never raises)
-        return path
-    others = "So are a run folder, a .safetensors file, 2018:PATH and python:MODULE:NAME."
-    raise AgentError(f"{unknown('agent', name, NAMES)} {others}")
-
-
 def _load_by_name(name: str, sample: bool, seed: int | None) -> Agent:
-    if name == "random":
-        return RandomAgent(seed)
-    if name == "greedy":
-        return GreedyAgent()
-    if name == "heuristic":
-        return HeuristicAgent()
-    if name.startswith("2018:"):
-        return Agent2018(name, user_path(name.removeprefix("2018:")), sample=sample, seed=seed)
-    if name.startswith("python:"):
+    parsed = parse_name(name)
+    if notice := ambiguity_notice(name):
+        _tell_once(notice)
+    if parsed.kind is Kind.BASELINE:
+        return {"random": RandomAgent(seed), "greedy": GreedyAgent(), "heuristic": HeuristicAgent()}[name]
+    if parsed.kind is Kind.NETWORK_2018:
+        return Agent2018(name, user_path(parsed.path), sample=sample, seed=seed)
+    if parsed.kind is Kind.BOT:
         return load_bot(name)
     # Only the agents below need torch, which takes seconds to import.
     if name == "champion":
@@ -71,3 +61,8 @@ def _load_by_name(name: str, sample: bool, seed: int | None) -> Agent:
     from big2.agents.networks.agent import NetworkAgent
 
     return NetworkAgent.from_file(name, path, sample=sample, seed=seed)
+
+
+@functools.cache
+def _tell_once(notice: str) -> None:
+    print(f"big2: {notice}", file=sys.stderr)

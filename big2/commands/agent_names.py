@@ -1,14 +1,7 @@
 """What the commands need to know of an agent from its name alone."""
 
-from pathlib import Path
-
-from big2.agents.loading import NAMES, agent_file
+from big2.agents.names import file_of as file_of
 from big2.rules import Rules
-
-
-def file_of(name: str) -> Path | None:
-    """The file of a run or an agent file; None for any other agent."""
-    return None if name in NAMES or name.startswith(("python:", "2018:")) else agent_file(name)
 
 
 def trained_rules(name: str) -> Rules:

@@ -14,6 +14,7 @@ from rich.table import Table
 from rich.text import Text
 
 from big2.agents.loading import load_agent
+from big2.agents.names import parse_name
 from big2.arena import MatchResult, check_deals, evaluate
 from big2.cards import SEATS
 from big2.commands.agent_names import trained_rules
@@ -35,7 +36,7 @@ class Side(NamedTuple):
 
     @classmethod
     def named(cls, name: str, sample: bool) -> "Side":
-        return cls(name, sample and _is_network(name))
+        return cls(name, sample and parse_name(name).can_sample)
 
     def __str__(self) -> str:
         return f"{self.name} (sampling)" if self.sample else self.name
@@ -56,7 +57,7 @@ def play_matches(
     loaded = [
         [
             load_once(side.name)  # it has no state that one match could carry into the next
-            if _is_network(side.name) and not side.sample
+            if parse_name(side.name).can_sample and not side.sample
             else load_agent(side.name, rules=rules, sample=side.sample, seed=seed + offset)
             for offset, side in enumerate(pair)
         ]
@@ -107,10 +108,6 @@ def _point_out_other_rules(pairs: Sequence[Pair]) -> None:
                 "--rules picks others",
                 file=sys.stderr,
             )
-
-
-def _is_network(name: str) -> bool:
-    return name not in ("random", "greedy", "heuristic") and not name.startswith("python:")
 
 
 def _cell(result: MatchResult | None) -> str:

@@ -1,0 +1,149 @@
+"""Agents' names, and the one place that takes them apart. It loads no agent, so it is quick to import."""
+
+import enum
+import os
+import re
+from pathlib import Path
+from typing import NamedTuple
+
+from big2.errors import AgentError, unknown
+from big2.files import user_path
+
+BASELINES = ("random", "greedy", "heuristic")
+WORDS = (*BASELINES, "champion")
+SEARCH_OPTIONS = ("worlds", "seconds", "beliefs")
+RUN_AGENT = "agent.safetensors"
+_OTHER_FORMS = "a run folder, a .safetensors or .ckpt file, 2018:PATH or python:MODULE:NAME"
+AGENT_HELP = f"{', '.join(WORDS)}, {_OTHER_FORMS}"
+
+
+class Kind(enum.Enum):
+    BASELINE = "random, greedy or heuristic"
+    CHAMPION = "champion or champion:NAME"
+    FILE = "a run folder or an agent file"
+    OWN_NETWORK = "python:MODULE:CLASS@PATH"
+    BOT = "python:MODULE:NAME"
+    NETWORK_2018 = "2018:PATH"
+    SEARCH = "search:AGENT"
+    LEVEL = "level:N"
+
+
+_PREFIXES = {
+    "champion": Kind.CHAMPION,
+    "python": Kind.BOT,
+    "2018": Kind.NETWORK_2018,
+    "search": Kind.SEARCH,
+    "level": Kind.LEVEL,
+}
+
+
+class AgentName(NamedTuple):
+    """A name taken apart. A part that this kind of name lacks is empty."""
+
+    kind: Kind
+    path: str = ""  # the file or the run folder, as typed
+    code: str = ""  # python:MODULE:NAME
+    argument: str = ""  # which baseline, which champion, which level, or the agent that a search builds on
+    options: tuple[tuple[str, str], ...] = ()  # of a search, from `,worlds=64`; the values are as typed
+
+    @property
+    def can_sample(self) -> bool:
+        """Whether `sample=True` changes how it plays."""
+        return self.kind in (Kind.CHAMPION, Kind.FILE, Kind.OWN_NETWORK, Kind.NETWORK_2018)
+
+
+def parse_name(name: str) -> AgentName:
+    """Looks at the text alone: whatever is neither one of `WORDS` nor has a prefix is a path."""
+    if not name:
+        raise AgentError("an agent's name cannot be empty")
+    if name in BASELINES:
+        return AgentName(Kind.BASELINE, argument=name)
+    if name == "champion":
+        return AgentName(Kind.CHAMPION)
+    if _is_path(name):
+        return AgentName(Kind.FILE, path=name)
+    prefix, _, rest = name.partition(":")
+    kind = _PREFIXES[prefix]
+    if kind is Kind.BOT:
+        return _parse_python(name)
+    if not rest:
+        raise AgentError(f"{name!r} is incomplete: it should read {kind.value}")
+    if kind is Kind.SEARCH:
+        return _parse_search(rest)
+    return AgentName(kind, path=rest) if kind is Kind.NETWORK_2018 else AgentName(kind, argument=rest)
+
+
+def _is_path(name: str) -> bool:
+    prefix, colon, _ = name.partition(":")
+    return name not in WORDS and not (colon and prefix in _PREFIXES)
+
+
+def _parse_python(name: str) -> AgentName:
+    code, at, path = name.partition("@")
+    parts = code.split(":")
+    if at and (len(parts) != 3 or not all(parts) or not path):
+        raise AgentError(f"{name!r} should read {Kind.OWN_NETWORK.value}, as in python:my_net:Net@runs/mine")
+    if len(parts) != 3 or not all(parts):
+        raise AgentError(f"{name!r} should read {Kind.BOT.value}, as in python:my_bot:Bot")
+    return AgentName(Kind.OWN_NETWORK if at else Kind.BOT, path=path, code=code)
+
+
+def _parse_search(text: str) -> AgentName:
+    """Only known options are split off, since the name of a run folder may itself hold `,lr=0.1`."""
+    agent, *parts = re.split(rf", *({'|'.join(SEARCH_OPTIONS)})=", text)
+    if not agent or agent.startswith("search:"):
+        raise AgentError(f"'search:{text:.200}' should read {Kind.SEARCH.value}, where AGENT is a network")
+    return AgentName(Kind.SEARCH, argument=agent, options=tuple(zip(parts[::2], parts[1::2], strict=True)))
+
+
+def agent_file(path_text: str) -> Path:
+    """The file that holds the weights, given the path of that file or of a run folder."""
+    path = user_path(path_text)
+    if os.path.isdir(path):  # noqa: PTH112 (never raises)
+        if not (path / RUN_AGENT).exists():
+            raise AgentError(f"the folder {path} is not a run: it has no {RUN_AGENT}")
+        return path / RUN_AGENT
+    if path.suffix in (".safetensors", ".ckpt") or os.path.exists(path):  # noqa: PTH110 (never raises)
+        return path
+    raise AgentError(f"{unknown('agent', path_text, WORDS)} An agent can also be {_OTHER_FORMS}.")
+
+
+def file_of(name: str) -> Path | None:
+    """The agent file or checkpoint that a name points to; None if it points to none."""
+    parsed = parse_name(name)
+    if parsed.kind is Kind.SEARCH:
+        return file_of(parsed.argument)
+    return agent_file(parsed.path) if parsed.kind in (Kind.FILE, Kind.OWN_NETWORK) else None
+
+
+def absolute_name(name: str) -> str:
+    """The same name with any path in it made absolute, so that it can be stored and used from elsewhere."""
+    parsed = parse_name(name)
+    if parsed.kind is Kind.SEARCH:
+        options = [f"{key}={_absolute(text) if key == 'beliefs' else text}" for key, text in parsed.options]
+        return ",".join([f"search:{absolute_name(parsed.argument)}", *options])
+    return name.removesuffix(parsed.path) + _absolute(parsed.path) if parsed.path else name
+
+
+def _absolute(path_text: str) -> str:
+    return str(user_path(path_text).absolute())
+
+
+def name_of_path(path: Path, code: str = "") -> str:
+    """The name that can only mean this run or file: `./champion` for a folder called champion.
+
+    `code` is `python:MODULE:CLASS` if the weights are those of a user's own network.
+    """
+    text = str(path)
+    if not _is_path(text) or text.startswith(("-", "~")):
+        text = f"./{text}"
+    return f"{code}@{text}" if code else text
+
+
+def ambiguity_notice(name: str) -> str | None:
+    """What to tell a user whose name for a built-in agent is also that of a run in the current folder."""
+    if _is_path(name) or not os.path.exists(Path(name, RUN_AGENT)):  # noqa: PTH110 (never raises)
+        return None
+    return (
+        f"{name} means the built-in agent; for the run folder of that name, write {name_of_path(Path(name))}"
+    )
