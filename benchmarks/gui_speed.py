@@ -20,15 +20,15 @@ SIZES = ((1280, 720), (1920, 1080), (3840, 2160))
 def time_frames(size, folder, moves):
     """Seconds for each frame of a watched game, with the inspector open and the cards in flight."""
     import pygame
+    from big2.gui.modes.watching import Watching
+    from big2.gui.processes.process import AgentProcess
     from big2.gui.screen import Screen
-    from big2.gui.watching import Watching
-    from big2.gui.worker import Worker
 
     from big2.rules import Rules
 
-    worker = Worker()
+    process = AgentProcess()
     try:
-        session = Watching(worker, ("champion",) * 4, Rules(), 1, folder)
+        session = Watching(process, ("champion",) * 4, Rules(), 1, folder)
         session.inspector.open, session.speed = True, 2
         screen, seconds = Screen(session, pygame.Surface(size, depth=32)), []
         for frame in itertools.count():
@@ -39,7 +39,7 @@ def time_frames(size, folder, moves):
             if session.index >= moves or session.ended:
                 return seconds
     finally:
-        worker.close()
+        process.close()
 
 
 def time_window(launched, folder, idle_seconds):

@@ -5,9 +5,9 @@ import time
 from pathlib import Path
 
 import pygame
-from big2.gui.reviewing import Review
+from big2.gui.modes.reviewing import Review
+from big2.gui.processes.process import AgentProcess
 from big2.gui.screen import Screen
-from big2.gui.worker import Worker
 from PIL import Image
 
 import big2
@@ -22,9 +22,11 @@ def main():
     agents = [big2.load_agent("heuristic"), *[big2.load_agent("champion")] * 3]
     while not game.over:
         game.play(agents[game.seat].choose(game.view()))
-    worker, surface = Worker(), pygame.Surface(SIZE, depth=32)
+    process, surface = AgentProcess(), pygame.Surface(SIZE, depth=32)
     try:
-        review = Review.of_record(worker, big2.Record.from_game(game, ["you", *["champion"] * 3]), "champion")
+        review = Review.of_record(
+            process, big2.Record.from_game(game, ["you", *["champion"] * 3]), "champion"
+        )
         screen = Screen(review, surface)
 
         def settle():
@@ -39,7 +41,7 @@ def main():
         screen.draw()
         settle()
     finally:
-        worker.close()
+        process.close()
     picture = Image.frombytes("RGB", SIZE, pygame.image.tobytes(surface, "RGB"))
     picture.save(Path(__file__).parent / "images" / "table.png", optimize=True)
 

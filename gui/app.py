@@ -7,47 +7,46 @@ from concurrent.futures import Future, ThreadPoolExecutor
 from typing import TYPE_CHECKING
 
 import pygame
-
-from . import shapes, theme
-from .canvas import Canvas
-from .draw_cards import draw_card
-from .motion import Pose
-from .window import open_window
-from .worker import Worker, result_of
+from big2.gui.drawing import shapes, theme
+from big2.gui.drawing.canvas import Canvas
+from big2.gui.drawing.cards import draw_card
+from big2.gui.drawing.motion import Pose
+from big2.gui.processes.process import AgentProcess, result_of
+from big2.gui.window import open_window
 
 if TYPE_CHECKING:  # the engine takes a while to import, so the window does not wait for it
-    from .screen import Screen
-    from .session import Session
+    from big2.gui.modes.session import Session
+    from big2.gui.screen import Screen
 
 _FRAMES_PER_SECOND = 60
 _TITLE_FRAMES_PER_SECOND = 20  # leaves the cores to the loading
 _PATIENCE = 6  # seconds
 
 
-def run(start: Callable[[Worker], "Session"], inspector: bool) -> None:
+def run(start: Callable[[AgentProcess], "Session"], inspector: bool) -> None:
     """`start` makes the session, in a thread, and may take its time. What it raises is raised here."""
-    window, worker = open_window("Big 2"), Worker()
+    window, process = open_window("Big 2"), AgentProcess()
     pygame.key.set_repeat(350, 70)
     # The first frame paints its pictures, which takes far longer beside a thread that is importing.
     _draw_title(Canvas(window.get_surface()), 0)
     window.flip()
     with ThreadPoolExecutor(1) as thread:
         try:
-            starting = thread.submit(_start, start, worker, inspector)
+            starting = thread.submit(_start, start, process, inspector)
             if _show_title(window, starting):
                 _run_screen(window, starting.result())
         finally:
             window.destroy()
-            worker.close()
+            process.close()
 
 
-def _start(start: Callable[[Worker], "Session"], worker: Worker, inspector: bool) -> "Screen":
-    from .screen import Screen
-    from .thinking import warm_up
+def _start(start: Callable[[AgentProcess], "Session"], process: AgentProcess, inspector: bool) -> "Screen":
+    from big2.gui.processes.thinking import warm_up
+    from big2.gui.screen import Screen
 
-    result_of(worker.submit(warm_up))  # if the kernels need compiling, that happens in the other process
+    result_of(process.submit(warm_up))  # if the kernels need compiling, that happens in the other process
     warm_up()
-    session = start(worker)
+    session = start(process)
     session.inspector.open = inspector
     return Screen(session, pygame.Surface((1, 1)))
 

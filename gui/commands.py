@@ -6,17 +6,16 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 import platformdirs
+from big2.gui.model.words import PERSON
 
 from big2.cards import SEATS
 from big2.commands.parser import AGENT_HELP, RULES_HELP, Parser
 from big2.files import user_path
 from big2.rules import Rules, load_rules
 
-from .words import PERSON
-
 if TYPE_CHECKING:
-    from .session import Session
-    from .worker import Worker
+    from big2.gui.modes.session import Session
+    from big2.gui.processes.process import AgentProcess
 
 
 def play(arguments: Sequence[str]) -> None:
@@ -35,13 +34,13 @@ def play(arguments: Sequence[str]) -> None:
         parser.error(f"--against takes one agent or three, not {len(options.against)}")
     opponents = (options.against * (SEATS - 1))[: SEATS - 1]
 
-    def start(worker: "Worker") -> "Session":
-        from .playing import Playing
+    def start(process: "AgentProcess") -> "Session":
+        from big2.gui.modes.playing import Playing
 
         in_order = (PERSON, *opponents)
         players = tuple(in_order[(seat - options.seat) % SEATS] for seat in range(SEATS))
-        rules = _rules(worker, options, opponents[0])
-        return Playing(worker, players, rules, options.seed, options.save_games)
+        rules = _rules(process, options, opponents[0])
+        return Playing(process, players, rules, options.seed, options.save_games)
 
     _run(start, options.inspector)
 
@@ -63,11 +62,11 @@ def watch(arguments: Sequence[str]) -> None:
         parser.error(f"name one agent, two or four, not {len(options.agents)}")
     players = (*options.agents, *[options.agents[-1]] * SEATS)[:SEATS]
 
-    def start(worker: "Worker") -> "Session":
-        from .watching import Watching
+    def start(process: "AgentProcess") -> "Session":
+        from big2.gui.modes.watching import Watching
 
         return Watching(
-            worker, players, _rules(worker, options, players[0]), options.seed, options.save_games
+            process, players, _rules(process, options, players[0]), options.seed, options.save_games
         )
 
     _run(start, options.inspector)
@@ -85,14 +84,14 @@ def replay(arguments: Sequence[str]) -> None:
     )
     options = parser.parse(arguments)
 
-    def start(worker: "Worker") -> "Session":
+    def start(process: "AgentProcess") -> "Session":
+        from big2.gui.modes.reviewing import Review
+
         from big2.record import Record
 
-        from .reviewing import Review
+        return Review.of_record(process, Record.load(options.file), options.agent)
 
-        return Review.of_record(worker, Record.load(options.file), options.agent)
-
-    from .window import NoDisplayError
+    from big2.gui.window import NoDisplayError
 
     try:
         _run(start, inspector=True)
@@ -128,15 +127,15 @@ def _agent_name(name: str) -> str:
     return name
 
 
-def _rules(worker: "Worker", options: argparse.Namespace, first_agent: str) -> Rules:
+def _rules(process: "AgentProcess", options: argparse.Namespace, first_agent: str) -> Rules:
+    from big2.gui.processes.process import result_of
+
     from big2.commands.agent_names import trained_rules
 
-    from .worker import result_of
-
-    return options.rules or result_of(worker.submit(trained_rules, first_agent))
+    return options.rules or result_of(process.submit(trained_rules, first_agent))
 
 
-def _run(start: Callable[["Worker"], "Session"], inspector: bool) -> None:
-    from .app import run
+def _run(start: Callable[["AgentProcess"], "Session"], inspector: bool) -> None:
+    from big2.gui.app import run
 
     run(start, inspector)

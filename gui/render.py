@@ -2,17 +2,16 @@
 
 import numpy as np
 import pygame
+from big2.gui.drawing.canvas import Canvas
+from big2.gui.drawing.table import draw_table
+from big2.gui.model.position import Position
+from big2.gui.model.scene import scene_of
+from big2.gui.window import open_window
 from numpy.typing import NDArray
 
 from big2.cards import SEATS
 from big2.errors import Big2Error, unknown
 from big2.game import Game
-
-from .canvas import Canvas
-from .draw_table import draw_table
-from .position import Position
-from .scene import scene_of
-from .window import open_window
 
 MODES = ("human", "rgb_array")
 SIZE = (1120, 640)

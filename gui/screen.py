@@ -1,16 +1,17 @@
-"""Joins a session to a surface: lays the panels out, and turns mouse and key events into actions."""
+"""Joins a session to a surface: lays the panels out, and turns mouse and key events into controls."""
 
 import pygame
+from big2.gui.drawing import bars as draw_bars
+from big2.gui.drawing import graph as draw_graph
+from big2.gui.drawing import inspector as draw_inspector
+from big2.gui.drawing.canvas import Canvas, Point
+from big2.gui.drawing.dialogs import draw_dialog
+from big2.gui.drawing.motion import Motion
+from big2.gui.drawing.table import draw_table
+from big2.gui.modes.playing import Playing
+from big2.gui.modes.reviewing import Review
+from big2.gui.modes.session import Session
 from pygame import FRect
-
-from . import draw_bars, draw_graph, draw_inspector
-from .canvas import Canvas, Point
-from .draw_dialogs import draw_dialog
-from .draw_table import draw_table
-from .motion import Motion
-from .playing import Playing
-from .reviewing import Review
-from .session import Session
 
 _NOWHERE = (-1.0, -1.0)
 _REPEATING = ("left", "right", "up", "down", "tab", "shift+tab", "backspace")  # never a key that moves
@@ -83,11 +84,11 @@ class Screen:
         draw_bars.draw_tooltip(canvas)
 
     def _draw_panels(self, canvas: Canvas, session: Session) -> None:
-        rest, actions = canvas.area.copy(), session.actions()
+        rest, controls = canvas.area.copy(), session.controls()
         rest.width -= draw_inspector.WIDTH * session.inspector.open
         side = FRect(rest.right, 0, draw_inspector.WIDTH, rest.height)
-        draw_bars.draw_top_bar(canvas, _cut_top(rest, draw_bars.TOP_HEIGHT), session, actions)
-        draw_bars.draw_bottom_bar(canvas, _cut_bottom(rest, draw_bars.BOTTOM_HEIGHT), actions)
+        draw_bars.draw_top_bar(canvas, _cut_top(rest, draw_bars.TOP_HEIGHT), session, controls)
+        draw_bars.draw_bottom_bar(canvas, _cut_bottom(rest, draw_bars.BOTTOM_HEIGHT), controls)
         _cut_top(rest, draw_bars.draw_notice(canvas, rest, session))
         if isinstance(session, Review):
             draw_graph.draw_graph(canvas, _cut_bottom(rest, draw_graph.HEIGHT), session)

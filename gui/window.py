@@ -4,11 +4,10 @@ import os
 import sys
 
 import pygame
+from big2.gui.drawing import card_art
+from big2.gui.drawing.canvas import BASE_SIZE
 
 from big2.errors import Big2Error
-
-from . import card_art
-from .canvas import BASE_SIZE
 
 _SMALLEST = (854, 480)
 

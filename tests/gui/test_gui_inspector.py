@@ -4,9 +4,11 @@ import itertools
 import random
 
 import pytest
-from big2.gui import live, theme, thinking
-from big2.gui.cell_grid import arrange
-from big2.gui.draw_inspector import WIDTH, cell_colour
+from big2.gui.drawing import theme
+from big2.gui.drawing.cell_grid import arrange
+from big2.gui.drawing.inspector import WIDTH, cell_colour
+from big2.gui.modes import live
+from big2.gui.processes import thinking
 from pygame import FRect
 
 from big2 import Game

@@ -4,7 +4,7 @@ import errno
 
 import pygame
 import pytest
-from big2.gui import draw_dialogs
+from big2.gui.drawing import dialogs as draw_dialogs
 
 from big2 import Game, load_agent
 from big2.__main__ import main

@@ -4,8 +4,8 @@ import os
 import shutil
 
 import pytest
-from big2.gui import thinking
-from big2.gui.reviewing import Review
+from big2.gui.modes.reviewing import Review
+from big2.gui.processes import thinking
 
 from big2 import Big2Error, Game, load_agent
 from big2.agents.champion import champion_file
@@ -14,7 +14,7 @@ from big2.commands.agent_names import trained_rules
 from big2.record import Record
 from big2.rules import PRESETS, to_table
 
-from support.gui_driver import InlineWorker, playing, replaying, watching
+from support.gui_driver import InlineProcess, playing, replaying, watching
 
 
 @pytest.fixture(scope="module")
@@ -112,7 +112,7 @@ def test_a_record_with_no_moves_can_be_replayed():
 
 def test_a_reviewer_needs_a_network(record):
     with pytest.raises(Big2Error, match="greedy has no network"):
-        Review.of_record(InlineWorker(), record, "greedy")
+        Review.of_record(InlineProcess(), record, "greedy")
 
 
 def test_the_review_is_one_click_away_after_a_game_and_not_before(tmp_path):

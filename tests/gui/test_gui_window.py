@@ -8,8 +8,8 @@ import time
 import pygame
 import pytest
 from big2.gui import app, render
+from big2.gui.processes.process import AgentProcess
 from big2.gui.render import Renderer
-from big2.gui.worker import Worker
 
 from big2 import Big2Error, Game
 from big2.__main__ import main
@@ -100,7 +100,7 @@ def test_no_display_is_one_line():
 def test_a_bot_that_hangs_or_crashes_does_not_take_the_table_with_it(tmp_path, monkeypatch):
     (tmp_path / "gui_unreliable.py").write_text(BOTS)
     monkeypatch.chdir(tmp_path)
-    worker = Worker()
+    process = AgentProcess()
 
     def wait_until(condition):
         deadline = time.monotonic() + 100
@@ -110,7 +110,7 @@ def test_a_bot_that_hangs_or_crashes_does_not_take_the_table_with_it(tmp_path, m
             user.wait(0.2)
 
     try:
-        user = playing(tmp_path / "games", "python:gui_unreliable:Unreliable", worker=worker)
+        user = playing(tmp_path / "games", "python:gui_unreliable:Unreliable", process=process)
         user.press("p")
         wait_until(lambda: user.status == "West is thinking…")
         user.press("n", "s", "enter")
@@ -120,7 +120,7 @@ def test_a_bot_that_hangs_or_crashes_does_not_take_the_table_with_it(tmp_path, m
         assert "has ended without a word" in user.session.dialog.text
         assert {Record.load(path).moves[1] for path in (tmp_path / "games").iterdir()} == {"pass", "3S"}
     finally:
-        worker.close()
+        process.close()
 
 
 def test_arrays_are_rendered_without_a_display():

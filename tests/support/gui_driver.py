@@ -3,11 +3,11 @@
 from concurrent.futures import Future
 
 import pygame
-from big2.gui import thinking
-from big2.gui.playing import Playing
-from big2.gui.reviewing import Review
+from big2.gui.modes.playing import Playing
+from big2.gui.modes.reviewing import Review
+from big2.gui.modes.watching import Watching
+from big2.gui.processes import thinking
 from big2.gui.screen import Screen
-from big2.gui.watching import Watching
 
 from big2.rules import load_rules
 
@@ -27,7 +27,7 @@ KEYS = {
 }
 
 
-class InlineWorker:
+class InlineProcess:
     """Runs each call at once, in this process, so that a test is quick and can see inside the agents."""
 
     def __init__(self):
@@ -108,14 +108,14 @@ class User:
         return pygame.image.tobytes(self.surface, "RGB")
 
 
-def playing(folder, against="greedy", rules="classic", seed=7, size=(1280, 720), worker=None):
+def playing(folder, against="greedy", rules="classic", seed=7, size=(1280, 720), process=None):
     players = ("you", *([against] * 3 if isinstance(against, str) else against))
-    return User(Playing(worker or InlineWorker(), players, load_rules(rules), seed, folder), size)
+    return User(Playing(process or InlineProcess(), players, load_rules(rules), seed, folder), size)
 
 
 def watching(folder, agent="greedy", rules="classic", seed=7, size=(1280, 720)):
-    return User(Watching(InlineWorker(), (agent,) * 4, load_rules(rules), seed, folder), size)
+    return User(Watching(InlineProcess(), (agent,) * 4, load_rules(rules), seed, folder), size)
 
 
 def replaying(record, agent="champion", size=(1280, 720)):
-    return User(Review.of_record(InlineWorker(), record, agent), size)
+    return User(Review.of_record(InlineProcess(), record, agent), size)

@@ -4,18 +4,18 @@ from dataclasses import dataclass, replace
 from functools import partial
 from typing import Self
 
+from big2.gui.model.controls import Control
+from big2.gui.model.position import Position
+from big2.gui.model.scene import Scene, Status
+from big2.gui.model.words import PERSON, does, percent, with_signs
+from big2.gui.modes.session import Session
+from big2.gui.processes import thinking
+from big2.gui.processes.process import AgentProcess, result_of
+from big2.gui.processes.readings import Readings
+
 from big2.cards import SEATS
 from big2.record import Record
 from big2.view import Move
-
-from . import thinking
-from .actions import Action
-from .analysis import Analysis
-from .position import Position
-from .scene import Scene, Status
-from .session import Session
-from .words import PERSON, does, percent, with_signs
-from .worker import Worker, result_of
 
 
 @dataclass(frozen=True)
@@ -31,25 +31,25 @@ class Review(Session):
         positions: list[Position],
         players: tuple[str, ...],
         bottom: int,
-        analysis: Analysis,
+        readings: Readings,
         back: Session | None = None,
     ) -> None:
-        super().__init__(positions, players, bottom, analysis)
+        super().__init__(positions, players, bottom, readings)
         self._back = back
         self.inspector.open = True
 
     @classmethod
-    def of_record(cls, worker: Worker, record: Record, agent: str) -> Self:
+    def of_record(cls, process: AgentProcess, record: Record, agent: str) -> Self:
         """Waits for `agent` to load. The record's names are only labels: a file never picks code to run."""
         positions = [Position(record.game(0))]
         for move in record.moves[len(positions[0].plays) :]:
             positions.append(positions[-1].after(move))
         nobody = (PERSON,) * SEATS
-        notices = result_of(worker.submit(thinking.prepare, (agent,), record.rules, 0))
-        result_of(worker.submit(thinking.read, PERSON, agent, positions[0].game.view()))
+        notices = result_of(process.submit(thinking.prepare, (agent,), record.rules, 0))
+        result_of(process.submit(thinking.read, PERSON, agent, positions[0].game.view()))
         players = tuple(PERSON if name.lower() == PERSON else name for name in record.players)
         bottom = players.index(PERSON) if PERSON in players else 0
-        review = cls(positions, players, bottom, Analysis(worker, nobody, agent))
+        review = cls(positions, players, bottom, Readings(process, nobody, agent))
         review.notice = " ".join(notices)
         return review
 
@@ -63,7 +63,7 @@ class Review(Session):
         for index, position in enumerate(self.positions):
             if position.over:
                 points.append(Estimate(index, position.scores[seat], False))
-            elif position.to_move == seat and (reading := self.analysis.reading(position, seat)):
+            elif position.to_move == seat and (reading := self.readings.reading(position, seat)):
                 disagreed = self._played(index) not in (None, reading.best)
                 points.append(Estimate(index, reading.inspection.value or 0, disagreed))
         return points
@@ -81,7 +81,7 @@ class Review(Session):
             return replace(scene, status=Status(f"{scene.status.text}; the record ends here"))
         name = scene.names[seat]
         text = f"{does(name, 'play')} {with_signs(played)}" if played.cards else does(name, "pass")
-        status, reading = Status(text), self.analysis.reading(self.position, seat)
+        status, reading = Status(text), self.readings.reading(self.position, seat)
         if reading and reading.best != played:
             chances = reading.inspection.probabilities
             own = percent(chances[reading.inspection.moves.index(played)])
@@ -90,7 +90,7 @@ class Review(Session):
             status = Status(f"{text} ({own})\n{network} would {other} ({percent(chances.max())})", "prompt")
         return replace(scene, status=status, selected=frozenset(played.cards))
 
-    def actions(self) -> list[Action]:
+    def controls(self) -> list[Control]:
         index, last = self.index, len(self.positions) - 1
         marks = self.marks()
         earlier = max((mark for mark in marks if mark < index), default=index)
@@ -103,15 +103,15 @@ class Review(Session):
             ("Mark ▸", "]", later, "next move played otherwise"),
             ("End", "end", last, "go to the end"),
         ]
-        actions = [
-            Action(label, key, partial(self.go_to, target), "bottom", target != index, help=text)
+        controls = [
+            Control(label, key, partial(self.go_to, target), "bottom", target != index, help=text)
             for label, key, target, text in jumps
         ]
         if self._back:
-            actions.append(
-                Action("Done", "escape", self._leave, "bottom", lit=True, help="back to the table")
+            controls.append(
+                Control("Done", "escape", self._leave, "bottom", lit=True, help="back to the table")
             )
-        return [*actions, *super().actions()]
+        return [*controls, *super().controls()]
 
     def _played(self, index: int) -> Move | None:
         return self.positions[index + 1].plays[-1].move if index + 1 < len(self.positions) else None

@@ -18,7 +18,7 @@ from big2.errors import AgentError, Big2Error
 Result = TypeVar("Result")
 
 
-class Worker:
+class AgentProcess:
     """Runs one call at a time, in order. After a crash or a `stop`, the next call starts a new process."""
 
     def __init__(self) -> None:

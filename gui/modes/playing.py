@@ -4,15 +4,15 @@ from collections.abc import Collection
 from dataclasses import replace
 from functools import partial
 
+from big2.gui.model.controls import Control
+from big2.gui.model.scene import Scene, Status
+from big2.gui.model.words import sentence, with_signs
+from big2.gui.modes.live import Live
+
 from big2.cards import SEATS
 from big2.errors import Big2Error
 from big2.game import Game
 from big2.view import Move, View
-
-from .actions import Action
-from .live import Live
-from .scene import Scene, Status
-from .words import sentence, with_signs
 
 
 class Playing(Live):
@@ -74,26 +74,26 @@ class Playing(Live):
         if not self.ended and card in self.view.hand:
             self._select(self.selected ^ {card})
 
-    def actions(self) -> list[Action]:
+    def controls(self) -> list[Control]:
         can_play, legal = self.on_turn and bool(self._plays()), self.selected_move() is not None
         can_pass = self.on_turn and self.view.to_beat is not None
         if self.ended:
             bar = [
-                Action("Review", "r", self.review, "bottom", help="review this game"),
-                Action(
+                Control("Review", "r", self.review, "bottom", help="review this game"),
+                Control(
                     "Same deal",
                     "d",
                     partial(self.deal, seed=self.latest.game.seed),
                     "bottom",
                     help="play these cards again",
                 ),
-                Action("Next game", "return", self.deal, "bottom", lit=True, help="deal the next game"),
+                Control("Next game", "return", self.deal, "bottom", lit=True, help="deal the next game"),
             ]
         else:
             sort = "Sort: suit" if self.by_suit else "Sort: rank"
             bar = [
-                Action(sort, "s", self._switch_sort, "bottom", help="sort by rank or by suit"),
-                Action(
+                Control(sort, "s", self._switch_sort, "bottom", help="sort by rank or by suit"),
+                Control(
                     "Auto-pass",
                     "a",
                     self._switch_auto_pass,
@@ -101,13 +101,13 @@ class Playing(Live):
                     lit=self.auto_pass,
                     help="pass for me when I cannot play",
                 ),
-                Action(
+                Control(
                     "Undo", "u", self._undo, "bottom", bool(self._decisions), help="take back my last move"
                 ),
-                Action(
+                Control(
                     "Hint", "h", self._ask_for_hint, "bottom", self.on_turn, help="select the champion's move"
                 ),
-                Action(
+                Control(
                     "Next play",
                     "tab",
                     partial(self._step, 1),
@@ -115,24 +115,24 @@ class Playing(Live):
                     can_play,
                     help="next legal play; with Shift, back",
                 ),
-                Action("Pass", "p", self._pass, "bottom", can_pass, can_pass and not can_play, help="pass"),
-                Action("Play", "return", self._play, "bottom", legal, legal, help="play the selected cards"),
-                Action("", "shift+tab", partial(self._step, -1), enabled=can_play),
-                Action("", "left", partial(self._move_cursor, -1)),
-                Action(
+                Control("Pass", "p", self._pass, "bottom", can_pass, can_pass and not can_play, help="pass"),
+                Control("Play", "return", self._play, "bottom", legal, legal, help="play the selected cards"),
+                Control("", "shift+tab", partial(self._step, -1), enabled=can_play),
+                Control("", "left", partial(self._move_cursor, -1)),
+                Control(
                     "", "right", partial(self._move_cursor, 1), help="point at the next card; ← goes back"
                 ),
-                Action(
+                Control(
                     "",
                     "space",
                     lambda: self.toggle(self._cursor or ""),
                     help="select that card, or put it back",
                 ),
-                Action("", "escape", self._clear, help="clear the selection"),
+                Control("", "escape", self._clear, help="clear the selection"),
             ]
         return [
             *bar,
-            Action(
+            Control(
                 "Reveal",
                 "v",
                 self._switch_reveal,
@@ -140,9 +140,9 @@ class Playing(Live):
                 lit=self.revealed,
                 help="show or hide the other hands",
             ),
-            Action("", "+", partial(self.change_speed, 1), help="faster opponents; − slower"),
-            Action("", "-", partial(self.change_speed, -1)),
-            *super().actions(),
+            Control("", "+", partial(self.change_speed, 1), help="faster opponents; − slower"),
+            Control("", "-", partial(self.change_speed, -1)),
+            *super().controls(),
         ]
 
     def _plays(self) -> list[Move]:
@@ -210,12 +210,12 @@ class Playing(Live):
         self._wants_hint, self._remark = True, Status("Asking the champion…")
 
     def _give_hint(self) -> bool:
-        if reading := self.analysis.reading(self.position, self.bottom):
+        if reading := self.readings.reading(self.position, self.bottom):
             self._select(reading.best.cards)
             advice = f"play the {reading.best.kind} {with_signs(reading.best)}" if self.selected else "pass"
             self._remark = Status(f"The champion would {advice}", "good")
-        elif self.analysis.error:
-            self._wants_hint, self._remark = False, Status(f"No hint: {self.analysis.error}", "bad")
+        elif self.readings.error:
+            self._wants_hint, self._remark = False, Status(f"No hint: {self.readings.error}", "bad")
         return not self._wants_hint
 
     def _switch_sort(self) -> None:

@@ -5,10 +5,9 @@ from contextlib import contextmanager
 from typing import NamedTuple, TypeAlias
 
 import pygame
+from big2.gui.drawing import shapes, theme
+from big2.gui.drawing.theme import Colour
 from pygame import FRect
-
-from . import shapes, theme
-from .theme import Colour
 
 BASE_SIZE = (1280, 720)  # a window of this size has one pixel to a unit
 Point: TypeAlias = tuple[float, float]

@@ -7,24 +7,24 @@ from functools import partial
 from pathlib import Path
 from typing import NamedTuple
 
+from big2.gui.model.archive import save_game
+from big2.gui.model.controls import Control
+from big2.gui.model.dialogs import Message, NewGame, ScoreRow, ScoreSheet
+from big2.gui.model.position import Position
+from big2.gui.model.scene import Scene, Status
+from big2.gui.model.words import PERSON, sentence
+from big2.gui.modes.reviewing import Review
+from big2.gui.modes.session import Session
+from big2.gui.processes import thinking
+from big2.gui.processes.process import AgentProcess, result_of
+from big2.gui.processes.readings import Readings
+
 from big2.cards import SEATS
 from big2.errors import Big2Error
 from big2.game import Game
 from big2.record import Record
 from big2.rules import Rules, source_of
 from big2.view import Move
-
-from . import thinking
-from .actions import Action
-from .analysis import Analysis
-from .archive import save_game
-from .dialogs import Message, NewGame, ScoreRow, ScoreSheet
-from .position import Position
-from .reviewing import Review
-from .scene import Scene, Status
-from .session import Session
-from .words import PERSON, sentence
-from .worker import Worker, result_of
 
 SPEEDS = (0.25, 0.5, 1, 2, 4, 8)
 _SECONDS_PER_MOVE = 0.9
@@ -41,14 +41,14 @@ class Live(Session):
     """Waits for the agents to load when it is made; after that it never waits."""
 
     def __init__(
-        self, worker: Worker, players: tuple[str, ...], rules: Rules, seed: int | None, folder: Path
+        self, process: AgentProcess, players: tuple[str, ...], rules: Rules, seed: int | None, folder: Path
     ) -> None:
         game = Game(seed, rules)
         bottom = players.index(PERSON) if PERSON in players else 0
-        super().__init__([], players, bottom, Analysis(worker, players))
+        super().__init__([], players, bottom, Readings(process, players))
         self.sheet: list[ScoreRow] = []
         self.speed: float = 1
-        self._worker, self._folder, self._first_rules = worker, folder, rules
+        self._process, self._folder, self._first_rules = process, folder, rules
         self._now = 0.0
         self._next_game: tuple[Game, Future[list[str]]] | None = None
         self._question: _Question | None = None
@@ -82,12 +82,12 @@ class Live(Session):
                 return replace(scene, status=Status(f"{name} is thinking…"))
         return scene
 
-    def actions(self) -> list[Action]:
+    def controls(self) -> list[Control]:
         return [
-            Action("New game", "n", self._offer_new_game, "top", help="new game: pick the rules or a seed"),
-            Action("Scores", "t", lambda: self.show(ScoreSheet(rows=self.sheet)), "top", help="score sheet"),
-            *super().actions(),
-            Action("", "=", partial(self.change_speed, 1)),
+            Control("New game", "n", self._offer_new_game, "top", help="new game: pick the rules or a seed"),
+            Control("Scores", "t", lambda: self.show(ScoreSheet(rows=self.sheet)), "top", help="score sheet"),
+            *super().controls(),
+            Control("", "=", partial(self.change_speed, 1)),
         ]
 
     def change_speed(self, step: int) -> None:
@@ -100,7 +100,7 @@ class Live(Session):
         self._next_game = game, self._prepare(game)
 
     def review(self) -> None:
-        self.successor = Review(list(self.positions), self.players, self.bottom, self.analysis, back=self)
+        self.successor = Review(list(self.positions), self.players, self.bottom, self.readings, back=self)
 
     def update(self, now: float) -> bool:
         self._now = now
@@ -141,13 +141,13 @@ class Live(Session):
 
     def _prepare(self, game: Game) -> Future[list[str]]:
         new_rules = not self.positions or game.rules != self.rules
-        return self._worker.submit(
+        return self._process.submit(
             thinking.prepare, self.players, game.rules, game.seed, source_of(game.rules), new_rules
         )
 
     def _begin(self, game: Game, notices: list[str]) -> None:
         self.positions, self.index = [Position(game)], 0
-        self.analysis = Analysis(self._worker, self.players)
+        self.readings = Readings(self._process, self.players)
         self.notice = " ".join(filter(None, notices))
         self.failed = self._slow = False
         self._question = self._moved_at = None
@@ -158,7 +158,7 @@ class Live(Session):
     def _take_up_next_game(self, game: Game, prepared: Future[list[str]]) -> bool:
         if not prepared.done():
             if self._overdue():  # a bot that hangs would hold up every later game
-                self._worker.stop()
+                self._process.stop()
                 self._question = None
                 self.deal(game.rules, game.seed)
             return False
@@ -178,7 +178,7 @@ class Live(Session):
         if seat is None or self.failed or self.players[seat] == PERSON:
             return False
         if self._question is None or self._question.position is not position:
-            answer = self._worker.submit(thinking.choose, self.players[seat], position.views[seat])
+            answer = self._process.submit(thinking.choose, self.players[seat], position.views[seat])
             self._question = _Question(position, answer, self._now)
         was_slow, self._slow = self._slow, self._overdue()
         if not self._question.answer.done() or not self.ready_for_agent():

@@ -2,8 +2,8 @@
 
 from functools import partial
 
-from .actions import Action
-from .live import SPEEDS, Live
+from big2.gui.model.controls import Control
+from big2.gui.modes.live import SPEEDS, Live
 
 _MOVES_BETWEEN_GAMES = 4
 
@@ -31,18 +31,18 @@ class Watching(Live):
         super().go_to(index)
         self._stepping = False
 
-    def actions(self) -> list[Action]:
+    def controls(self) -> list[Control]:
         slower, faster = partial(self.change_speed, -1), partial(self.change_speed, 1)
         pause = "Resume" if self.paused else "Pause"
         return [
-            Action("Back", "left", self._back, "bottom", self.index > 0, help="one move back"),
-            Action(pause, "space", self._switch_pause, "bottom", lit=self.paused, help="pause or resume"),
-            Action("Forward", "right", self._forward, "bottom", help="one move forward"),
-            Action("Slower", "-", slower, "bottom", self.speed > SPEEDS[0], help="slower"),
-            Action(f"Speed {self.speed:g}×", "backspace", self._normal_speed, "bottom", help="normal speed"),
-            Action("Faster", "+", faster, "bottom", self.speed < SPEEDS[-1], help="faster"),
-            Action("Review", "r", self.review, "bottom", help="review the game so far"),
-            *super().actions(),
+            Control("Back", "left", self._back, "bottom", self.index > 0, help="one move back"),
+            Control(pause, "space", self._switch_pause, "bottom", lit=self.paused, help="pause or resume"),
+            Control("Forward", "right", self._forward, "bottom", help="one move forward"),
+            Control("Slower", "-", slower, "bottom", self.speed > SPEEDS[0], help="slower"),
+            Control(f"Speed {self.speed:g}×", "backspace", self._normal_speed, "bottom", help="normal speed"),
+            Control("Faster", "+", faster, "bottom", self.speed < SPEEDS[-1], help="faster"),
+            Control("Review", "r", self.review, "bottom", help="review the game so far"),
+            *super().controls(),
         ]
 
     def _switch_pause(self) -> None:

@@ -4,10 +4,9 @@ import functools
 
 import numpy as np
 import pygame
+from big2.gui.drawing import theme
+from big2.gui.drawing.theme import Colour
 from numpy.typing import NDArray
-
-from . import theme
-from .theme import Colour
 
 
 def _surface(rows: NDArray[np.uint8]) -> pygame.Surface:

@@ -5,10 +5,10 @@ from dataclasses import dataclass
 from functools import partial
 from typing import NamedTuple, TypeAlias
 
+from big2.gui.model.controls import Control
+
 from big2.engine.deals import MAX_SEED
 from big2.rules import PRESETS, Rules
-
-from .actions import Action
 
 
 class ScoreRow(NamedTuple):
@@ -25,8 +25,11 @@ class Scrolling:
     def scroll(self, steps: int) -> None:
         self.offset = min(max(self.offset + steps, 0), self.limit)
 
-    def actions(self) -> list[Action]:
-        return [Action("Up", "up", partial(self.scroll, -1)), Action("Down", "down", partial(self.scroll, 1))]
+    def controls(self) -> list[Control]:
+        return [
+            Control("Up", "up", partial(self.scroll, -1)),
+            Control("Down", "down", partial(self.scroll, 1)),
+        ]
 
 
 class Help(Scrolling):
@@ -67,14 +70,14 @@ class NewGame:
     def choose(self, rules: Rules) -> None:
         self.rules = rules
 
-    def actions(self) -> list[Action]:
+    def controls(self) -> list[Control]:
         return [
-            *(Action(digit, digit, partial(self._type, digit)) for digit in "0123456789"),
-            Action("Erase", "backspace", self._erase),
-            Action("Previous rules", "up", partial(self._step, -1)),
-            Action("Next rules", "down", partial(self._step, 1)),
-            Action("Same seed", "s", self._same_seed, "bottom"),
-            Action("Deal", "return", self._confirm, "bottom", lit=True),
+            *(Control(digit, digit, partial(self._type, digit)) for digit in "0123456789"),
+            Control("Erase", "backspace", self._erase),
+            Control("Previous rules", "up", partial(self._step, -1)),
+            Control("Next rules", "down", partial(self._step, 1)),
+            Control("Same seed", "s", self._same_seed, "bottom"),
+            Control("Deal", "return", self._confirm, "bottom", lit=True),
         ]
 
     def _step(self, step: int) -> None:

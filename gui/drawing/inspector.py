@@ -2,22 +2,21 @@
 
 from functools import partial
 
+from big2.gui.drawing import theme
+from big2.gui.drawing.bars import draw_button
+from big2.gui.drawing.canvas import Canvas
+from big2.gui.drawing.cards import write_cards
+from big2.gui.drawing.cell_grid import CELL_TEXT_SIZE, TEXT_SIZE, Cell, arrange
+from big2.gui.drawing.theme import Colour
+from big2.gui.model.inspector import Page
+from big2.gui.model.scene import seat_names
+from big2.gui.model.words import percent, signed, with_signs
+from big2.gui.modes.session import Session
 from pygame import FRect
 
 from big2.cards import SEATS
 from big2.engine.jit import Bytes
 from big2.observations import Layout
-
-from . import theme
-from .canvas import Canvas
-from .cell_grid import CELL_TEXT_SIZE, TEXT_SIZE, Cell, arrange
-from .draw_bars import draw_button
-from .draw_cards import write_cards
-from .inspector import Page
-from .scene import seat_names
-from .session import Session
-from .theme import Colour
-from .words import percent, signed, with_signs
 
 WIDTH = 600
 _TITLE_ROW, _MOVE_ROW = 21, 18
@@ -68,7 +67,7 @@ def _why_empty(session: Session, names: tuple[str, ...]) -> str:
     seat = session.inspected_seat
     if seat not in session.shown:
         return f"{names[seat]}'s inputs would give its cards away.\nPress V to reveal the hands."
-    return session.analysis.error or "Asking the network…"
+    return session.readings.error or "Asking the network…"
 
 
 def _source(page: Page, names: tuple[str, ...]) -> str:

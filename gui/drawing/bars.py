@@ -2,13 +2,12 @@
 
 from collections.abc import Callable
 
+from big2.gui.drawing import theme
+from big2.gui.drawing.canvas import Canvas
+from big2.gui.drawing.theme import Colour
+from big2.gui.model.controls import Control
+from big2.gui.modes.session import Session
 from pygame import FRect
-
-from . import theme
-from .actions import Action
-from .canvas import Canvas
-from .session import Session
-from .theme import Colour
 
 TOP_HEIGHT, BOTTOM_HEIGHT = 42, 54
 _GAP = 6
@@ -43,16 +42,16 @@ def draw_button(
         canvas.text(key, (right + 6, area.centery + 0.5), 10, key_ink)
 
 
-def draw_action(canvas: Canvas, area: FRect, action: Action) -> None:
-    draw_button(canvas, area, action.label, action.key_label, action.run, action.enabled, action.lit)
+def draw_control(canvas: Canvas, area: FRect, control: Control) -> None:
+    draw_button(canvas, area, control.label, control.key_label, control.run, control.enabled, control.lit)
 
 
-def draw_top_bar(canvas: Canvas, bar: FRect, session: Session, actions: list[Action]) -> None:
+def draw_top_bar(canvas: Canvas, bar: FRect, session: Session, controls: list[Control]) -> None:
     canvas.fill(bar, theme.BAR)
     right = bar.right - 8
-    for action in reversed([action for action in actions if action.place == "top"]):
-        width = canvas.measure(action.label, 12) + canvas.measure(action.key_label, 10) + 22
-        draw_action(canvas, FRect(right - width, bar.top + 7, width, 28), action)
+    for control in reversed([control for control in controls if control.place == "top"]):
+        width = canvas.measure(control.label, 12) + canvas.measure(control.key_label, 10) + 22
+        draw_control(canvas, FRect(right - width, bar.top + 7, width, 28), control)
         right -= width + _GAP
     left = canvas.text("Big 2", (bar.left + 12, bar.centery), 20, theme.GOLD, style="serif").right + 12
     seed, (preset, _, changes) = session.position.game.seed, str(session.rules).partition(" with ")
@@ -63,13 +62,13 @@ def draw_top_bar(canvas: Canvas, bar: FRect, session: Session, actions: list[Act
         canvas.text(f"seed {seed}", (left, bar.centery + 8), size, theme.MUTED)
 
 
-def draw_bottom_bar(canvas: Canvas, bar: FRect, actions: list[Action]) -> None:
+def draw_bottom_bar(canvas: Canvas, bar: FRect, controls: list[Control]) -> None:
     canvas.fill(bar, theme.BAR)
-    buttons = [action for action in actions if action.place == "bottom"]
+    buttons = [control for control in controls if control.place == "bottom"]
     pitch = min((bar.width - 10) / len(buttons), 124)
     left = bar.centerx - (pitch * len(buttons) - _GAP) / 2
-    for place, action in enumerate(buttons):
-        draw_action(canvas, FRect(left + place * pitch, bar.top + 7, pitch - _GAP, bar.height - 14), action)
+    for place, control in enumerate(buttons):
+        draw_control(canvas, FRect(left + place * pitch, bar.top + 7, pitch - _GAP, bar.height - 14), control)
 
 
 def draw_notice(canvas: Canvas, area: FRect, session: Session) -> float:

@@ -3,13 +3,13 @@
 from collections.abc import Collection, Sequence
 from typing import NamedTuple
 
+from big2.gui.model.position import Position
+from big2.gui.processes.readings import Readings
+from big2.gui.processes.thinking import Reading
+
 from big2.cards import SEATS
 from big2.engine.jit import Bytes
 from big2.view import Move
-
-from .analysis import Analysis
-from .position import Position
-from .thinking import Reading
 
 
 class Page(NamedTuple):
@@ -51,13 +51,13 @@ class Inspector:
         return position.game.seat if len(shown) == SEATS else bottom
 
     def page(
-        self, positions: Sequence[Position], index: int, seat: int, analysis: Analysis, selected: Move | None
+        self, positions: Sequence[Position], index: int, seat: int, readings: Readings, selected: Move | None
     ) -> Page | None:
         """The seat's latest turn up to `index`, since off turn a network is given nothing."""
         turns = [turn for turn in range(index + 1) if positions[turn].to_move == seat]
         turn = turns[-1] if turns else index
-        position, reading = positions[turn], analysis.reading(positions[turn], seat)
-        before = analysis.reading(positions[turns[-2]], seat) if len(turns) > 1 else None
+        position, reading = positions[turn], readings.reading(positions[turn], seat)
+        before = readings.reading(positions[turns[-2]], seat) if len(turns) > 1 else None
         if reading is None:
             return None
         moves, ranking = reading.inspection.moves, reading.ranking

@@ -4,11 +4,11 @@ from collections.abc import Collection, Sequence
 from dataclasses import dataclass
 from typing import Literal, NamedTuple
 
+from big2.gui.model.position import Position
+from big2.gui.model.words import PERSON, does, signed
+
 from big2.cards import SEATS
 from big2.view import Play
-
-from .position import Position
-from .words import PERSON, does, signed
 
 _COMPASS = ("South", "West", "North", "East")
 

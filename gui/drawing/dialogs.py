@@ -3,17 +3,16 @@
 from collections.abc import Sequence
 from functools import partial
 
+from big2.gui.drawing import shapes, theme
+from big2.gui.drawing.bars import draw_control
+from big2.gui.drawing.canvas import Canvas
+from big2.gui.model.dialogs import Help, Message, NewGame, ScoreSheet, Scrolling
+from big2.gui.model.scene import seat_names
+from big2.gui.model.words import sentence, signed, with_signs
+from big2.gui.modes.session import Session
 from pygame import FRect
 
 from big2.rules.wording import PRESET_SUMMARIES, explain
-
-from . import shapes, theme
-from .canvas import Canvas
-from .dialogs import Help, Message, NewGame, ScoreSheet, Scrolling
-from .draw_bars import draw_action
-from .scene import seat_names
-from .session import Session
-from .words import sentence, signed, with_signs
 
 _SCROLL_STEP = 40
 _SCORE_ROW = 26.0
@@ -49,9 +48,9 @@ def _sheet(canvas: Canvas, session: Session, title: str, width: float, height: f
     canvas.box(sheet, theme.PANEL, 14)
     canvas.box(sheet, theme.RULE, 14, outline=1)
     canvas.text(title, (sheet.left + 24, sheet.top + 34), 21, theme.GOLD, style="serif", room=width - 48)
-    buttons = [action for action in session.dialog_actions() if action.place == "bottom"]
-    for place, action in enumerate(reversed(buttons)):
-        draw_action(canvas, FRect(sheet.right - 144 - place * 128, sheet.bottom - 58, 120, 40), action)
+    buttons = [control for control in session.dialog_controls() if control.place == "bottom"]
+    for place, control in enumerate(reversed(buttons)):
+        draw_control(canvas, FRect(sheet.right - 144 - place * 128, sheet.bottom - 58, 120, 40), control)
     return FRect(sheet.left + 24, sheet.top + 66, width - 48, height)
 
 
@@ -81,11 +80,11 @@ def _draw_help(canvas: Canvas, area: FRect, session: Session, dialog: Help) -> N
     )
     left = area.right - 330
     canvas.fill(FRect(left - 10, area.top, 1, area.height), theme.RULE)
-    for row, action in enumerate(action for action in session.actions() if action.help):
+    for row, control in enumerate(control for control in session.controls() if control.help):
         cap = FRect(left + 6, area.top + row * 27, 70, 21)
         canvas.box(cap, theme.RAISED, 5)
-        canvas.text(action.key_label, cap.center, 11, theme.TEXT, "center")
-        canvas.text(action.help, (cap.right + 12, cap.centery), 13, theme.MUTED)
+        canvas.text(control.key_label, cap.center, 11, theme.TEXT, "center")
+        canvas.text(control.help, (cap.right + 12, cap.centery), 13, theme.MUTED)
 
 
 def _draw_scores(canvas: Canvas, area: FRect, session: Session, sheet: ScoreSheet) -> None:

@@ -4,13 +4,12 @@ import functools
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
+from big2.gui.drawing import theme
+from big2.gui.model.words import with_signs
 from pygame import FRect
 
 from big2.cards import SUITS
 from big2.observations.layout import CARD_LABELS, Field, Group, Layout, Span
-
-from . import theme
-from .words import with_signs
 
 TEXT_SIZE = 10
 CELL_TEXT_SIZE = 9

@@ -3,13 +3,12 @@
 import math
 from typing import NamedTuple
 
+from big2.gui.drawing.card_art import ASPECT
+from big2.gui.drawing.cards import card_area
+from big2.gui.drawing.motion import Pose
 from pygame import FRect
 
 from big2.cards import HAND_SIZE
-
-from .card_art import ASPECT
-from .draw_cards import card_area
-from .motion import Pose
 
 _PLATE = (172, 42)
 

@@ -3,16 +3,15 @@
 from collections.abc import Callable, Hashable
 from functools import partial
 
+from big2.gui.drawing import shapes, theme
+from big2.gui.drawing.canvas import Canvas, Point
+from big2.gui.drawing.cards import card_area, draw_card
+from big2.gui.drawing.corners import draw_recent_plays, draw_totals
+from big2.gui.drawing.motion import Motion, Pose
+from big2.gui.drawing.seating import arrange
+from big2.gui.model.scene import Scene, Seat, Status
+from big2.gui.model.words import sentence, signed
 from pygame import FRect
-
-from . import shapes, theme
-from .canvas import Canvas, Point
-from .draw_cards import card_area, draw_card
-from .draw_corners import draw_recent_plays, draw_totals
-from .motion import Motion, Pose
-from .scene import Scene, Seat, Status
-from .seating import arrange
-from .words import sentence, signed
 
 _TONES = {"plain": theme.TEXT, "prompt": theme.GOLD, "good": theme.GOOD, "bad": theme.BAD}
 

@@ -1,12 +1,11 @@
 """Cards on the canvas: as cards, or as a line of text."""
 
 import pygame
+from big2.gui.drawing import card_art, theme
+from big2.gui.drawing.canvas import Canvas, Point
+from big2.gui.drawing.motion import Pose
+from big2.gui.model.words import with_signs
 from pygame import FRect
-
-from . import card_art, theme
-from .canvas import Canvas, Point
-from .motion import Pose
-from .words import with_signs
 
 _SMALLEST_WITH_PIPS = 60
 

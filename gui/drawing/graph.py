@@ -3,15 +3,14 @@
 import math
 from functools import partial
 
+from big2.gui.drawing import theme
+from big2.gui.drawing.canvas import Canvas, Point
+from big2.gui.model.scene import seat_names
+from big2.gui.model.words import signed
+from big2.gui.modes.reviewing import Review
 from pygame import FRect
 
 from big2.cards import SEATS
-
-from . import theme
-from .canvas import Canvas, Point
-from .reviewing import Review
-from .scene import seat_names
-from .words import signed
 
 HEIGHT = 118
 

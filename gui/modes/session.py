@@ -1,25 +1,25 @@
-"""What every mode has: a line of positions, an inspector, dialogs and actions. Nothing here draws."""
+"""What every mode has: a line of positions, an inspector, dialogs and controls. Nothing here draws."""
 
 from collections.abc import Collection
 from functools import partial
+
+from big2.gui.model.controls import Control
+from big2.gui.model.dialogs import Dialog, Help
+from big2.gui.model.inspector import Inspector, Page
+from big2.gui.model.position import Position
+from big2.gui.model.scene import Scene, scene_of
+from big2.gui.processes.readings import Readings
 
 from big2.cards import SEATS
 from big2.rules import Rules
 from big2.view import Move
 
-from .actions import Action
-from .analysis import Analysis
-from .dialogs import Dialog, Help
-from .inspector import Inspector, Page
-from .position import Position
-from .scene import Scene, scene_of
-
 
 class Session:
     def __init__(
-        self, positions: list[Position], players: tuple[str, ...], bottom: int, analysis: Analysis
+        self, positions: list[Position], players: tuple[str, ...], bottom: int, readings: Readings
     ) -> None:
-        self.positions, self.players, self.bottom, self.analysis = positions, players, bottom, analysis
+        self.positions, self.players, self.bottom, self.readings = positions, players, bottom, readings
         self.index = 0
         self.inspector = Inspector()
         self.dialog: Dialog | None = None
@@ -52,9 +52,9 @@ class Session:
         seat = self.inspected_seat
         if seat not in self.shown:
             return None
-        page = self.inspector.page(self.positions, self.index, seat, self.analysis, self.selected_move())
+        page = self.inspector.page(self.positions, self.index, seat, self.readings, self.selected_move())
         # The last page stays up for the moment that the next one takes, or the panel would flicker.
-        if page or self.analysis.error or (self._page and self._page.seat not in self.shown):
+        if page or self.readings.error or (self._page and self._page.seat not in self.shown):
             self._page = page
         return self._page
 
@@ -63,7 +63,7 @@ class Session:
 
     def update(self, now: float) -> bool:
         """Let time pass, in seconds on any clock. Returns whether anything has changed."""
-        return self.analysis.collect()
+        return self.readings.collect()
 
     def close(self) -> None:
         """The window is closing."""
@@ -79,41 +79,41 @@ class Session:
 
     def press(self, *keys: str) -> None:
         """Do what the first of `keys` that means anything stands for: they are names of one key."""
-        actions = {action.key: action for action in reversed(self.dialog_actions() or self.actions())}
-        action = next((actions[key] for key in keys if key in actions), None)
-        if action and action.enabled:
-            action.run()
+        controls = {control.key: control for control in reversed(self.dialog_controls() or self.controls())}
+        control = next((controls[key] for key in keys if key in controls), None)
+        if control and control.enabled:
+            control.run()
 
-    def dialog_actions(self) -> list[Action]:
+    def dialog_controls(self) -> list[Control]:
         if self.dialog is None:
             return []
         close = partial(self.show, None)
         return [
-            Action("Close", "escape", close, "bottom"),
-            *self.dialog.actions(),
-            Action("", "return", close),
+            Control("Close", "escape", close, "bottom"),
+            *self.dialog.controls(),
+            Control("", "return", close),
         ]
 
-    def actions(self) -> list[Action]:
+    def controls(self) -> list[Control]:
         inspector = self.inspector
-        seats = [Action("", str(seat), partial(inspector.show_seat, seat)) for seat in range(SEATS)]
+        seats = [Control("", str(seat), partial(inspector.show_seat, seat)) for seat in range(SEATS)]
         return [
-            Action(
+            Control(
                 "Inspector", "i", inspector.toggle, "top", lit=inspector.open, help="what the network sees"
             ),
             *seats,
-            Action("", "f", partial(inspector.show_seat, None), help="inspect the turn; 0 to 3, a seat"),
-            Action("", "up", partial(self._pick_next, -1), enabled=inspector.open),
-            Action(
+            Control("", "f", partial(inspector.show_seat, None), help="inspect the turn; 0 to 3, a seat"),
+            Control("", "up", partial(self._pick_next, -1), enabled=inspector.open),
+            Control(
                 "",
                 "down",
                 partial(self._pick_next, 1),
                 enabled=inspector.open,
                 help="inspect the next move; ↑ goes back",
             ),
-            Action("Rules", "f1", lambda: self.show(Help()), "top", help="rules and keys; ? does the same"),
-            Action("", "?", lambda: self.show(Help())),
-            Action("", "escape", self.dismiss_notice),
+            Control("Rules", "f1", lambda: self.show(Help()), "top", help="rules and keys; ? does the same"),
+            Control("", "?", lambda: self.show(Help())),
+            Control("", "escape", self.dismiss_notice),
         ]
 
     def _pick_next(self, step: int) -> None:

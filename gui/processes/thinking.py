@@ -1,10 +1,11 @@
-"""The calls that run in the worker's process, where the agents live."""
+"""The calls that run in the agents' process, where the agents live."""
 
 import contextlib
 from pathlib import Path
 from typing import NamedTuple
 
 import numpy as np
+from big2.gui.model.words import PERSON
 
 from big2.agents.base import Agent, BatchAgent, Inspectable, Inspection, ask
 from big2.agents.loading import load_agent
@@ -15,8 +16,6 @@ from big2.game import Game
 from big2.rules import Rules, load_rules
 from big2.sampling import pick_best
 from big2.view import Move, View
-
-from .words import PERSON
 
 _agents: dict[tuple[str, int], Agent] = {}
 _file_times: dict[str, int] = {}

@@ -2,19 +2,19 @@
 
 from concurrent.futures import Future
 
+from big2.gui.model.position import Position
+from big2.gui.processes import thinking
+from big2.gui.processes.process import AgentProcess, result_of
+from big2.gui.processes.thinking import Reading
+
 from big2.errors import Big2Error
 
-from . import thinking
-from .position import Position
-from .thinking import Reading
-from .worker import Worker, result_of
 
-
-class Analysis:
-    def __init__(self, worker: Worker, players: tuple[str, ...], adviser: str = "champion") -> None:
+class Readings:
+    def __init__(self, process: AgentProcess, players: tuple[str, ...], adviser: str = "champion") -> None:
         self.adviser = adviser
         self.error: str | None = None
-        self._worker, self._players = worker, players
+        self._process, self._players = process, players
         self._waiting: dict[tuple[Position, int], Future[Reading]] = {}
         self._readings: dict[tuple[Position, int], Reading | None] = {}
 
@@ -23,7 +23,7 @@ class Analysis:
         key = (position, seat)
         if key not in self._readings:
             self._readings[key] = None
-            self._waiting[key] = self._worker.submit(
+            self._waiting[key] = self._process.submit(
                 thinking.read, self._players[seat], self.adviser, position.views[seat]
             )
         return self._readings[key]

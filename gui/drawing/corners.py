@@ -1,12 +1,11 @@
 """The two notes in the felt's upper corners: the recent plays, and the running score."""
 
+from big2.gui.drawing import theme
+from big2.gui.drawing.canvas import Canvas
+from big2.gui.drawing.cards import write_cards
+from big2.gui.model.scene import Scene
+from big2.gui.model.words import signed
 from pygame import FRect
-
-from . import theme
-from .canvas import Canvas
-from .draw_cards import write_cards
-from .scene import Scene
-from .words import signed
 
 _ROW = 17
 

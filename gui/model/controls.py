@@ -1,4 +1,4 @@
-"""An action is declared once, and is then a button, a key and a line of the help."""
+"""A control is declared once, and is then a button, a key and a line of the help."""
 
 from collections.abc import Callable
 from typing import Literal, NamedTuple
@@ -15,7 +15,7 @@ _KEY_LABELS = {
 }
 
 
-class Action(NamedTuple):
+class Control(NamedTuple):
     label: str
     key: str  # as pygame names it
     run: Callable[[], object]

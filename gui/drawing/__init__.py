@@ -1,0 +1,1 @@
+"""Paints the modes with pygame."""

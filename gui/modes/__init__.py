@@ -1,0 +1,1 @@
+"""What the window can be doing: playing, watching, reviewing. A mode holds state and draws nothing."""
