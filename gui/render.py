@@ -45,14 +45,26 @@ class Renderer:
             self._window = None
 
     def _show(self, game: Game) -> None:
-        self._window = self._window or open_window("Big 2", SIZE)
+        window = self._open_window()
         if any(event.type in (pygame.QUIT, pygame.WINDOWCLOSE) for event in pygame.event.get()):
             self._dismissed = True
             self.close()
             return
-        _draw(self._window.get_surface(), game)
-        self._window.flip()
+        _draw(window.get_surface(), game)
+        window.flip()
         self._clock.tick(FRAMES_PER_SECOND)
+
+    def _open_window(self) -> pygame.Window:
+        """Another environment's `close()` may have quit pygame, which destroys every window."""
+        if self._window:
+            try:
+                self._window.get_surface()
+            except pygame.error:
+                self.close()
+        if self._window is None:
+            self._window = open_window("Big 2", SIZE)
+            pygame.register_quit(self.close)
+        return self._window
 
 
 def _draw(surface: pygame.Surface, game: Game) -> None:

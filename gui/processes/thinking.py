@@ -9,7 +9,7 @@ from big2.gui.model.words import PERSON
 
 from big2.agents.base import Agent, BatchAgent, Inspectable, Inspection, ask
 from big2.agents.loading import load_agent
-from big2.commands.agent_names import file_of
+from big2.agents.names import Kind, file_of, parse_name
 from big2.engine.jit import Floats
 from big2.errors import AgentError, Big2Error
 from big2.game import Game
@@ -87,7 +87,7 @@ def _rank(probabilities: Floats) -> list[int]:
 
 
 def _agent(name: str, seat: int) -> Agent:
-    key = (name, seat if name.startswith("python:") else 0)  # a user's bot may remember its own seat's game
+    key = (name, seat if parse_name(name).kind is Kind.BOT else 0)  # a bot may remember its own game
     if key not in _agents:
         _agents[key] = load_agent(name)
     return _agents[key]

@@ -145,3 +145,22 @@ def test_a_window_shows_the_same_table_until_the_user_closes_it(unseen_display, 
     renderer.render(Game(7))
     renderer.render(Game(7))
     assert renderer._window is None
+
+
+@pytest.mark.parametrize("quits", [[pygame.quit], [pygame.display.quit], [pygame.display.quit, pygame.quit]])
+@pytest.mark.parametrize("restarted", [False, True])
+def test_a_window_reopens_after_another_environment_quits_pygame(
+    unseen_display, monkeypatch, quits, restarted
+):
+    monkeypatch.setattr(render, "FRAMES_PER_SECOND", 0)
+    renderer = Renderer("human")
+    renderer.render(Game(7))
+    for quit_ in quits:
+        quit_()
+    if restarted:
+        pygame.display.init()
+    renderer.render(Game(8))
+    shown = pygame.surfarray.array3d(renderer._window.get_surface()).swapaxes(0, 1)
+    assert (shown == Renderer("rgb_array").render(Game(8))).all()
+    pygame.quit()
+    renderer.close()
