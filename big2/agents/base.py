@@ -1,9 +1,10 @@
 """What an agent is, and how one is asked for its moves."""
 
 from abc import ABC, abstractmethod
-from typing import NamedTuple, Protocol, runtime_checkable
+from typing import TYPE_CHECKING, Any, NamedTuple, Protocol, Self, runtime_checkable
 
 import numpy as np
+from numpy.typing import NDArray
 
 from big2.engine.batch import GameBatch
 from big2.engine.jit import Bytes, Floats, Ints
@@ -26,6 +27,11 @@ class BatchAgent(ABC):
     """An agent that also chooses for many games at once."""
 
     name: str
+
+    @property
+    def deterministic(self) -> bool:
+        """Whether its move depends on the view alone, so that a match may ask it in any order."""
+        return False
 
     @abstractmethod
     def choose_batch(self, views: ViewBatch) -> Ints:
@@ -59,6 +65,10 @@ class ScoringAgent(BatchAgent):
         self.sample = sample
         self._randomness = Randomness(seed)
 
+    @property
+    def deterministic(self) -> bool:
+        return not self.sample
+
     def reseed(self, generator: np.random.Generator) -> None:
         self._randomness = Randomness(generator)
 
@@ -72,30 +82,53 @@ class ScoringAgent(BatchAgent):
         self.check_rules(views.rules)
         choices = views.choices()
         actions = choices.actions[choices.starts[:-1]]
-        undecided = np.flatnonzero(choices.counts > 1)  # a forced move needs no thought
-        if len(undecided):
-            views = views.take(undecided)
-            choices = views.choices()
-            scores = self.score(views, choices)
-            if self.sample:
-                draws = self._randomness.generator.random(len(undecided))
-                picks = pick_sampled(scores, choices.starts, draws)
-            else:
-                picks = pick_best(scores, choices.starts)
-            actions[undecided] = choices.actions[picks]
+        undecided = choices.counts > 1  # a forced move needs no score
+        if not undecided.any():
+            return actions
+        if not undecided.all():
+            views, choices = views.take(np.flatnonzero(undecided)), select_choices(choices, undecided)
+        scores = self.score(views, choices)
+        if self.sample:
+            picks = pick_sampled(scores, choices.starts, self._randomness.generator.random(len(views.seats)))
+        else:
+            picks = pick_best(scores, choices.starts)
+        actions[undecided] = choices.actions[picks]
         return actions
 
 
-class Inspection(NamedTuple):
-    """The very arrays that a network was given for one view, and what it gave back."""
+def select_choices(choices: Choices, wanted: NDArray[np.bool_]) -> Choices:
+    """The moves of the views where `wanted` is true, without listing them again."""
+    kept, starts = wanted.repeat(choices.counts), np.append(0, choices.counts[wanted].cumsum())
+    return Choices(starts, choices.cards[kept], choices.actions[kept], choices.kinds[kept])
 
+
+class _InspectionTuple(NamedTuple):
     layout: Layout
     observation: Bytes
-    moves: list[Move]  # empty off turn
+    moves: list[Move]  # empty when it is not the seat's turn
     move_layout: Layout | None  # None for a network that reads no move features
     move_features: Bytes | None  # a row for each move
     probabilities: Floats
     value: float | None  # the points that the seat expects; None where the network cannot say
+
+
+class Inspection(_InspectionTuple):
+    """The arrays that a network was given for one view, and what it gave back.
+
+    `move_values` are the points that the seat expects after each move, or None where the network cannot say.
+    They are an attribute and not an eighth item, so that programs which unpack seven keep working.
+    """
+
+    move_values: Floats | None = None
+
+    def __new__(cls, *items: Any, move_values: Floats | None = None, **named: Any) -> Self:
+        inspection = super().__new__(cls, *items, **named)
+        inspection.move_values = move_values
+        return inspection
+
+    if TYPE_CHECKING:
+
+        def __init__(self, *items: Any, move_values: Floats | None = None, **named: Any) -> None: ...
 
 
 @runtime_checkable
