@@ -13,8 +13,8 @@ COMMANDS = {
     "eval": ("big2.commands.evaluate:main", "score agents against each other on duplicate deals"),
     "plot": ("big2.trainer.commands:plot", "draw a run's learning curves to a PNG"),
     "diagnose": ("big2.trainer.commands:diagnose", "replay an undone update, to find what went wrong"),
-    "play": ("big2.gui.commands:play", "play against three agents"),
-    "watch": ("big2.gui.commands:watch", "watch four agents play with open hands"),
+    "play": ("big2.gui.commands:play", "play against agents, or open the start screen"),
+    "watch": ("big2.gui.commands:watch", "watch agents play with open hands"),
     "replay": ("big2.gui.commands:replay", "review a saved game"),
     "rules": ("big2.commands.rules:main", "list the rule presets, or explain one"),
 }

@@ -13,3 +13,11 @@ def reference():
     if not folder:
         pytest.skip("BIG2_REFERENCE is not set to the folder of reference data")
     return Path(folder)
+
+
+@pytest.fixture(autouse=True)
+def home(tmp_path_factory, monkeypatch):
+    """The table keeps its settings and games here, so that no test touches the user's own."""
+    folder = tmp_path_factory.mktemp("home")
+    monkeypatch.setenv("BIG2_HOME", str(folder))
+    return folder

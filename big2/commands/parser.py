@@ -4,12 +4,11 @@ import argparse
 from collections.abc import Sequence
 from typing import Any, NoReturn
 
+from big2.agents.names import AGENT_HELP as AGENT_HELP
 from big2.errors import Big2Error, unknown
+from big2.rules import PRESETS
 
-AGENT_HELP = (
-    "random, greedy, heuristic, champion, a run folder, a .safetensors file, 2018:PATH or python:MODULE:NAME"
-)
-RULES_HELP = "classic, standard, taiwan, pusoy-dos, or a TOML file of house rules"
+RULES_HELP = f"{', '.join(PRESETS)}, or a TOML file of house rules"
 
 
 class UsageError(Big2Error):

@@ -1,0 +1,109 @@
+"""What a release wrote still opens, whole. tests/formats/README.md says how the files were made."""
+
+import json
+import shutil
+import tomllib
+from pathlib import Path
+
+import pytest
+import torch
+from safetensors import safe_open
+from safetensors.torch import load_file
+
+import big2
+from big2.__main__ import main
+
+RELEASE_1 = Path(__file__).parents[1] / "formats" / "release-1"
+HOUSE = {"base": "standard", "straights": "hong-kong", "bombs": True}
+
+
+@pytest.fixture
+def run(tmp_path):
+    return Path(shutil.copytree(RELEASE_1 / "run", tmp_path / "run"))
+
+
+def settings_of(run):
+    settings = tomllib.loads((run / "config.toml").read_text(encoding="utf-8"))
+    return {name: value for name, value in settings.items() if name != "version"}
+
+
+def description_of(agent_file):
+    with safe_open(agent_file, "pt") as file:
+        return json.loads(file.metadata()["big2.agent"])
+
+
+def test_the_record_replays():
+    record = big2.Record.load(RELEASE_1 / "record.txt")
+    assert record.rules == big2.load_rules({"base": "standard", "suits": "CDHS", "bombs": True})
+    assert record.players == ("you", "champion", "runs/第一 #2", "python:my_bot:Bot")
+    assert (record.seed, len(record.moves)) == (2024, 20)
+    assert record.game().scores == (-22, -7, 51, -22)
+
+
+def test_the_rules_file_gives_the_same_rules(run):
+    assert big2.load_rules(run / "run-rules.toml") == big2.load_rules(HOUSE)
+
+
+@pytest.mark.parametrize(
+    ("file", "probabilities", "value"),
+    [
+        ("", [0.166282, 0.1665505, 0.1665692, 0.1667084, 0.1670013, 0.1668885], -0.2552252),
+        ("best.safetensors", [0.1663125, 0.1665577, 0.1665767, 0.1667057, 0.166976, 0.1668714], -0.2467659),
+    ],
+)
+def test_the_agents_give_the_same_outputs(run, file, probabilities, value):
+    reading = big2.load_agent(run / file).inspect(big2.Game(7, HOUSE).view())
+    assert reading.probabilities == pytest.approx(probabilities, abs=1e-6)
+    assert reading.value == pytest.approx(value, abs=1e-5)
+
+
+def test_the_checkpoint_holds_the_agent(run):
+    """With its budget spent, the run only writes its agent again."""
+    (run / "agent.safetensors").unlink()
+    assert main(["train", "--run-dir", str(run)]) == 0
+    before, after = (load_file(folder / "agent.safetensors") for folder in (RELEASE_1 / "run", run))
+    assert before.keys() == after.keys() and all(torch.equal(before[name], after[name]) for name in before)
+
+
+@pytest.mark.parametrize("with_config", [True, False])
+def test_the_run_resumes_with_its_own_settings_and_history(run, with_config):
+    settings, metrics = settings_of(run), (run / "metrics.jsonl").read_bytes()
+    if not with_config:
+        (run / "config.toml").unlink()
+    assert main(["train", "--run-dir", str(run), "--games", "32", "--workers", "1"]) == 0
+
+    assert {name: settings_of(run).get(name) for name in settings} == settings | {"games": 32}
+    assert (run / "metrics.jsonl").read_bytes().startswith(metrics)
+    lines = [json.loads(line) for line in (run / "metrics.jsonl").read_bytes().splitlines()]
+    assert [(line["update"], line["games"]) for line in lines] == [(n, 4 * n) for n in range(1, 9)]
+    assert not any(line["rolled_back"] for line in lines[6:])
+    assert sum(stage["games"] for stage in description_of(run / "agent.safetensors")["history"]) == 32
+    assert len(list(run.glob("incidents/*.zip"))) == 2
+
+
+def test_the_config_file_starts_an_equal_run(run, tmp_path):
+    assert main(["train", "--run-dir", str(tmp_path / "again"), "--config", str(run / "config.toml")]) == 0
+    assert settings_of(run).items() <= settings_of(tmp_path / "again").items()
+
+
+def test_the_agent_starts_a_new_run(run, tmp_path):
+    tiny = ["--games", "4", "--games-per-update", "4", "--eval-deals", "2", "--workers", "1"]
+    assert main(["train", "--run-dir", str(tmp_path / "next"), "--init", str(run), *tiny]) == 0
+    description = description_of(tmp_path / "next" / "agent.safetensors")
+    assert description["rules"] == HOUSE
+    assert [stage["games"] for stage in description["history"]] == [24, 4]
+
+
+@pytest.mark.parametrize(
+    ("update", "findings"),
+    [(2, ["returns holds NaN", "names the operation"]), (5, ["KL of 2.53e-09", "The replay fails too"])],
+)
+def test_the_incidents_replay(run, capsys, update, findings):
+    assert main(["diagnose", str(run / "incidents" / f"update-{update:09}.zip")]) == 0
+    output = capsys.readouterr().out
+    assert all(finding in output for finding in findings), output
+
+
+def test_the_run_is_plotted(run):
+    assert main(["plot", str(run)]) == 0
+    assert (run / "curves.png").read_bytes().startswith(b"\x89PNG")
