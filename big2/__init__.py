@@ -1,9 +1,12 @@
 """Train, study and play agents for the card game Big 2. The names here are the public interface."""
 
 import importlib
+import importlib.util
 from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
+    from big2 import envs as envs
+    from big2 import observations as observations
     from big2.agents.base import Agent as Agent
     from big2.agents.loading import load_agent as load_agent
     from big2.agents.policy import PolicyAgent as PolicyAgent
@@ -55,9 +58,11 @@ if not TYPE_CHECKING:
     __all__ = sorted(_MODULE_OF)
 
     def __getattr__(name: str) -> Any:
-        if name not in _MODULE_OF:
-            raise AttributeError(f"module 'big2' has no attribute {name!r}")
-        return getattr(importlib.import_module(f"big2.{_MODULE_OF[name]}"), name)
+        if name in _MODULE_OF:
+            return getattr(importlib.import_module(f"big2.{_MODULE_OF[name]}"), name)
+        if name.isidentifier() and name[0] != "_" and importlib.util.find_spec(f"big2.{name}"):
+            return importlib.import_module(f"big2.{name}")  # as in `big2.observations.MOVES`
+        raise AttributeError(f"module 'big2' has no attribute {name!r}")
 
     def __dir__() -> list[str]:
-        return __all__
+        return [*__all__, "envs", "observations"]

@@ -4,9 +4,12 @@ import importlib
 import sys
 from collections.abc import Sequence
 
+from big2.commands.output import ReaderGoneError, guarded_output
 from big2.commands.parser import UsageError
 from big2.errors import Big2Error, unknown
+from big2.memory import is_out_of_memory
 
+_READER_GONE = 141  # what a shell shows for any other program that `head` cuts short
 # Each is a function of the remaining arguments, and may return an exit status.
 COMMANDS = {
     "train": ("big2.trainer.commands:train", "train an agent by self-play, or resume a run"),
@@ -21,13 +24,25 @@ COMMANDS = {
 
 
 def main(arguments: Sequence[str] | None = None) -> int:
-    try:
-        return _dispatch(*(sys.argv[1:] if arguments is None else arguments))
-    except (Big2Error, OSError) as error:
-        print("big2: error:", " ".join(str(error).splitlines()), file=sys.stderr)
-        return 2 if isinstance(error, UsageError) else 1
-    except KeyboardInterrupt:
-        return 130
+    with guarded_output():
+        status = _READER_GONE
+        try:
+            status = _dispatch(*(sys.argv[1:] if arguments is None else arguments))
+            sys.stdout.flush()
+        except ReaderGoneError:
+            pass
+        except KeyboardInterrupt:
+            return 130
+        except Exception as error:
+            if isinstance(error, Big2Error | OSError):
+                message = str(error)
+            elif is_out_of_memory(error):
+                message = "out of memory. Ask for less at once, or close other programs"
+            else:
+                raise
+            print("big2: error:", " ".join(message.splitlines()), file=sys.stderr)
+            return 2 if isinstance(error, UsageError) else 1
+        return status
 
 
 def _dispatch(command: str = "--help", *arguments: str) -> int:

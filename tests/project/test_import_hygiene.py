@@ -1,7 +1,8 @@
 """Imports point one way, and heavy libraries load only where they are needed."""
 
 import ast
-import importlib.util
+import os
+import shutil
 import subprocess
 import sys
 from pathlib import Path
@@ -10,6 +11,7 @@ import pytest
 
 import big2
 
+ROOT = Path(__file__).parents[2]
 PLAY = """
 import big2
 game, agent = big2.Game(seed=0), big2.load_agent("heuristic")
@@ -33,38 +35,62 @@ def test_what_is_not_needed_is_not_imported(script, unwanted):
     assert "big2.rules" in modules and not modules & unwanted
 
 
-def imports_of(package):
-    """The full name of everything that an import statement anywhere in the package names."""
-    root, names = Path(importlib.util.find_spec(package).origin).parent, set()
-    for path in root.rglob("*.py"):
-        parts = path.relative_to(root).parent.parts
-        if package == "big2" and parts[:1] in (("gui",), ("trainer",)):  # where a wheel installs them
-            continue
-        for node in ast.walk(ast.parse(path.read_bytes())):
-            if isinstance(node, ast.Import):
-                names |= {alias.name for alias in node.names}
-            elif isinstance(node, ast.ImportFrom):
-                module = "." * node.level + (node.module or "")
-                module = importlib.util.resolve_name(module, ".".join([package, *parts]))
-                names |= {f"{module}.{alias.name}" for alias in node.names}
-    return names
+@pytest.fixture
+def package(tmp_path):
+    """The source as a wheel lays it out. In the repository import-linter would not see gui/ and trainer/."""
+    for folder, place in [("big2", "big2"), ("gui", "big2/gui"), ("trainer", "big2/trainer")]:
+        shutil.copytree(ROOT / folder, tmp_path / place, ignore=shutil.ignore_patterns("__pycache__"))
+    return tmp_path / "big2"
 
 
-@pytest.mark.parametrize(
-    ("package", "forbidden"),
-    [("big2.gui", {"trainer"}), ("big2.trainer", {"gui", "pygame"}), ("big2", {"gui", "trainer", "pygame"})],
-)
-def test_imports_point_one_way(package, forbidden):
-    imported = {name.removeprefix("big2.").split(".")[0] for name in imports_of(package)}
-    assert "errors" in imported and not imported & forbidden
+def lint_imports(package):
+    """Check the contracts of pyproject.toml."""
+    script = "from importlinter.cli import lint_imports_command; lint_imports_command()"
+    command = [sys.executable, "-c", script, "--no-cache", ROOT / "pyproject.toml"]
+    options = {"env": os.environ | {"PYTHONUTF8": "1"}, "encoding": "utf-8"}
+    return subprocess.run(command, cwd=package.parent, capture_output=True, **options)
+
+
+def test_imports_point_one_way(package):
+    result = lint_imports(package)
+    assert result.returncode == 0, result.stdout + result.stderr
+
+
+def test_an_import_the_wrong_way_is_caught(package):
+    (package / "gui" / "wrong.py").write_text("from big2.trainer import settings")
+    (package / "engine" / "wrong.py").write_text("from ..observations import LAYOUTS")
+    result = lint_imports(package)
+    assert result.returncode == 1
+    assert "big2.gui.wrong ->" in result.stdout and "big2.engine.wrong ->" in result.stdout
+
+
+def test_no_module_imports_a_private_name():
+    """Ruff's rule for this lets through every import from within the same package."""
+    private = [
+        f"{path.relative_to(ROOT)}: {alias.name}"
+        for folder in ("big2", "gui", "trainer", "benchmarks", "examples", "docs")
+        for path in (ROOT / folder).rglob("*.py")
+        for node in ast.walk(ast.parse(path.read_bytes()))
+        if isinstance(node, ast.ImportFrom)
+        for alias in node.names
+        if alias.name.startswith("_")
+    ]
+    assert not private
 
 
 @pytest.mark.parametrize("plain", ["plain_rules.py", "plain_encoders.py"])
 def test_the_plain_implementation_shares_no_code_with_the_engine(plain):
-    tree = ast.parse((Path(__file__).parents[1] / "support" / plain).read_bytes())
+    tree = ast.parse((ROOT / "tests" / "support" / plain).read_bytes())
     imports = [ast.unparse(node) for node in ast.walk(tree) if isinstance(node, ast.Import | ast.ImportFrom)]
     assert imports and not any("big2" in line for line in imports)
 
 
-def test_every_public_name_can_be_imported():
-    assert all(getattr(big2, name) is not None for name in big2.__all__)
+def test_a_bare_import_reaches_every_module():
+    script = "import big2; print(big2.observations.MOVES.name, big2.envs.__name__, hasattr(big2, 'nothing'))"
+    output = subprocess.run([sys.executable, "-c", script], capture_output=True, text=True, check=True).stdout
+    assert output.split() == ["moves", "big2.envs", "False"]
+
+
+def test_type_checkers_see_every_public_name():
+    tree = ast.parse((ROOT / "big2" / "__init__.py").read_bytes())
+    assert {node.asname for node in ast.walk(tree) if isinstance(node, ast.alias)} == {None, *dir(big2)}
