@@ -14,12 +14,10 @@ class ReaderGoneError(BrokenPipeError):
 
 
 class _Stream:
-    """Passes everything on to `stream`, and calls `on_failure` once if writing to it fails."""
+    """Passes everything on to `stream`, and calls `on_failure` if writing to it fails."""
 
     def __init__(self, stream: TextIO, on_failure: Callable[[OSError], None]) -> None:
         self._stream, self._on_failure = stream, on_failure
-        if isinstance(stream, io.TextIOWrapper):
-            stream.reconfigure(errors="backslashreplace")  # a Windows pipe cannot encode ♦ or a Chinese name
 
     def __getattr__(self, name: str) -> Any:
         return getattr(self._stream, name)
@@ -36,7 +34,7 @@ class _Stream:
             call(*arguments)
         except OSError as error:
             # Or Python would fail again on what is still buffered, as it exits.
-            with open(os.devnull, "wb") as nowhere:  # noqa: PTH123
+            with contextlib.suppress(OSError), open(os.devnull, "wb") as nowhere:  # noqa: PTH123
                 os.dup2(nowhere.fileno(), self._stream.fileno())
             self._on_failure(error)
 
@@ -47,20 +45,35 @@ def _stop(error: OSError) -> None:
     raise OSError(error.errno, error.strerror, "stdout") from None
 
 
+def _ignore(error: OSError) -> None:
+    pass
+
+
 def _guarded(stream: TextIO | None, on_failure: Callable[[OSError], None]) -> TextIO:
     """A stream is None if the command was started with it closed."""
     return cast(TextIO, _Stream(stream or io.StringIO(), on_failure))
 
 
 @contextlib.contextmanager
-def guarded_output() -> Iterator[None]:
-    """Results go to stdout, so a failure there raises. Notices go to stderr, and are never worth a stop."""
+def _guarding(on_stdout_failure: Callable[[OSError], None]) -> Iterator[None]:
     with (
-        contextlib.redirect_stdout(_guarded(sys.stdout, _stop)),
-        contextlib.redirect_stderr(_guarded(sys.stderr, lambda _: None)),
+        contextlib.redirect_stdout(_guarded(sys.stdout, on_stdout_failure)),
+        contextlib.redirect_stderr(_guarded(sys.stderr, _ignore)),
     ):
         try:
             yield
         finally:
             with contextlib.suppress(OSError):
                 sys.stdout.flush()
+
+
+def guarded_output() -> contextlib.AbstractContextManager[None]:
+    """For a command. Results go to stdout, so a failure there raises. Notices on stderr never do."""
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        sys.stdout.reconfigure(errors="backslashreplace")  # a Windows pipe cannot encode ♦ or a Chinese name
+    return _guarding(_stop)
+
+
+def optional_output() -> contextlib.AbstractContextManager[None]:
+    """For work whose result is on disk, and which must go on when nobody can read what it prints."""
+    return _guarding(_ignore)
