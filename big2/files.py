@@ -1,15 +1,22 @@
 """Reading the small files that people type, and writing files that survive a crash."""
 
+import contextlib
+import errno
 import io
 import os
+import re
+import secrets
+import stat
 import time
 import tomllib
+from collections.abc import Iterator
 from pathlib import Path
-from typing import Any
+from typing import Any, BinaryIO
 
 from big2.errors import Big2Error
 
 MAX_TEXT_BYTES = 1_000_000
+_PARTIAL = re.compile(r"\.big2-[0-9a-f]{16}\.partial")
 
 
 def user_path(text: str | os.PathLike[str]) -> Path:
@@ -53,23 +60,73 @@ def parse_toml(text: str, path: Path, what: str) -> dict[str, Any]:
 
 def write_atomically(path: Path, data: bytes) -> None:
     """After a crash or a power cut, `path` holds either its old contents or all of `data`."""
-    partial = path.with_name(f"{path.name}.partial")
+    with replacing(path) as file:
+        file.write(data)
+
+
+@contextlib.contextmanager
+def replacing(path: Path) -> Iterator[BinaryIO]:
+    """A file to write, which takes the place of `path` only once it is whole and on the disk.
+
+    A symbolic link stays, and its target is replaced. A pipe or a device is written directly.
+    """
     try:
-        with partial.open("wb") as file:
-            file.write(data)
-            file.flush()
-            os.fsync(file.fileno())
-        _replace(partial, path)
+        if path.exists() and not path.is_file():
+            with path.open("wb") as file:
+                yield file
+        else:
+            yield from _write_beside(Path(os.path.realpath(path)))
     except OSError as error:
-        raise OSError(error.errno, error.strerror, str(path)) from None  # not the temporary name
-    finally:
-        partial.unlink(missing_ok=True)
-    if os.name == "posix":  # Windows cannot open a folder, and journals the rename itself
-        folder = os.open(path.parent, os.O_RDONLY)
+        if _PARTIAL.fullmatch(Path(str(error.filename)).name) or (error.errno and error.filename is None):
+            raise OSError(error.errno, error.strerror, str(path)) from None  # the name that the user knows
+        raise
+
+
+def _write_beside(target: Path) -> Iterator[BinaryIO]:
+    partial = target.with_name(f".big2-{secrets.token_hex(8)}.partial")  # no other writer's, and no user's
+    try:
+        with partial.open("xb") as file:
+            with contextlib.suppress(OSError):  # a new file, or a file system without permissions
+                partial.chmod(stat.S_IMODE(target.stat().st_mode) | stat.S_IWUSR)
+            yield file
+            file.flush()
+            sync_file(file)
+        _replace(partial, target)
+    except BaseException:
+        with contextlib.suppress(OSError):
+            partial.unlink()
+        raise
+    sync_folder(target.parent)
+
+
+def remove_partial_files(folder: Path) -> None:
+    """Delete what a killed writer left. Only for a folder in which no other process is writing."""
+    for path in folder.glob(".*.partial"):
+        if _PARTIAL.fullmatch(path.name):
+            with contextlib.suppress(OSError):
+                path.unlink()
+
+
+def sync_file(file: BinaryIO) -> None:
+    """Wait until the file is on the disk. A file system that has no such call is no error."""
+    try:
+        os.fsync(file.fileno())
+    except OSError as error:
+        if error.errno not in (errno.EINVAL, errno.ENOSYS, errno.ENOTSUP):
+            raise
+
+
+def sync_folder(folder: Path) -> None:
+    """Make the names in a folder survive a power cut, where that can be asked for.
+
+    Windows cannot open a folder, and some network and container file systems refuse to sync one.
+    """
+    with contextlib.suppress(OSError):
+        descriptor = os.open(folder, os.O_RDONLY)
         try:
-            os.fsync(folder)
+            os.fsync(descriptor)
         finally:
-            os.close(folder)
+            os.close(descriptor)
 
 
 def _replace(partial: Path, path: Path) -> None:

@@ -38,30 +38,39 @@ def train(arguments: Sequence[str]) -> int:
 
 
 def plot(arguments: Sequence[str]) -> None:
-    parser = Parser("plot", "Draw a run's learning curves to a PNG.")
-    parser.add_argument("run", type=user_path, metavar="RUN", help="a run folder")
+    parser = Parser("plot", "Draw learning curves. Runs that differ only in their seed share one band.")
+    parser.add_argument("run", nargs="+", type=user_path, metavar="RUN", help="one or more run folders")
     parser.add_argument(
-        "--output", type=user_path, metavar="FILE", help="default: curves.png in the run folder"
+        "--by", choices=["games", "minutes"], default="games", help="the horizontal axis (default: games)"
+    )
+    parser.add_argument(
+        "--output",
+        type=user_path,
+        metavar="FILE",
+        help="default: curves.png in the run folder, or for several runs comparison.png in the first",
     )
     options = parser.parse(arguments)
 
-    from .reporting.plot import plot_run
+    from .reporting.plot import plot_runs
 
-    output = options.output or options.run / "curves.png"
-    plot_run(options.run, output)
-    print(output)
+    print(plot_runs(options.run, options.output, options.by))
 
 
 def diagnose(arguments: Sequence[str]) -> None:
-    parser = Parser("diagnose", "Replay an undone update under torch's anomaly detection.")
+    parser = Parser("diagnose", "Replay an update that was rolled back, under torch's anomaly detection.")
     parser.add_argument(
         "report", type=user_path, metavar="REPORT", help="an incident report, or a run for its newest"
     )
+    parser.add_argument("--network", metavar="python:MODULE:CLASS", help="if the run had a network of yours")
+    parser.add_argument("--loss", metavar="python:MODULE:FUNCTION", help="if the run had a loss of yours")
     options = parser.parse(arguments)
+
+    from big2.agents.bots import import_named
 
     from .diagnose import diagnose
 
-    diagnose(options.report)
+    network, loss = (import_named(name) if name else None for name in (options.network, options.loss))
+    diagnose(options.report, network, loss)
 
 
 def _add_settings(parser: Parser) -> None:
@@ -73,7 +82,7 @@ def _add_settings(parser: Parser) -> None:
         parser.add_argument(
             flag_of(name),
             metavar="|".join(get_args(field.annotation)) if kind is Literal else name.split("_")[-1].upper(),
-            nargs="+" if kind is list else None,
+            nargs="*" if kind is list else None,
             help=f"{field.description}{default}",
         )
 

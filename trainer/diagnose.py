@@ -1,7 +1,9 @@
-"""Replaying an undone update under torch's anomaly detection."""
+"""Replaying an update that was rolled back, under torch's anomaly detection."""
 
 import warnings
+from collections.abc import Callable
 from pathlib import Path
+from typing import Any
 
 import torch
 
@@ -16,10 +18,16 @@ from .ranks.group import Ranks
 from .ranks.stopwatch import Stopwatch
 from .storage.incidents import Incident, reports_in
 from .storage.paths import INCIDENTS
+from .storage.user_code import require_named_code
 
 
-def diagnose(path: Path) -> None:
-    """Print what a report says and what its replay finds. For a run folder, take its newest report."""
+def diagnose(
+    path: Path, network: type[torch.nn.Module] | None = None, loss: Callable[..., Any] | None = None
+) -> None:
+    """Print what a report says and what its replay finds. For a run folder, take its newest report.
+
+    If the run had a `network` or a `loss` of the user's own, the caller must supply it again.
+    """
     if path.is_dir():
         reports = reports_in(path / INCIDENTS) or reports_in(path)
         if not reports:
@@ -29,24 +37,45 @@ def diagnose(path: Path) -> None:
     print(f"{path}: update {incident.update} was undone. On rank {incident.rank}, {incident.fault}.")
     if incident.batch is None:
         raise Big2Error("this report was saved without its batch, which would have passed max_report_mb")
-    on_gpu = incident.settings.device == "cuda" and torch.cuda.is_available()
-    learner = Learner(incident.settings, torch.device("cuda" if on_gpu else "cpu"))
-    learner.restore(incident.tensors)
-    if fault := guard.check_batch(incident.batch) or guard.check_state(learner, 0):
-        print(f"It is bad as saved, before any replay: {fault}.")
+    require_named_code(incident.settings.model_dump(), {"network": network, "loss": loss}, "that run")
+    device = incident.settings.device if torch.cuda.is_available() else "cpu"
+    for precision in _precisions(incident):
+        print(f"Replaying in {precision}, on the {'GPU' if device == 'cuda' else 'CPU'}.")
+        settings = incident.settings.model_copy(update={"precision": precision})
+        learner = Learner(settings, torch.device(device), **({"network": network} if network else {}))
+        learner.restore(incident.tensors)
+        if _finds_fault(incident, incident.batch, learner):
+            return
+    if device != incident.settings.device:
+        print("The replay is clean, but the run was on a GPU, whose arithmetic differs. Replay it on one.")
+    else:
+        print("The replay is clean, so suspect another rank's gradients or the hardware.")
+
+
+def _precisions(incident: Incident) -> list[str]:
+    """The one that the run used. A report of version 1 may say only `auto`, which can have been either."""
+    precision = str(incident.precision or incident.settings.precision).removeprefix("torch.")
+    return ["float32", "bfloat16"] if precision == "auto" else [precision]
+
+
+def _finds_fault(incident: Incident, batch: Batch, learner: Learner) -> bool:
+    """Replay, and print what goes wrong, if anything does."""
+    if as_saved := guard.check_batch(batch) or guard.check_state(learner, 0):
+        print(f"It is bad as saved, before any replay: {as_saved}.")
     with warnings.catch_warnings(record=True) as traces:
         warnings.simplefilter("always")
         try:
             with torch.autograd.set_detect_anomaly(True):
-                fault = _replay(incident, incident.batch, learner)
+                fault = _replay(incident, batch, learner)
         except RuntimeError as anomaly:
+            if "returned nan values" not in str(anomaly):
+                raise
             print(f"Anomaly detection names the operation: {anomaly}")
             print(*(trace.message for trace in traces), sep="\n")
-            return
+            return True
     if fault:
         print(f"The replay fails too, though no operation returned NaN: {fault}.")
-    else:
-        print("The replay is clean, so suspect another rank's gradients or the hardware.")
+    return bool(fault or as_saved)
 
 
 def _replay(incident: Incident, batch: Batch, learner: Learner) -> Fault | None:

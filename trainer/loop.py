@@ -91,7 +91,17 @@ class Trainer:
         if rank == self.ranks.rank:
             tensors = self.learner.snapshot() if within_step else self.checkpoint.tensors
             report = report_of(
-                Incident(update, rank, faults[rank], self.settings, schedule, within_step, tensors, batch)
+                Incident(
+                    update,
+                    rank,
+                    faults[rank],
+                    self.settings,
+                    schedule,
+                    within_step,
+                    tensors,
+                    batch,
+                    self.learner.precision,
+                )
             )
         report = self.ranks.share(report, source=rank)
         self.learner.restore(self.checkpoint.tensors)

@@ -14,7 +14,7 @@ from big2.agents.networks.agent_file import FORMAT, MAX_BYTES, Description, read
 from big2.agents.networks.architecture import Architecture
 from big2.agents.networks.network import Network
 
-RUN_1 = Path(__file__).parents[1] / "formats" / "run-1"
+RUN_1 = Path(__file__).parents[1] / "formats" / "release-1" / "run"
 SMALL = Architecture(state_width=8, move_width=8)
 DESCRIPTION = Description(rules={"base": "taiwan"}, architecture=SMALL, points_per_reward=5)
 

@@ -8,7 +8,7 @@ import pytest
 import big2
 from big2.agents.names import AgentName, Kind, absolute_name, file_of, name_of_path, parse_name
 
-RUN = Path(__file__).parents[1] / "formats" / "run-1"
+RUN = Path(__file__).parents[1] / "formats" / "release-1" / "run"
 
 
 @pytest.mark.parametrize(

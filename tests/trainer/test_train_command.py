@@ -122,7 +122,7 @@ def test_a_config_file_reads_the_same_however_it_was_saved(tmp_path):
         ({}, "minuts = 3", "Did you mean 'minutes'"),
         ({}, "minutes = true", "minutes cannot be true"),
         ({}, "minutes = ", "not valid TOML"),
-        ({}, "version = 2", "version 1"),
+        ({}, "version = 99", "needs a newer big2"),
         pytest.param({}, "#" * 2_000_000, "larger than the limit", id="huge"),
     ],
 )
@@ -149,16 +149,6 @@ def test_a_terminal_shows_every_figure(tmp_path, monkeypatch):
     assert train(tmp_path, games=32) == 0
     for figure in ("games/s", " left", "policy loss", "value loss", "entropy", "against greedy"):
         assert figure in screen.getvalue()
-
-
-def test_plot_ignores_a_line_being_written_and_names_a_bad_one(tmp_path, capsys):
-    assert main(["plot", str(tmp_path)]) == 1
-    line = '{"update": 1, "games": 5, "seconds": 1.0, "rolled_back": true}\n'
-    (tmp_path / "metrics.jsonl").write_text(line + '{"upd')
-    assert main(["plot", str(tmp_path)]) == 0
-    (tmp_path / "metrics.jsonl").write_text(line + "oops\n")
-    assert main(["plot", str(tmp_path)]) == 1
-    assert "line 2" in capsys.readouterr().err
 
 
 def test_help_imports_nothing_slow():

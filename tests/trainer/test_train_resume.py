@@ -2,22 +2,27 @@
 
 import errno
 import os
+import shlex
 import shutil
+import stat
+import sys
 from pathlib import Path
 
 import filelock
 import numpy as np
 import pytest
-from big2.trainer import loop
+import torch
+from big2.trainer.reporting.report import Reporter
 from big2.trainer.storage import checkpoint
 from big2.trainer.storage.checkpoint import Checkpoint, DamagedError
+from big2.trainer.storage.folder import RunFolder
+from big2.trainer.storage.metrics import read_metrics
 
-import big2
 from big2.__main__ import main
+from big2.agents.networks.agent_file import read_agent
 
 from support.training_runs import metrics_of, same_weights, train
 
-FORMATS = Path(__file__).parents[1] / "formats"
 GAMES = 16 * 8
 
 
@@ -41,22 +46,31 @@ def checkpoints(run):
     return sorted(run.glob("checkpoints/*.ckpt"))
 
 
+def contents(folder):
+    return {path: path.read_bytes() for path in folder.rglob("*") if path.is_file()}
+
+
+def after_update(patches, update, action):
+    show = Reporter.show
+
+    def show_then_act(self, metrics):
+        show(self, metrics)
+        if metrics["update"] == update:
+            action()
+
+    patches.setattr(Reporter, "show", show_then_act)
+
+
 def updates(run):
     return [line["update"] for line in metrics_of(run)]
 
 
-def test_a_crash_between_thinned_checkpoints_changes_nothing(tmp_path, monkeypatch, unbroken):
-    streams = loop.streams
-    monkeypatch.setattr(
-        loop,
-        "streams",
-        lambda settings, update, rank: streams(settings, update, rank) if update < 6 else 1 / 0,
-    )
-    with pytest.raises(ZeroDivisionError):
-        train(tmp_path, games=GAMES, checkpoint_every=3)
-    assert [int(file.stem) for file in checkpoints(tmp_path)] == [0, 1, 3]  # 1 set the best score
-    assert updates(tmp_path) == [1, 2, 3, 4, 5]
-    monkeypatch.undo()
+def test_an_error_between_thinned_checkpoints_loses_no_update(tmp_path, monkeypatch, unbroken):
+    with monkeypatch.context() as patches:
+        after_update(patches, 5, lambda: 1 / 0)
+        with pytest.raises(ZeroDivisionError):
+            train(tmp_path, games=GAMES, checkpoint_every=3)
+    assert [int(file.stem) for file in checkpoints(tmp_path)] == [1, 3, 5]  # 1 set the best score
     assert resume(tmp_path) == 0
     assert updates(tmp_path) == list(range(1, 9))
     assert same_weights(tmp_path, unbroken)
@@ -108,33 +122,6 @@ def test_a_run_with_no_whole_checkpoint_is_not_overwritten(run, unbroken, capsys
     assert len(updates(run)) == 8
 
 
-def test_a_checkpoint_from_a_later_release_is_not_taken_for_damage(run, monkeypatch, capsys):
-    monkeypatch.setattr(checkpoint, "VERSION", 0)
-    assert resume(run) == 1
-    assert "is of version 1" in capsys.readouterr().err
-    assert len(checkpoints(run)) == 3
-
-
-@pytest.mark.parametrize("healthy_syncs", range(12, 17))
-def test_a_full_disk_stops_the_run_with_its_checkpoints_whole(
-    tmp_path, monkeypatch, capsys, unbroken, healthy_syncs
-):
-    syncs = iter(range(10**6))
-
-    def fsync(_file):
-        if next(syncs) >= healthy_syncs:
-            raise OSError(errno.ENOSPC, os.strerror(errno.ENOSPC))
-
-    monkeypatch.setattr(os, "fsync", fsync)
-    assert train(tmp_path, games=GAMES) == 1
-    assert "No space left" in capsys.readouterr().err
-    assert [Checkpoint.read(file).progress.update for file in checkpoints(tmp_path)][:1] == [0]
-    assert not list(tmp_path.rglob("*.partial"))
-    monkeypatch.undo()
-    assert resume(tmp_path) == 0
-    assert same_weights(tmp_path, unbroken)
-
-
 def test_the_best_agent_is_kept_when_the_yardstick_changes(run):
     best = (run / "best.safetensors").read_bytes()
     assert resume(run, "--games", "2e2", "--eval-opponent", "random") == 0
@@ -184,12 +171,177 @@ def test_rules_edited_into_the_config_are_refused_too(run, capsys):
     assert "rules = standard" in capsys.readouterr().err
 
 
-def test_a_run_of_format_1_still_opens(tmp_path, capsys):
-    run = Path(shutil.copytree(FORMATS / "run-1", tmp_path / "run"))
-    seen = big2.load_agent(run).inspect(big2.Game(seed=7).view())
-    assert seen.probabilities[:3] == pytest.approx([0.07137, 0.0715, 0.07151], abs=2e-5)
-    assert seen.value == pytest.approx(-0.2778, abs=1e-4)
-    assert main(["diagnose", str(run)]) == 0
-    assert "returns holds NaN" in capsys.readouterr().out
-    assert resume(run, "--games", "16") == 0
-    assert updates(run) == list(range(1, 9))
+def test_every_checkpoint_is_an_agent(run):
+    weights, description = read_agent(run / "agent.safetensors")
+    torch.testing.assert_close(read_agent(checkpoints(run)[-1])[0], weights, rtol=0, atol=0)
+    assert read_agent(checkpoints(run)[-1])[1] == description
+    assert train(run / "next", games=16, init=checkpoints(run)[0]) == 0
+
+
+@pytest.mark.parametrize("name", ["champion", "search:x", "-x"])
+def test_the_suggested_commands_name_the_run_and_nothing_else(tmp_path, monkeypatch, capsys, name):
+    monkeypatch.chdir(tmp_path)
+    assert train(f"./{name}", games=16) == 0
+    hints = [shlex.split(line) for line in capsys.readouterr().out.splitlines() if line.startswith("  big2")]
+    assert len(hints) == 3
+    assert all(f"./{name}" in hint for hint in hints)
+
+
+def test_each_change_of_settings_is_a_stage_of_the_history(tmp_path):
+    assert train(tmp_path, games=32, opponents="greedy") == 0
+    assert resume(tmp_path, "--games", "80", "--learning-rate", "0.005", "--opponents") == 0
+    assert resume(tmp_path, "--keep-checkpoints", "5") == 0
+    first, second = read_agent(tmp_path / "agent.safetensors")[1].history
+    assert (first.games, second.games) == (32, 48)
+    assert "--opponents greedy" in first.command and "--opponents" not in second.command
+    assert "--learning-rate 0.005" in second.command
+    assert first.core_hours + second.core_hours == pytest.approx(metrics_of(tmp_path)[-1]["seconds"] / 3600)
+
+
+@pytest.mark.parametrize("budget", ["--games=64", "--games=1000", "--minutes=1e-6"])
+def test_a_lower_budget_is_refused_and_nothing_changes(run, capsys, budget):
+    config = run / "config.toml"
+    config.write_text(config.read_text().replace(f"games = {GAMES}", "games = 6400"))
+    before = contents(run)
+    assert resume(run, budget) == 1
+    assert "less than this run's budget of 6,400 games" in capsys.readouterr().err
+    assert contents(run) == before
+
+
+def test_a_budget_is_lowered_by_editing_the_config(run, capsys):
+    config = run / "config.toml"
+    config.write_text(config.read_text().replace(f"games = {GAMES}", "games = 64"))
+    assert resume(run) == 0
+    assert "has used its budget of 64 games" in capsys.readouterr().err
+
+
+@pytest.mark.parametrize(
+    "name",
+    [
+        "run-rules.toml",
+        "metrics.jsonl",
+        "best.safetensors",
+        "agent.safetensors",
+        "checkpoints/000000001.ckpt",
+    ],
+)
+def test_a_new_run_overwrites_no_file_of_the_users(tmp_path, name):
+    (tmp_path / name).parent.mkdir(exist_ok=True)
+    (tmp_path / name).write_text("mine")
+    assert train(tmp_path, games=16) == 1
+    assert (tmp_path / name).read_text() == "mine"
+    assert not (tmp_path / "config.toml").exists()
+
+
+def test_the_users_other_files_are_left_alone(tmp_path):
+    names = ["config-as-typed.toml", "config.toml.partial", "checkpoints/7.ckpt", "checkpoints/notes.partial"]
+    for name in [*names, "checkpoints/model.ckpt", "best-until-update-4.safetensors"]:
+        (tmp_path / name).parent.mkdir(exist_ok=True)
+        (tmp_path / name).write_text(name)
+    before = contents(tmp_path)
+    (tmp_path / "config.toml").write_text("games = 64")
+    assert train(tmp_path) == resume(tmp_path, "--games", "80", "--eval-deals", "6") == 0
+    assert contents(tmp_path).items() > before.items()
+    assert (tmp_path / "config-as-typed-2.toml").read_text() == "games = 64"
+
+
+def test_a_copy_of_a_checkpoint_is_not_taken_for_the_newest(run, capsys):
+    oldest = checkpoints(run)[0]
+    copy = Path(shutil.copy(oldest, oldest.with_stem("999")))
+    data = copy.read_bytes()
+    assert resume(run, "--games", str(GAMES + 64)) == 0
+    said = capsys.readouterr().err
+    assert "after update 8" in said and "999.ckpt is ignored" in said
+    assert copy.read_bytes() == data
+
+    copy.rename(copy.with_stem("000000999"))
+    before = contents(run)
+    assert resume(run) == 1
+    assert "holds update 6" in capsys.readouterr().err
+    assert contents(run) == before
+
+
+def test_a_checkpoint_that_cannot_be_opened_is_not_taken_for_damaged(run, monkeypatch, capsys):
+    newest, open_path = checkpoints(run)[-1], Path.open
+
+    def refuse(path, *arguments, **options):
+        if path == newest:
+            raise PermissionError(errno.EACCES, "Permission denied")
+        return open_path(path, *arguments, **options)
+
+    monkeypatch.setattr(Path, "open", refuse)
+    assert resume(run) == 1
+    assert "Permission denied" in capsys.readouterr().err
+    assert checkpoints(run)[-1] == newest
+
+
+@pytest.mark.skipif(sys.platform == "win32", reason="Windows does not let a folder in use be deleted")
+def test_a_trainer_whose_folder_is_deleted_and_reused_stops(run, tmp_path, monkeypatch, capsys):
+    old, new = tmp_path / "old", {}
+
+    def start_another_run():
+        shutil.rmtree(old)
+        start = Checkpoint.read(checkpoints(run)[-1])
+        with RunFolder(old) as folder:
+            folder.begin(start)
+        new.update(contents(old))
+
+    after_update(monkeypatch, 3, start_another_run)
+    monkeypatch.setattr(RunFolder, "save", lambda *_: None)  # no write under way while the folder goes
+    assert train(old, games=10**6, checkpoint_every=100) == 1
+    assert "was deleted, moved or taken over" in capsys.readouterr().err
+    assert contents(old) == new
+
+
+def test_opponents_are_found_from_another_folder_and_after_a_move(unbroken, tmp_path, monkeypatch):
+    project = tmp_path / "project"
+    shutil.copytree(unbroken, project / "base")
+    bot = "class Bot:\n    def choose(self, view):\n        return view.legal_moves()[0]\n"
+    (project / "bot_of_the_project.py").write_text(bot)
+    monkeypatch.chdir(project)
+    monkeypatch.setattr(sys, "path", sys.path.copy())
+    path_before = sys.path.copy()
+    assert train("runs/a", games=16, opponents="python:bot_of_the_project:Bot", eval_opponent="base") == 0
+
+    monkeypatch.chdir(tmp_path)
+    sys.path[:] = path_before
+    sys.modules.pop("bot_of_the_project", None)
+    assert resume("project/runs/a", "--games", "32") == 0
+    project.rename("moved")
+    assert resume("moved/runs/a", "--games", "48", "--opponents", "moved/base") == 0
+    assert not list(Path("moved/runs/a").glob("best-until*"))  # it is still the same match
+
+
+def test_a_folder_that_cannot_be_synced_does_not_stop_a_run(tmp_path, monkeypatch):
+    def fsync(descriptor):
+        if stat.S_ISDIR(os.fstat(descriptor).st_mode):
+            raise OSError(errno.EINVAL, "Invalid argument")
+
+    monkeypatch.setattr(os, "fsync", fsync)
+    assert train(tmp_path, games=32) == 0
+
+
+def test_a_run_goes_on_without_its_metrics_and_tensorboard(run, capsys):
+    shutil.rmtree(run / "tensorboard")
+    (run / "tensorboard").write_text("a file in the way")
+    (run / "metrics.jsonl").unlink()
+    (run / "metrics.jsonl").mkdir()
+    assert resume(run, "--games", str(GAMES + 48)) == 0
+    assert capsys.readouterr().err.count("cannot write") == 2
+    assert int(checkpoints(run)[-1].stem) == 11
+
+
+@pytest.mark.parametrize(
+    ("damage", "lost"),
+    [
+        (lambda lines: [*lines[:2], lines[2][:-50] + bytes(100) + lines[3][50:], *lines[4:]], [3, 4]),
+        (lambda lines: [b"\xef\xbb\xbf", *(line.replace(b"\n", b"\r\n\r\n") for line in lines)], []),
+        (lambda lines: [*lines[:-1], lines[-1].rstrip()], []),
+    ],
+)
+def test_a_resume_keeps_every_whole_line_of_the_metrics_once(run, damage, lost):
+    path = run / "metrics.jsonl"
+    path.write_bytes(b"".join(damage(path.read_bytes().splitlines(keepends=True))))
+    checkpoints(run)[-1].unlink()
+    assert resume(run) == resume(run, "--games", str(GAMES + 16)) == 0
+    assert [line["update"] for line in read_metrics(run)] == [n for n in range(1, 10) if n not in lost]

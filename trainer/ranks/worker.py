@@ -20,6 +20,7 @@ from ..reporting.recorder import Recorder
 from ..reporting.report import print_summary
 from ..storage.checkpoint import Checkpoint
 from ..storage.folder import RunFolder
+from ..storage.opponent_names import find_bots_in
 from ..storage.start import starting_point
 from .group import Ranks
 
@@ -35,6 +36,7 @@ def work(
     with RunFolder(run) as folder:  # only the leader touches it
         start = ranks.share(ranks.on_leader(lambda: starting_point(folder, given, ranks.size)))
         assert start is not None
+        find_bots_in(start.progress.opponent_folders)
         trainer = _prepare(start, ranks, local_rank)
         recorder = ranks.on_leader(lambda: Recorder(folder, start, trainer.learner.precision))
         try:

@@ -1,39 +1,64 @@
-"""TensorBoard events, written by the caller: the thread of a `SummaryWriter` dies on a full disk."""
+"""The metrics again, as a TensorBoard event file.
 
+This uses tensorboardX's `RecordWriter`, not its `SummaryWriter`, whose thread dies on a full disk and then
+blocks the caller for ever.
+"""
+
+import contextlib
 import time
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
 from pathlib import Path
 from typing import Any
 
-from tensorboardX.event_file_writer import EventsWriter
+from tensorboardX import RecordWriter
 from tensorboardX.proto.event_pb2 import Event, SessionLog
 from tensorboardX.proto.summary_pb2 import Summary
+
+from .console import warn
 
 _SECONDS_BETWEEN_FLUSHES = 10
 
 
 class Events:
-    """The step is the number of games."""
+    """TensorBoard's step is the number of games. If the file cannot be written, the run goes on without."""
 
     def __init__(self, folder: Path, games: int) -> None:
-        folder.mkdir(exist_ok=True)
-        # An absolute path, or tensorboardX would take a folder named like "s3:x" for a bucket.
-        self._writer = EventsWriter(str(folder.absolute() / "events"))
+        self._writer: RecordWriter | None = None
         self._flushed = time.monotonic()
-        self._write(games + 1, session_log=SessionLog(status=SessionLog.START))  # hides what a resume cut off
+        with self._optional():
+            folder.mkdir(exist_ok=True)
+            # Absolute, or tensorboardX would take a folder named like "s3:x" for a bucket.
+            self._writer = RecordWriter(str(folder.absolute() / f"events.out.tfevents.{time.time():.6f}"))
+            self._write(0, file_version="brain.Event:2")
+            # This makes TensorBoard hide the points of updates that a crash lost.
+            self._write(games + 1, session_log=SessionLog(status=SessionLog.START))
 
     def add(self, metrics: Mapping[str, Any]) -> None:
         values = [
             Summary.Value(tag=name.replace("time_", "time/"), simple_value=value)
             for name, value in metrics.items()
+            if isinstance(value, int | float)
         ]
-        self._write(metrics["games"], summary=Summary(value=values))
-        if time.monotonic() - self._flushed > _SECONDS_BETWEEN_FLUSHES:
-            self._writer.flush()
-            self._flushed = time.monotonic()
+        with self._optional():
+            self._write(metrics["games"], summary=Summary(value=values))
+            if self._writer and time.monotonic() - self._flushed > _SECONDS_BETWEEN_FLUSHES:
+                self._writer.flush()
+                self._flushed = time.monotonic()
 
     def close(self) -> None:
-        self._writer.close()
+        writer, self._writer = self._writer, None
+        if writer:
+            with contextlib.suppress(OSError):
+                writer.close()
 
     def _write(self, games: int, **content: Any) -> None:
-        self._writer.write_event(Event(wall_time=time.time(), step=games, **content))
+        if self._writer:
+            self._writer.write(Event(wall_time=time.time(), step=games, **content).SerializeToString())
+
+    @contextlib.contextmanager
+    def _optional(self) -> Iterator[None]:
+        try:
+            yield
+        except OSError as error:
+            warn(f"cannot write TensorBoard's events: {error}. Training goes on without them")
+            self.close()

@@ -1,61 +1,91 @@
-"""What the leader does after each update: the metrics, the best agent, warnings and the checkpoint."""
+"""What rank 0 does after each update: it stores the metrics, agents and checkpoint, and tells the user."""
 
+import sys
 from collections.abc import Iterator
 from contextlib import contextmanager
 from typing import Any
 
 import torch
 
+from big2.agents.names import name_of_path
 from big2.errors import Big2Error
 from big2.shell import command_line
 
 from ..learning.guard import Fault
 from ..storage.checkpoint import Checkpoint
 from ..storage.folder import RunFolder
-from ..storage.incidents import save_report
-from ..storage.paths import BEST_AGENT, EVENTS, INCIDENTS
+from ..storage.paths import BEST_AGENT, EVENTS
+from ..storage.user_code import code_flags
 from .console import warn
 from .events import Events
 from .report import Reporter, announce
 
-_COLLAPSE_INTERVALS = 2  # a fall of twice both scores' intervals is no accident
+_COLLAPSE_INTERVALS = 2  # a fall of twice the sum of both scores' intervals is no accident
 
 
 class Recorder:
     def __init__(self, folder: RunFolder, start: Checkpoint, precision: torch.dtype) -> None:
         self._folder, self._settings = folder, start.settings
+        self._unsaved: Checkpoint | None = None
         with self._writing():
             folder.begin(start)
-            announce(folder.path, start.settings, start.progress, precision)
-            self._events = Events(folder.path / EVENTS, start.progress.games)
+        announce(folder.path, start.settings, start.progress, precision)
+        self._events = Events(folder.path / EVENTS, start.progress.games)
         self._reporter = Reporter(start.settings, start.progress)
+
+    @property
+    def saved_update(self) -> int:
+        """The update that a resume would go on from."""
+        return self._folder.saved_update
 
     def record(self, checkpoint: Checkpoint, metrics: dict[str, Any], *, last: bool) -> Checkpoint:
         """Returns the checkpoint, with the best score brought up to date."""
+        settings, update, best = self._settings, checkpoint.progress.update, checkpoint.progress.best_score
         with self._writing():
+            # The checkpoint comes last, since a resume does not redo what came before it.
             self._folder.record(metrics)
-            best = checkpoint.progress.best_score
             if "score" in metrics:
                 checkpoint = self._compare_with_best(checkpoint, metrics["score"], metrics["score_ci95"])
-            due = checkpoint.progress.update % self._settings.checkpoint_every == 0
-            if last or due or checkpoint.progress.best_score != best:  # a resume must know the best score
-                self._folder.save(checkpoint)
+            if (every := getattr(settings, "snapshot_every", None)) and update % every == 0:
+                self._folder.save_snapshot(checkpoint)
+            self._unsaved = checkpoint
+            new_best = checkpoint.progress.best_score != best  # a resume must know the score of that agent
+            if last or new_best or update % settings.checkpoint_every == 0:
+                self._save()
             if last:
                 self._folder.wait()
-            self._events.add(metrics)
+        self._events.add(metrics)
         self._reporter.show(metrics)
         return checkpoint
 
     def incident(self, update: int, rank: int, fault: Fault, report: bytes) -> None:
         warn(f"update {update} was undone: on rank {rank}, {fault}")
-        with self._writing():
-            path = save_report(self._folder.path / INCIDENTS, update, report, self._settings.max_report_mb)
-        warn(f"to replay it: {command_line('big2', 'diagnose', path)}")
+        try:
+            path = self._folder.save_report(update, report, self._settings.max_report_mb)
+        except OSError as error:
+            warn(f"its report could not be saved: {error}")
+        else:
+            code = code_flags(self._settings.model_dump())
+            warn(f"to replay it: {command_line('big2', 'diagnose', name_of_path(path), *code)}")
 
     def close(self) -> None:
+        """Save the last recorded update, however training ended. An error already under way is not hidden."""
+        failing = sys.exception() is not None
         self._reporter.close()
-        with self._writing():
-            self._events.close()
+        self._events.close()
+        try:
+            with self._writing():
+                self._save()
+                self._folder.wait()
+        except Big2Error as error:
+            if not failing:
+                raise
+            warn(f"the updates after {self.saved_update:,} were not saved: {error}")
+
+    def _save(self) -> None:
+        checkpoint, self._unsaved = self._unsaved, None
+        if checkpoint:
+            self._folder.save(checkpoint)
 
     def _compare_with_best(self, checkpoint: Checkpoint, score: float, ci95: float) -> Checkpoint:
         progress = checkpoint.progress

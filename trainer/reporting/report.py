@@ -1,5 +1,6 @@
 """What the user sees of a run: live progress and the closing summary."""
 
+import sys
 import time
 from datetime import timedelta
 from pathlib import Path
@@ -11,7 +12,7 @@ from rich.live import Live
 from rich.progress_bar import ProgressBar
 from rich.text import Text
 
-from big2.agents.loading import RUN_AGENT
+from big2.agents.names import RUN_AGENT, name_of_path
 from big2.arena import MatchResult
 from big2.rules import PRESETS, nearest_preset
 from big2.shell import command_line
@@ -19,9 +20,16 @@ from big2.shell import command_line
 from ..settings import Settings
 from ..storage.checkpoint import Progress
 from ..storage.paths import RULES
+from ..storage.user_code import code_flags, is_importable
 from .console import console, tell
 
 _SECONDS_BETWEEN_LINES = 10  # when stderr is a file
+_FIGURES = {
+    "policy_loss": "policy loss {:+.4f}",
+    "value_loss": "value loss {:.3f}",
+    "entropy": "entropy {:.3f}",
+    "kl": "KL {:.4f}",
+}
 
 
 class Reporter:
@@ -30,7 +38,9 @@ class Reporter:
         self._start = progress.games, progress.seconds
         self._figures: dict[str, Any] = {}
         self._last_line = -float("inf")
-        self._live = Live(console=console, auto_refresh=False)
+        # Rich moves what is printed meanwhile to above the display, which is wrong if stdout is a file.
+        on_screen = sys.stdout is not None and sys.stdout.isatty()
+        self._live = Live(console=console, auto_refresh=False, redirect_stdout=on_screen)
         if console.is_terminal:
             self._live.start()
 
@@ -50,24 +60,25 @@ class Reporter:
 
     def _lines(self, share: float) -> list[str]:
         settings, now = self._settings, self._figures
-        speed = (now["games"] - self._start[0]) / (now["seconds"] - self._start[1])
+        speed = (now["games"] - self._start[0]) / max(now["seconds"] - self._start[1], 1e-9)
         left = (1 - share) * (settings.games / speed if settings.games else 60 * (settings.minutes or 0))
         lines = [
             f"{share:.0%}  update {now['update']:,}  {now['games']:,} games  {speed:,.0f} games/s  "
             f"{timedelta(seconds=round(min(left, 1e12)))} left"
         ]
-        if "entropy" in now:
-            lines.append(
-                f"policy loss {now['policy_loss']:+.4f}  value loss {now['value_loss']:.3f}  "
-                f"entropy {now['entropy']:.3f}  KL {now['kl']:.4f}"
-            )
+        if figures := [text.format(now[name]) for name, text in _FIGURES.items() if name in now]:
+            lines.append("  ".join(figures))
         if "score" in now:
             lines.append(f"against {settings.eval_opponent}: {now['score']:+.2f} ± {now['score_ci95']:.2f}")
         return lines
 
 
+def budget_of(settings: Settings) -> str:
+    return f"{settings.games:,} games" if settings.games else f"{settings.minutes:g} minutes"
+
+
 def announce(run: Path, settings: Settings, progress: Progress, precision: torch.dtype) -> None:
-    budget = f"{settings.games:,} games" if settings.games else f"{settings.minutes:g} minutes"
+    budget = budget_of(settings)
     if settings.share_used(progress.games, progress.seconds) >= 1:
         tell(f"{run} has used its budget of {budget}. A larger --minutes or --games extends it.")
         return
@@ -80,7 +91,7 @@ def announce(run: Path, settings: Settings, progress: Progress, precision: torch
 def print_summary(run: Path, settings: Settings, progress: Progress, result: MatchResult) -> None:
     preset = nearest_preset(settings.game_rules)
     house = settings.game_rules != PRESETS[preset]
-    rules = ["--rules", run / RULES] if house else ["--rules", preset] * (preset != "classic")
+    rules = ["--rules", name_of_path(run / RULES)] if house else ["--rules", preset] * (preset != "classic")
     undone = f", {progress.undone} of them undone" if progress.undone else ""
     minutes = progress.seconds / 60
     print(
@@ -89,6 +100,18 @@ def print_summary(run: Path, settings: Settings, progress: Progress, result: Mat
     print(f"Agent: {run / RUN_AGENT}")
     print(f"Score against {settings.eval_opponent}: {result}")
     print("Next:")
-    print(" ", command_line("big2", "eval", run, "--against", "champion", *rules))
-    print(" ", command_line("big2", "play", "--against", run, *rules))
-    print(" ", command_line("big2", "plot", run))
+    network = getattr(settings, "network", None)
+    if is_importable(network):
+        agent = name_of_path(run, network or "")
+        print(" ", command_line("big2", "eval", agent, "--against", "champion", *rules))
+        print(" ", command_line("big2", "play", "--against", agent, *rules))
+    else:
+        print(f"  big2.load_agent({name_of_path(run)!r}, network={str(network).rpartition(':')[2]})")
+    print(" ", command_line("big2", "plot", name_of_path(run)))
+
+
+def print_stopped(run: Path, settings: Settings, saved_update: int) -> None:
+    code = code_flags(settings.model_dump())
+    command = command_line("big2", "train", "--run-dir", name_of_path(run), *code)
+    how = command if all(map(is_importable, code)) else "call big2.train again with the same arguments"
+    tell(f"Stopped and saved after update {saved_update:,}. To go on: {how}")

@@ -1,47 +1,42 @@
-"""Checkpoint files: a zip, whose checksums cover everything, of `state.json` and `tensors.safetensors`."""
+"""Checkpoints: all that a run needs to go on, in one file."""
 
-import io
-import json
-import zipfile
-import zlib
-from collections.abc import Mapping
 from pathlib import Path
 from typing import Any, NamedTuple
 
-import safetensors
-import safetensors.torch
 from pydantic import BaseModel, ValidationError
 from torch import Tensor
 
-from big2.agents.networks.agent_file import Description, Stage
+from big2.agents.networks import bundle
+from big2.agents.networks.agent_file import Description, Stage, save_weights
 from big2.agents.networks.architecture import first_problem
+from big2.agents.networks.bundle import DamagedError
 from big2.errors import Big2Error
 from big2.files import read_bytes
+from big2.formats import Format
 
-from ..learning.learner import Snapshot
+from ..learning.learner import Snapshot, weights_of
 from ..learning.rollout import points_per_reward
 from ..settings import Settings
+from .stored_settings import state_to_version_2
 
-VERSION = 1
-MAX_BYTES = 2_000_000_000
-_STATE, _TENSORS = "state.json", "tensors.safetensors"
-
-
-class DamagedError(Big2Error):
-    """A file that cannot be read, is cut off or fails its checksum."""
+FORMAT = Format("checkpoint", [state_to_version_2])
 
 
 class Progress(BaseModel):
-    """With the settings, this is the schedules and the random state too: both are functions of it."""
+    """How far a run has come. The schedules and all random numbers follow from this and the settings."""
 
-    update: int = 0  # attempted, so an undone one counts
+    update: int = 0  # updates attempted, those rolled back among them
     games: int = 0
     seconds: float = 0
     core_seconds: float = 0
     undone: int = 0
     best_score: float | None = None
     best_ci95: float = 0
-    earlier_stages: list[Stage] = []  # of the agent that the run started from
+    # The stages of the agent that the run started from, then the run's own under earlier settings.
+    earlier_stages: list[Stage] = []
+    games_before_stage: int = 0
+    core_seconds_before_stage: float = 0
+    opponent_folders: list[str] = []  # where the user was when naming opponents that are files or bots
 
 
 class Checkpoint(NamedTuple):
@@ -51,58 +46,61 @@ class Checkpoint(NamedTuple):
 
     def to_bytes(self) -> bytes:
         state = {
-            "settings": self.settings.model_dump(exclude_none=True),
+            "kind": FORMAT.name,
+            "version": FORMAT.version,
+            "settings": self.settings.model_dump(),
             "progress": self.progress.model_dump(),
+            "agent": self.describe_agent().as_stored(),  # so that it loads as an agent, without the trainer
         }
-        return pack("checkpoint", state, self.tensors)
+        return bundle.pack(state, self.tensors)
 
     @classmethod
     def read(cls, path: Path) -> "Checkpoint":
-        state, tensors = unpack("checkpoint", path)
+        state, tensors = read_bundle(path, FORMAT)
         try:
             return cls(Settings(**state["settings"]), Progress(**state["progress"]), tensors)
         except ValidationError as error:
             raise Big2Error(f"this big2 cannot use the checkpoint {path}: {first_problem(error)}") from None
 
+    def save_agent(self, path: Path) -> None:
+        save_weights(path, weights_of(self.tensors), self.describe_agent())
+
     def describe_agent(self) -> Description:
-        settings, progress = self.settings, self.progress
-        stage = Stage(
-            command=settings.command(), games=progress.games, core_hours=progress.core_seconds / 3600
-        )
+        settings = self.settings
         return Description(
             rules=settings.rules_table,
             architecture=settings.architecture,
+            network=getattr(settings, "network", None),
             points_per_reward=points_per_reward(settings.game_rules),
-            history=[*progress.earlier_stages, stage],
+            history=self.history(),
         )
 
+    def history(self) -> list[Stage]:
+        """The earlier stages, and the one under way if it has played any games."""
+        progress = self.progress
+        stage = Stage(
+            command=self.settings.command(),
+            games=progress.games - progress.games_before_stage,
+            core_hours=(progress.core_seconds - progress.core_seconds_before_stage) / 3600,
+        )
+        return [*progress.earlier_stages, stage] if stage.games else progress.earlier_stages
 
-def pack(kind: str, state: Mapping[str, Any], tensors: dict[str, Tensor], *, compress: bool = False) -> bytes:
-    file = io.BytesIO()
-    with zipfile.ZipFile(
-        file, "w", zipfile.ZIP_DEFLATED if compress else zipfile.ZIP_STORED, compresslevel=1
-    ) as zip:
-        zip.writestr(_STATE, json.dumps({"kind": kind, "version": VERSION, **state}, indent=1))
-        zip.writestr(_TENSORS, safetensors.torch.save(tensors))
-    return file.getvalue()
 
+def read_bundle(path: Path, format: Format[dict[str, Any]]) -> tuple[dict[str, Any], dict[str, Tensor]]:
+    """The state, upgraded to today's version, and the tensors.
 
-def unpack(kind: str, path: Path) -> tuple[dict[str, Any], dict[str, Tensor]]:
+    Only wrong contents raise `DamagedError`. A file that is newer, or cannot be opened, may well be whole.
+    """
+    data = read_bytes(path, format.name, bundle.MAX_BYTES)
     try:
-        data = read_bytes(path, kind, MAX_BYTES)
+        state = bundle.read_state(data)
+        if state.get("kind") != format.name:
+            raise Big2Error(f"it is not a big2 {format.name}")
+        version = format.check(state.get("version"))
+        if not isinstance(state.get("settings"), dict):
+            raise DamagedError("it has no settings")
+        return format.upgrade(state, version), bundle.read_tensors(data)
+    except DamagedError as error:
+        raise DamagedError(f"{path} is damaged or is no {format.name} ({error})") from None
     except Big2Error as error:
-        raise DamagedError(str(error)) from None
-    try:
-        with zipfile.ZipFile(io.BytesIO(data)) as zip:
-            if sum(member.file_size for member in zip.infolist()) > MAX_BYTES:
-                raise zipfile.BadZipFile("it unpacks to more than the limit")
-            state = dict(json.loads(zip.read(_STATE)))
-            tensors = safetensors.torch.load(zip.read(_TENSORS))
-    except (zipfile.BadZipFile, zlib.error, safetensors.SafetensorError, EOFError, KeyError, RuntimeError,
-            TypeError, ValueError) as error:  # fmt: skip
-        raise DamagedError(f"{path} is damaged or is no {kind} ({error})") from None
-    if state.get("kind") != kind:
-        raise Big2Error(f"{path} is not a big2 {kind}")
-    if state.get("version") != VERSION:
-        raise Big2Error(f"{path} is of version {state.get('version')!r:.20}, and this big2 reads {VERSION}")
-    return state, tensors
+        raise type(error)(f"{path}: {error}") from None

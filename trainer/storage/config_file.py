@@ -7,38 +7,48 @@ import tomli_w
 
 from big2.errors import Big2Error, unknown
 from big2.files import read_toml
+from big2.formats import Format
 
 from ..settings import Settings, check
 from .paths import CONFIG
+from .stored_settings import settings_to_version_2
 
-VERSION = 1
+FORMAT = Format("config file", [settings_to_version_2])
 
 
 def config_text(settings: Settings) -> str:
-    return tomli_w.dumps({"version": VERSION, **settings.model_dump(exclude_none=True)})
+    return tomli_w.dumps({"version": FORMAT.version, **settings.model_dump(exclude_none=True)})
 
 
 def read_config(path: Path) -> dict[str, Any]:
-    """The settings that a TOML file names. A name may be written as its flag is, with hyphens."""
+    """The settings that a TOML file names. One without a version is read as today's."""
     table = read_toml(path, "config file")
     try:
-        values: dict[str, Any] = {}
-        for key, value in table.items():
-            name = key.strip().lower().replace("-", "_")
-            if name != "version" and name not in Settings.model_fields:
-                raise Big2Error(unknown("setting", key, Settings.model_fields, listed=False))
-            if name in values:
-                raise Big2Error(f"{name} is set twice")
-            if isinstance(value, bool):  # it would pass for 0 or 1
+        values = _by_setting_name(table)
+        version = values.pop("version", FORMAT.version)
+        values = FORMAT.upgrade(values, version)  # first: a newer file has settings that we do not know
+        for name, value in values.items():
+            if name not in Settings.model_fields:
+                raise Big2Error(unknown("setting", name, Settings.model_fields, listed=False))
+            # Pydantic would take true for 1.
+            if isinstance(value, bool) and Settings.model_fields[name].annotation is not bool:
                 raise Big2Error(f"{name} cannot be {str(value).lower()}")
-            values[name] = value
-        if (version := values.pop("version", VERSION)) != VERSION:
-            raise Big2Error(f"this big2 reads config files of version {VERSION}, not {version!r:.80}")
         if isinstance(rules := values.get("rules"), str) and (path.parent / rules).is_file():
             values["rules"] = str(path.parent / rules)
         return check(values)
     except Big2Error as error:
         raise Big2Error(f"{path}: {error}") from None
+
+
+def _by_setting_name(table: dict[str, Any]) -> dict[str, Any]:
+    """A name may be written as its flag is, with hyphens, and in either case."""
+    values: dict[str, Any] = {}
+    for key, value in table.items():
+        name = key.strip().lower().replace("-", "_")
+        if name in values:
+            raise Big2Error(f"{name} is set twice")
+        values[name] = value
+    return values
 
 
 def stored_config(run: Path | None) -> dict[str, Any]:

@@ -1,69 +1,115 @@
 """The checkpoint that training starts from: a run's newest, or a new run's first."""
 
 from collections.abc import Mapping
+from pathlib import Path
 from typing import Any
 
 import torch
 
 from big2.agents.champion import champion_file
-from big2.agents.loading import NAMES, agent_file
-from big2.agents.networks.agent_file import load_network
+from big2.agents.names import Kind, absolute_name, agent_file, ambiguity_notice, parse_name
+from big2.agents.networks.agent_file import read_agent
 from big2.agents.networks.architecture import Architecture
+from big2.agents.networks.bundle import WEIGHTS
 from big2.engine.deals import check_seed
 from big2.errors import Big2Error
 from big2.rules import load_rules
 
-from ..learning.learner import Learner
+from ..learning.learner import Learner, Snapshot, weights_of
+from ..reporting.console import tell
+from ..reporting.report import budget_of
 from ..settings import DEFAULT_MINUTES, Settings, merge
 from .checkpoint import Checkpoint, Progress
 from .folder import RunFolder
+from .opponent_names import depends_on_folder, finder, rename_opponents
+from .paths import CONFIG
+from .user_code import require_named_code
 
 _FIXED = ("rules", "seed", "init", *Architecture.model_fields)
 # The usual first steps would undo much of what an agent already knows.
 _WARM_START: dict[str, Any] = {"learning_rate": 0.003, "entropy_start": 0.1}
 
 
-def starting_point(folder: RunFolder, given: Mapping[str, Any], workers: int) -> Checkpoint:
-    """`given` are the settings from the command line, which win over those in the folder."""
-    saved = folder.newest_checkpoint()
-    base = saved.settings.model_dump(exclude_none=True) if saved else {"minutes": DEFAULT_MINUTES}
-    values = merge(base, folder.stored_settings(), given, {"workers": workers})
-    return _resume(saved, Settings(**values)) if saved else _new_run(values)
+def starting_point(
+    folder: RunFolder, given: Mapping[str, Any], workers: int, network: type[torch.nn.Module] | None = None
+) -> Checkpoint:
+    """`given` are the settings that the user names now, which win over those in the folder.
+
+    `network` is the user's own class, if `given` has the name of one.
+    """
+    saved, stored = folder.newest_checkpoint(), folder.stored_settings()
+    given = rename_opponents(given, absolute_name) | {"workers": workers}
+    if saved:
+        start = _resume(saved, stored, given, folder.path)
+    else:
+        require_named_code(stored, given, f"the folder's {CONFIG}")
+        values = merge({"minutes": DEFAULT_MINUTES}, rename_opponents(stored, absolute_name), given)
+        start = _new_run(values, network)
+    folders = start.progress.opponent_folders
+    if any(map(depends_on_folder, [*start.settings.opponents, start.settings.eval_opponent])):
+        folders = list(dict.fromkeys([*folders, str(Path.cwd())]))
+    return start._replace(progress=start.progress.model_copy(update={"opponent_folders": folders}))
 
 
-def _resume(saved: Checkpoint, settings: Settings) -> Checkpoint:
-    for name in _FIXED:
-        attribute = "game_rules" if name == "rules" else name
-        was, now = getattr(saved.settings, attribute), getattr(settings, attribute)
-        if was != now:
-            raise Big2Error(
-                f"this run cannot be resumed with {name} = {now}: its checkpoint has {name} = {was}. "
-                "A new run can start from its agent, with --init"
-            )
-    progress = saved.progress
-    if (settings.eval_opponent, settings.eval_deals) != (
-        saved.settings.eval_opponent,
-        saved.settings.eval_deals,
-    ):
-        progress = progress.model_copy(update={"best_score": None})  # it was measured on another scale
+def _resume(saved: Checkpoint, stored: dict[str, Any], given: dict[str, Any], run: Path) -> Checkpoint:
+    find = finder(run, saved.progress.opponent_folders)
+    was = Settings(**rename_opponents(saved.settings.model_dump(), find))
+    own = merge(was.model_dump(), rename_opponents(stored, find))
+    require_named_code(own, given, f"the run {run}")
+    settings = Settings(**merge(own, given))
+    _check_fixed_settings(was, settings)
+    _check_budget(Settings(**own), settings, saved.progress, run)
+
+    progress = saved.progress.model_copy()
+    if (settings.eval_opponent, settings.eval_deals) != (was.eval_opponent, was.eval_deals):
+        progress.best_score = None  # it was measured on another scale
+    if settings.command() != was.command():
+        progress.earlier_stages = saved.history()
+        progress.games_before_stage = progress.games
+        progress.core_seconds_before_stage = progress.core_seconds
     return Checkpoint(settings, progress, saved.tensors)
 
 
-def _new_run(values: dict[str, Any]) -> Checkpoint:
-    values["seed"] = check_seed(values.get("seed"))
-    if "init" not in values:
-        settings = Settings(**values)
-        return Checkpoint(settings, Progress(), Learner(settings, torch.device("cpu")).snapshot())
+def _check_fixed_settings(was: Settings, now: Settings) -> None:
+    for name in _FIXED:
+        attribute = "game_rules" if name == "rules" else name
+        old, new = getattr(was, attribute), getattr(now, attribute)
+        if old != new:
+            raise Big2Error(
+                f"this run cannot be resumed with {name} = {new}: its checkpoint has {name} = {old}. "
+                "A new run can start from its agent, with --init"
+            )
+    # A user's class may have been renamed or moved: its tensors say whether it is the same.
+    if getattr(now, "network", None) and not getattr(was, "network", None):
+        raise Big2Error("this run trains the built-in network, so it cannot be resumed with another")
 
-    name = values["init"]
-    if name != "champion" and (name in NAMES or name.startswith(("2018:", "python:"))):
-        raise Big2Error(
-            f"init must be champion, a run folder or a .safetensors file: {name} is not our network"
+
+def _check_budget(was: Settings, now: Settings, progress: Progress, run: Path) -> None:
+    """A smaller budget is most often a slip, and would end the run or drop its learning rate at once."""
+    if (was.games is None) == (now.games is None):
+        lower = now.share_used(1, 1) > was.share_used(1, 1)
+    else:  # games against minutes, at the run's speed so far
+        lower = now.share_used(progress.games, progress.seconds) > was.share_used(
+            progress.games, progress.seconds
         )
-    path = (
-        champion_file(load_rules(values.get("rules", "classic"))) if name == "champion" else agent_file(name)
-    )
-    network, description = load_network(path)
+    if lower:
+        raise Big2Error(
+            f"{budget_of(now)} is less than this run's budget of {budget_of(was)}, which is a total. "
+            f"If you do mean to lower it, change it in {run / CONFIG}"
+        )
+
+
+def _new_run(values: dict[str, Any], network: type[torch.nn.Module] | None) -> Checkpoint:
+    values["seed"] = check_seed(values.get("seed"))
+    if values.get("init") is None:
+        settings = Settings(**values)
+        return Checkpoint(settings, Progress(), _first_tensors(settings, network))
+
+    weights, description = read_agent(_file_to_start_from(values["init"], values.get("rules", "classic")))
+    if description.network and not network:
+        raise Big2Error(
+            f"the agent to start from is a network of the class {description.network}: name it with --network"
+        )
     for setting, value in description.architecture:
         if values.setdefault(setting, value) != value:
             raise Big2Error(
@@ -71,6 +117,25 @@ def _new_run(values: dict[str, Any]) -> Checkpoint:
             )
     values.setdefault("rules", description.rules)
     settings = Settings(**(_WARM_START | values))
-    learner = Learner(settings, torch.device("cpu"))
-    learner.network.load_state_dict(network.state_dict())
-    return Checkpoint(settings, Progress(earlier_stages=description.history), learner.snapshot())
+    tensors = _first_tensors(settings, network)
+    shapes = {name: tensor.shape for name, tensor in weights_of(tensors).items()}
+    if {name: tensor.shape for name, tensor in weights.items()} != shapes:
+        raise Big2Error(f"the weights of {values['init']} do not fit the network to be trained")
+    for name, tensor in weights.items():
+        tensors[WEIGHTS + name].copy_(tensor)  # which also widens a champion's float16
+    return Checkpoint(settings, Progress(earlier_stages=description.history), tensors)
+
+
+def _first_tensors(settings: Settings, network: type[torch.nn.Module] | None) -> Snapshot:
+    return Learner(settings, torch.device("cpu"), **({"network": network} if network else {})).snapshot()
+
+
+def _file_to_start_from(name: str, rules: Any) -> Path:
+    parsed = parse_name(name)
+    if notice := ambiguity_notice(name):
+        tell(f"big2: {notice}")
+    if parsed.kind is Kind.CHAMPION and not parsed.argument:
+        return champion_file(load_rules(rules))
+    if parsed.kind in (Kind.FILE, Kind.OWN_NETWORK):
+        return agent_file(parsed.path)
+    raise Big2Error(f"init must be champion, a run folder or an agent file: {name} is not our network")

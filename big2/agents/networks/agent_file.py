@@ -1,15 +1,10 @@
 """Agent files: weights in safetensors, with a JSON description. Reading one runs and imports nothing."""
 
-import hashlib
-import json
-import shlex
 from collections.abc import Mapping
 from pathlib import Path
-from typing import Any, TypeAlias
+from typing import Any
 
 import numpy as np
-import safetensors
-import safetensors.torch
 import torch
 from pydantic import BaseModel, Field, ValidationError
 
@@ -17,18 +12,14 @@ from big2.agents.networks import bundle
 from big2.agents.networks.architecture import Architecture, first_problem
 from big2.agents.networks.bundle import MAX_BYTES, WEIGHTS, DamagedError
 from big2.agents.networks.network import Network
+from big2.agents.networks.tensor_file import Fields, Weights, parse_tensors, write_tensors
+from big2.agents.networks.version_1 import ARCHITECTURE_OF_VERSION_1, describe_checkpoint
 from big2.errors import AgentError, Big2Error
-from big2.files import read_bytes, write_atomically
+from big2.files import read_bytes
 from big2.formats import Format
 from big2.rules import Rules, load_rules
 
-Weights: TypeAlias = dict[str, torch.Tensor]
-Fields: TypeAlias = dict[str, Any]
-
-# For each field that `Architecture` has gained since version 1, the value that version 1's networks have.
-ARCHITECTURE_OF_VERSION_1: Fields = {}
-_MAX_HEADER_BYTES = 10_000_000
-_KEY, _CHECKSUM = "big2.agent", "sha256"
+_KEY = "big2.agent"
 _NUMPY_FLOATS = (torch.float16, torch.float32, torch.float64)
 
 
@@ -67,11 +58,7 @@ FORMAT = Format("agent file", [_to_version_2])
 
 def save_weights(path: Path, weights: Mapping[str, torch.Tensor], description: Description) -> None:
     """Write an agent file. Each tensor keeps its dtype."""
-    # Copies, since safetensors refuses tensors that share memory, as tied weights do.
-    copies = {name: tensor.detach().to("cpu", copy=True).contiguous() for name, tensor in weights.items()}
-    fields = description.as_stored()
-    fields[_CHECKSUM] = _checksum(copies, fields)
-    write_atomically(path, safetensors.torch.save(copies, {_KEY: json.dumps(fields)}))
+    write_tensors(path, weights, _KEY, description.as_stored())
 
 
 def read_agent(path: Path) -> tuple[Weights, Description]:
@@ -82,77 +69,32 @@ def read_agent(path: Path) -> tuple[Weights, Description]:
     except Big2Error as error:
         raise AgentError(str(error)) from None
     try:
-        weights, fields = _from_checkpoint(data) if bundle.is_bundle(data) else _from_safetensors(data)
-        description = Description.model_validate(FORMAT.upgrade(fields, fields.get("version")))
+        if bundle.is_bundle(data):
+            weights, fields = _from_checkpoint(data)
+        else:
+            weights, fields = parse_tensors(data, _KEY, FORMAT, checksum_since=2)
+        description = Description.model_validate(fields)
         load_rules(description.rules)
         _check_numbers(weights, description)
         return weights, description
     except ValidationError as error:
-        problem = first_problem(error)
+        raise AgentError(f"{path} is not a usable agent: {first_problem(error)}") from None
+    except (DamagedError, LookupError, TypeError, AttributeError):
+        raise AgentError(f"{path} is cut off, damaged or not a safetensors file") from None
     except Big2Error as error:
-        problem = None if isinstance(error, DamagedError) else str(error)
-    except (safetensors.SafetensorError, ValueError, LookupError, TypeError, AttributeError, RecursionError):
-        problem = None
-    if problem is None:
-        raise AgentError(f"{path} is cut off, damaged or not a safetensors file")
-    raise AgentError(f"{path} is not a usable agent: {problem}")
-
-
-def _from_safetensors(data: bytes) -> tuple[Weights, Fields]:
-    size = int.from_bytes(data[:8], "little")  # the library reads metadata only from a path
-    if size > _MAX_HEADER_BYTES:
-        raise DamagedError("no safetensors header")
-    metadata = json.loads(data[8 : 8 + size]).get("__metadata__", {})
-    if _KEY not in metadata:
-        raise AgentError("it is a safetensors file, but big2 did not save it as an agent")
-    fields = json.loads(metadata[_KEY])
-    version, checksum = FORMAT.check(fields.get("version")), fields.pop(_CHECKSUM, None)
-    weights = safetensors.torch.load(data)
-    if (version > 1 or checksum) and checksum != _checksum(weights, fields):
-        raise AgentError("it is damaged, since its contents do not match its checksum")
-    return weights, fields
+        raise AgentError(f"{path} is not a usable agent: {error}") from None
 
 
 def _from_checkpoint(data: bytes) -> tuple[Weights, Fields]:
     state = bundle.read_state(data)
     if state["kind"] != "checkpoint":
-        raise AgentError(f"it is a big2 {state['kind']:.40}")
-    fields = _describe_checkpoint_of_version_1(state) if state["version"] == 1 else state.get("agent")
+        raise AgentError(f"it is a big2 {state['kind']!s:.40}")
+    fields = describe_checkpoint(state) if state["version"] == 1 else state.get("agent")
     if fields is None:
         raise AgentError(f"a checkpoint of version {state['version']!r:.20} needs a newer big2")
-    FORMAT.check(fields.get("version"))
+    fields = FORMAT.upgrade(fields, fields.get("version"))
     tensors = bundle.read_tensors(data).items()
     return {name.removeprefix(WEIGHTS): t for name, t in tensors if name.startswith(WEIGHTS)}, fields
-
-
-def _describe_checkpoint_of_version_1(state: Fields) -> Fields:
-    """Later checkpoints hold their agent's description; these imply it, by the trainer's rules of the day."""
-    settings, progress = state["settings"], state["progress"]
-    rules = settings["rules"] if isinstance(settings["rules"], dict) else {"base": settings["rules"]}
-    words = ["big2", "train"]
-    for name, value in (settings | {"rules": rules["base"] if len(rules) == 1 else "run-rules.toml"}).items():
-        if values := value if isinstance(value, list) else [value]:
-            words += ["--" + name.replace("_", "-"), *map(str, values)]
-    hours = progress["core_seconds"] / 3600
-    stage = {"command": shlex.join(words), "games": progress["games"], "core_hours": hours}
-    shape = ("state_width", "state_layers", "move_width", "move_layers", "activation")
-    return {
-        "version": 1,
-        "rules": rules,
-        "architecture": {name: settings[name] for name in shape},
-        "points_per_reward": {"cards": 10.0, "tiered": 15.0, "taiwan": 18.0}[load_rules(rules).scoring],
-        "history": [*progress["earlier_stages"], stage],
-    }
-
-
-def _checksum(weights: Weights, fields: Fields) -> str:
-    """SHA-256 of the description, then of each tensor's name, dtype, shape and bytes, in order of name."""
-    digest = hashlib.sha256(json.dumps(fields, sort_keys=True).encode())
-    for name, tensor in sorted(weights.items()):
-        digest.update(json.dumps([name, str(tensor.dtype), list(tensor.shape)]).encode())
-        if tensor.numel():
-            digest.update(tensor.reshape(-1).view(torch.uint8).numpy().data)
-    return digest.hexdigest()
 
 
 def _check_numbers(weights: Weights, description: Description) -> None:

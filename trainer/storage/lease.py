@@ -1,0 +1,47 @@
+"""The right to write in a run folder, which one trainer has at a time."""
+
+import contextlib
+import secrets
+from pathlib import Path
+
+import filelock
+
+from big2.errors import Big2Error
+
+
+class Lease:
+    """A lock keeps a second trainer out, but not once the folder has been deleted, the lock file with it.
+
+    So the holder also leaves a random token in the folder, and looks for it before it writes.
+    """
+
+    def __init__(self, folder: Path) -> None:
+        self._folder, self._marker = folder, folder / ".big2-trainer"
+        self._token = secrets.token_hex(16).encode()
+        self._lock = filelock.FileLock(folder / ".lock", timeout=0)
+        try:
+            self._lock.acquire()
+        except filelock.Timeout:
+            raise Big2Error(f"another trainer is using the run folder {folder}") from None
+
+    def mark(self) -> None:
+        self._marker.write_bytes(self._token)
+
+    def check(self) -> None:
+        if not self._is_marked():
+            raise Big2Error(
+                f"the run folder {self._folder} was deleted, moved or taken over by another trainer, "
+                "so this one has stopped"
+            )
+
+    def release(self) -> None:
+        with contextlib.suppress(OSError):
+            if self._is_marked():
+                self._marker.unlink()
+        self._lock.release()
+
+    def _is_marked(self) -> bool:
+        try:
+            return self._marker.read_bytes() == self._token
+        except (FileNotFoundError, NotADirectoryError):
+            return False
