@@ -1,16 +1,18 @@
 """`big2 train`, `big2 plot` and `big2 diagnose`."""
 
 import os
+import signal
 from collections.abc import Sequence
-from typing import Any, Literal, get_args, get_origin
+from typing import Literal, get_args, get_origin
 
 from big2.commands.parser import Parser
-from big2.errors import Big2Error
 from big2.files import user_path
 
-from .ranks.launch import launch, under_torchrun
+from .ranks.job import ONE_THREAD, Job
+from .ranks.launch import check_workers, launch
+from .reporting.console import console, tell
 from .settings import Settings, check, flag_of, merge
-from .storage.config_file import read_config, stored_config
+from .storage.config_file import read_config
 
 
 def train(arguments: Sequence[str]) -> int:
@@ -25,16 +27,10 @@ def train(arguments: Sequence[str]) -> int:
     flags = {name: value for name, value in vars(parser.parse(arguments)).items() if value is not None}
     run, config = flags.pop("run_dir", None), flags.pop("config", None)
     given = merge(read_config(config) if config else {}, check(flags))
-    if under_torchrun():
-        size = int(os.environ["WORLD_SIZE"])
-        if "workers" in flags and given["workers"] != size:
-            raise Big2Error(
-                f"--workers is {given['workers']}, but torchrun started {size}; leave the flag out"
-            )
-        if run is None and int(os.environ.get("TORCHELASTIC_MAX_RESTARTS", 0)):
-            raise Big2Error("give --run-dir, or every restart by torchrun would begin a new run")
-        return launch(run, given, size)
-    return launch(run, given, _count_workers(stored_config(run), given))
+    check_workers(given.get("workers") if "workers" in flags else None)
+    os.environ.update(ONE_THREAD)  # before NumPy starts a thread for each core
+    result = launch(Job(run, given), _exit_with_error)
+    return 0 if result.finished else 128 + (result.signal or signal.SIGINT)  # as shells report a signal
 
 
 def plot(arguments: Sequence[str]) -> None:
@@ -83,20 +79,14 @@ def _add_settings(parser: Parser) -> None:
             flag_of(name),
             metavar="|".join(get_args(field.annotation)) if kind is Literal else name.split("_")[-1].upper(),
             nargs="*" if kind is list else None,
-            help=f"{field.description}{default}",
+            help=f"{field.description}{default}{'; the flag alone means none' * (kind is list)}",
         )
 
 
-def _count_workers(stored: dict[str, Any], given: dict[str, Any]) -> int:
-    device = merge(stored, given).get("device", "cpu")
-    if device != stored.get("device", device):
-        stored = {}  # so many cores are not so many GPUs
-    if workers := merge(stored, given).get("workers"):
-        return int(workers)
-    if device == "cuda":
-        import torch
-
-        return max(1, torch.cuda.device_count())
-    import joblib
-
-    return int(joblib.cpu_count(only_physical_cores=True))  # heeds affinity and container limits
+def _exit_with_error(reason: str) -> None:
+    """For a hang that no exception can break, such as one inside a C library."""
+    try:
+        tell(f"big2: error: {reason}")
+        console.show_cursor()  # the live display hides it
+    finally:
+        os._exit(1)

@@ -1,6 +1,6 @@
 """`big2 train`, with a fault put into every second update of rank 1, and a log of each rank's state.
 
-Workers are spawned, and so import this file again: the patches below reach all of them.
+Each worker is made to import this file first, so the patches below reach all of them.
 """
 
 import hashlib
@@ -11,6 +11,7 @@ from pathlib import Path
 import torch
 from big2.trainer import loop
 from big2.trainer.learning import learner, ppo
+from big2.trainer.ranks import supervisor
 
 from big2.__main__ import main
 
@@ -85,7 +86,7 @@ def install():
             print(hashlib.sha256(state).hexdigest(), file=log)
 
 
-if __name__ in ("__main__", "__mp_main__"):
-    install()
 if __name__ == "__main__":
+    find_this_file = f"import sys; sys.path.append({str(Path(__file__).parent)!r})"
+    supervisor._WORKER = f"{find_this_file}; __import__('inject_faults').install(); {supervisor._WORKER}"
     sys.exit(main())

@@ -63,7 +63,7 @@ def wait_until(condition):
 
 def wait_for_update(process, run, update):
     wait_until(lambda: process.poll() is not None or len(metrics_of(run)) >= update)
-    assert process.poll() is None, process.communicate()[1]
+    assert process.poll() is None, process.stderr.closed or process.communicate()[1]
 
 
 def is_gone(process):
@@ -83,4 +83,6 @@ def running(command, **options):
         if process.poll() is None:
             for member in [*process.children(recursive=True), process]:
                 member.kill()
-        process.communicate(timeout=PATIENCE)
+        process.wait(PATIENCE)
+        process.stdout.close()
+        process.stderr.close()

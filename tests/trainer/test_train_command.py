@@ -6,9 +6,11 @@ import subprocess
 import sys
 from pathlib import Path
 
+import numpy as np
 import pytest
 import torch
 from big2.trainer.learning.learner import Learner
+from big2.trainer.loop import Trainer
 from big2.trainer.reporting import report
 from big2.trainer.settings import Settings
 from big2.trainer.storage.config_file import read_config
@@ -113,6 +115,11 @@ def test_a_config_file_reads_the_same_however_it_was_saved(tmp_path):
         ({"init": "champion"}, None, "state_width is 16"),
         ({"eval_opponent": "missing.safetensors"}, None, "missing.safetensors"),
         ({"opponents": "python:nowhere:Bot"}, None, "nowhere"),
+        (
+            {"workers": 4096, "games_per_update": 65536},
+            None,
+            "lower games_per_update (now 65,536) or workers",
+        ),
         pytest.param(
             {"device": "cuda"},
             None,
@@ -135,6 +142,33 @@ def test_bad_input_gets_one_line_and_leaves_no_run(tmp_path, monkeypatch, capsys
         (line,) = capsys.readouterr().err.splitlines()
         assert message in line
     assert not [path for path in tmp_path.iterdir() if path.is_dir()]
+
+
+def test_the_bare_flag_clears_the_opponents_of_a_run(tmp_path):
+    assert train(tmp_path, games=16, opponents="greedy") == 0
+    assert main([*flags(tmp_path, games=32), "--opponents"]) == 0
+    assert read_config(tmp_path / "config.toml")["opponents"] == []
+
+
+@pytest.mark.parametrize(("built", "advice"), [(False, "install a CUDA build"), (True, "nvidia-smi")])
+def test_a_missing_gpu_is_explained_by_the_build_of_torch(tmp_path, monkeypatch, capsys, built, advice):
+    monkeypatch.setattr(torch.cuda, "is_available", lambda: False)
+    monkeypatch.setattr(torch.backends.cuda, "is_built", lambda: built)
+    assert train(tmp_path, device="cuda") == 1
+    assert advice in capsys.readouterr().err
+
+
+@pytest.mark.parametrize("allocate", [np.empty, torch.empty])
+@pytest.mark.parametrize(
+    ("changes", "setting"),
+    [({}, "games_per_update (now 16)"), ({"move_width": 256, "move_layers": 2}, "minibatch_size (now 256)")],
+)
+def test_a_lack_of_memory_names_the_setting_to_lower(
+    tmp_path, monkeypatch, capsys, allocate, changes, setting
+):
+    monkeypatch.setattr(Trainer, "train", lambda *_: allocate(2**57))
+    assert train(tmp_path, **changes) == 1
+    assert capsys.readouterr().err.endswith(f"big2: error: the machine ran out of memory; lower {setting}\n")
 
 
 def test_an_empty_run_dir_is_not_the_current_folder(tmp_path, monkeypatch):

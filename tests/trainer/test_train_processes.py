@@ -1,13 +1,13 @@
-"""Runs of several processes: signals, dead and hung ranks, and torchrun. All of it is on loopback."""
+"""The processes of a run: signals, pauses, dead and hung ranks, and torchrun. All of it is on loopback."""
 
 import os
 import signal
 import socket
-import subprocess
 import sys
+import time
 
 import pytest
-from big2.trainer.ranks.launch import _loopback_interface
+from big2.trainer.ranks.supervisor import loopback_interface
 
 from support.training_runs import (
     BIG2,
@@ -27,9 +27,9 @@ FOR_EVER = 10**9
 
 
 def ranks_of(trainer):
-    """In the order of their start, which is that of their ranks."""
-    ranks = [child for child in trainer.children() if "spawn_main" in " ".join(child.cmdline())]
-    return sorted(ranks, key=lambda rank: (rank.create_time(), rank.pid))
+    return sorted(
+        trainer.children(), key=lambda rank: next(word for word in rank.cmdline() if "-rank-" in word)
+    )
 
 
 def has_no_gap(run):
@@ -37,15 +37,20 @@ def has_no_gap(run):
     return updates == list(range(1, len(updates) + 1))
 
 
+def newest_checkpoint(run):
+    return max(int(file.stem) for file in run.glob("checkpoints/*.ckpt"))
+
+
 @posix_only
 def test_a_run_broken_in_every_way_ends_with_the_weights_of_an_unbroken_one(tmp_path):
-    broken, unbroken = tmp_path / "broken", tmp_path / "unbroken"
-    settings = {"workers": 2, "games": 32 * 40}
-    subprocess.run([*BIG2, *flags(unbroken, **settings)], check=True, capture_output=True, timeout=PATIENCE)
+    broken, unbroken, temporary = tmp_path / "broken", tmp_path / "unbroken", tmp_path / "陳大文"
+    temporary.mkdir()
+    settings = {"workers": 2, "games": 32 * 60, "checkpoint_every": 7}
+    assert train(unbroken, **settings) == 0
 
     for interruption in (signal.SIGINT, signal.SIGTERM, signal.SIGKILL):
-        reached = len(metrics_of(broken))
-        with running([*BIG2, *flags(broken, **settings)], start_new_session=True) as trainer:
+        reached, environment = len(metrics_of(broken)), os.environ | {"TMPDIR": str(temporary)}
+        with running([*BIG2, *flags(broken, **settings)], start_new_session=True, env=environment) as trainer:
             wait_for_update(trainer, broken, reached + 3)
             family = trainer.children(recursive=True)
             addresses = {socket.laddr.ip for member in family for socket in member.net_connections()}
@@ -57,51 +62,63 @@ def test_a_run_broken_in_every_way_ends_with_the_weights_of_an_unbroken_one(tmp_
         wait_until(lambda family=family: all(map(is_gone, family)))
         assert addresses == {"127.0.0.1"}
         assert "Traceback" not in errors
-        assert len(metrics_of(broken)) < 40
+        assert len(metrics_of(broken)) < 60
+        assert not list(temporary.iterdir())
         if interruption != signal.SIGKILL:
             assert trainer.returncode == 128 + interruption
             assert f"saved after update {len(metrics_of(broken))}" in errors
 
-    subprocess.run([*BIG2, "train", "--run-dir", broken], check=True, capture_output=True, timeout=PATIENCE)
+    assert train(broken, **settings) == 0
     assert has_no_gap(broken)
     assert same_weights(broken, unbroken)
 
-    assert train(broken, workers=1, games=32 * 40 + 16) == 0  # the number of workers may change
-    assert metrics_of(broken)[-1]["games"] == 32 * 40 + 16
+    assert train(broken, workers=1, games=32 * 60 + 16) == 0  # the number of workers may change
+    assert metrics_of(broken)[-1]["games"] == 32 * 60 + 16
+
+
+@posix_only
+@pytest.mark.parametrize("workers", [1, 2])
+def test_a_run_outlives_a_pause_and_its_terminal_and_is_saved_on_a_hang_up(tmp_path, workers):
+    pause, command = (
+        6,
+        [*BIG2, *flags(tmp_path, workers=workers, minutes=10, rank_timeout=4, checkpoint_every=10**6)],
+    )
+    with running(command, start_new_session=True) as trainer:
+        trainer.stdout.close()
+        trainer.stderr.close()
+        wait_for_update(trainer, tmp_path, 2)
+        started, counted = time.monotonic(), metrics_of(tmp_path)[-1]["seconds"]
+        os.killpg(trainer.pid, signal.SIGSTOP)
+        time.sleep(pause)
+        os.killpg(trainer.pid, signal.SIGCONT)
+        wait_for_update(trainer, tmp_path, len(metrics_of(tmp_path)) + 3)
+        counted = metrics_of(tmp_path)[-1]["seconds"] - counted
+        assert counted < time.monotonic() - started - pause / 2
+        os.killpg(trainer.pid, signal.SIGHUP)
+        assert trainer.wait(PATIENCE) == 128 + signal.SIGHUP
+    assert newest_checkpoint(tmp_path) == len(metrics_of(tmp_path))
 
 
 @pytest.mark.parametrize(("mishap", "rank"), [("kill", 0), ("suspend", 1)])
 def test_a_dead_or_hung_rank_ends_the_run_and_is_named(tmp_path, mishap, rank):
-    with running([*BIG2, *flags(tmp_path, workers=2, games=FOR_EVER, rank_timeout=5)]) as trainer:
-        wait_for_update(trainer, tmp_path, 2)
+    command = [*BIG2, *flags(tmp_path, workers=2, games=FOR_EVER, rank_timeout=4, checkpoint_every=10**6)]
+    with running(command) as trainer:
+        wait_for_update(trainer, tmp_path, 3)
         ranks = ranks_of(trainer)
         getattr(ranks[rank], mishap)()
         errors = trainer.communicate(timeout=PATIENCE)[1]
     assert trainer.returncode == 1
     assert errors.splitlines()[-1].startswith(f"big2: error: rank {rank} died")
     assert all(map(is_gone, ranks))
-
-
-def test_a_run_whose_only_rank_hangs_ends_too(tmp_path):
-    bot = """
-import pathlib, time
-class Bot:
-    def choose(self, view):
-        time.sleep(1000 * pathlib.Path("run/best.safetensors").exists())
-        return view.legal_moves()[0]
-"""
-    (tmp_path / "sleeper.py").write_text(bot)
-    command = [*BIG2, *flags("run", games=FOR_EVER, opponents="python:sleeper:Bot", rank_timeout=1)]
-    done = subprocess.run(command, cwd=tmp_path, capture_output=True, text=True, timeout=PATIENCE)
-    assert done.returncode == 1
-    assert "rank 0 has made no progress" in done.stderr
+    if rank:
+        assert newest_checkpoint(tmp_path) == len(metrics_of(tmp_path))
 
 
 @posix_only
 def test_two_launchers_share_no_files_and_resume_after_one_is_killed(tmp_path):
     with socket.create_server(("127.0.0.1", 0)) as probe:
         port = probe.getsockname()[1]
-    environment = os.environ | {"GLOO_SOCKET_IFNAME": _loopback_interface()}
+    environment = os.environ | {"GLOO_SOCKET_IFNAME": loopback_interface()}
 
     def launcher(node):
         (tmp_path / str(node)).mkdir(exist_ok=True)

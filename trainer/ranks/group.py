@@ -1,133 +1,140 @@
-"""All that crosses between processes. A rank that dies or hangs becomes an error that names it."""
+"""All that crosses between ranks. A rank that dies or hangs becomes an error that names it."""
 
+import math
+import os
+import pickle
+import threading
 import time
-import uuid
 from collections.abc import Callable, Iterator, Sequence
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from datetime import timedelta
 from typing import Any, TypeVar
 
 import torch
 import torch.distributed as dist
 from torch import Tensor
+from torch.distributed import PrefixStore  # type: ignore[attr-defined]
 
 from big2.errors import Big2Error
 
-from .stopwatch import Stopwatch
-from .watchdog import beat, expecting_beats
+from .job import START_SECONDS, EchoedError, RankError
+from .stopwatch import Stopwatch, clock
+from .stores import call_roll
+from .watchdog import TICK, beat
 
 Value = TypeVar("Value")
-_START_TIMEOUT = timedelta(minutes=10)  # machines start at different times, and compile the kernels
-_ROLL_CALL_SECONDS = 5
-_NO_STORE = "rank 0 or its launcher died or cannot be reached"
-
-
-class RankError(Big2Error):
-    """Another rank is gone or does not answer."""
+# torch's own time-outs run on while a job is paused, so they are put out of reach, and `_wait` keeps time.
+_NEVER = timedelta(days=24)  # the most milliseconds that fit 32 bits
+_ONE_TICK = timedelta(seconds=TICK)
 
 
 class Ranks:
-    """This process's place among those of a run. Alone, it needs no process group at all."""
+    """This process's place among those of a run. Alone, it needs no process group at all.
+
+    The groups are this object's own: torch's default group stays free for the program that called us.
+    """
 
     def __init__(self, rank: int = 0, size: int = 1, store: Any = None) -> None:
         self.rank, self.size = rank, size
         self.watch = Stopwatch()
         self._store = store
-        self._group: Any = None
-        self._in_roll_call = False
+        self._patience = START_SECONDS
+        self._groups: dict[str, Any] = {}  # by the type of device
+        self._last_call: Any = None
         if size > 1:
-            with self._waiting():
-                dist.init_process_group(
-                    "gloo", store=store, rank=rank, world_size=size, timeout=_START_TIMEOUT
-                )
-
-    @classmethod
-    def from_file(cls, path: str, rank: int, size: int) -> "Ranks":
-        return cls(rank, size, dist.FileStore(path, -1))  # type: ignore[attr-defined]
-
-    @classmethod
-    def from_environment(cls) -> "Ranks":
-        """From the variables that torchrun sets."""
-        try:
-            store, rank, size = next(dist.rendezvous("env://", timeout=_START_TIMEOUT))  # type: ignore[attr-defined]
-            return cls(rank, size, _fresh_part(store, rank, size))
-        except dist.DistError:
-            raise RankError(
-                "the other ranks did not start, or the launcher of rank 0 cannot be reached"
-            ) from None
+            with self._naming_the_absent():
+                self._groups["cpu"] = dist.ProcessGroupGloo(PrefixStore("gloo", store), rank, size, _NEVER)
 
     @property
     def leader(self) -> bool:
         """Whether this is the rank that owns the run folder."""
         return self.rank == 0
 
+    def connect(self, device: torch.device) -> None:
+        """Let tensors on `device` cross directly, where torch has NCCL. Gloo takes them through the host."""
+        if self.size > 1 and device.type == "cuda" and dist.is_nccl_available():
+            self.barrier()
+            with self._naming_the_absent():
+                self._groups["cuda"] = _nccl_group(PrefixStore("nccl", self._store), self.rank, self.size)
+            self.average(torch.zeros(1, device=device))  # the first call is the one that connects
+
     @contextmanager
-    def training(self, device: torch.device, timeout: float) -> Iterator[None]:
-        """Once every rank is ready, wait no longer than `timeout` seconds for any."""
-        if self.size > 1:
-            backend = "cpu:gloo,cuda:nccl" if device.type == "cuda" and dist.is_nccl_available() else "gloo"
-            with self._waiting():
-                dist.barrier()
-                self._group = dist.new_group(timeout=timedelta(seconds=timeout), backend=backend)
-
-        def complaint() -> str:  # a store whose machine has vanished never answers the roll call
-            return (
-                _NO_STORE
-                if self._in_roll_call
-                else f"rank {self.rank} has made no progress for over {timeout:g} s"
-            )
-
-        with expecting_beats(timeout + 2 * _ROLL_CALL_SECONDS, complaint):
+    def waiting_at_most(self, seconds: float) -> Iterator[None]:
+        """How long another rank may keep this one waiting, before it counts as hung."""
+        outer, self._patience = self._patience, seconds
+        try:
             yield
+        finally:
+            self._patience = outer
 
-    def average(self, tensor: Tensor) -> None:
-        if self.size > 1:
-            with self._waiting():
-                dist.all_reduce(tensor, group=self._group)
+    def start_average(self, tensor: Tensor) -> Callable[[], None]:
+        """Begin to average `tensor` over the ranks, in place. Returns the function that waits for the end."""
+        if self.size == 1:
+            return lambda: None
+        call = self._start("allreduce", tensor)
+
+        def finish() -> None:
+            self._wait(call, tensor)
             tensor.div_(self.size)
 
+        return finish
+
+    def average(self, tensor: Tensor) -> None:
+        self.start_average(tensor)()
+
+    def collect(self, numbers: Sequence[float]) -> list[list[float]]:
+        """A row of numbers from each rank, on every rank, in one call."""
+        rows = torch.zeros(self.size, len(numbers), dtype=torch.float64)
+        rows[self.rank] = torch.tensor(numbers, dtype=torch.float64)
+        self._run("allreduce", rows)
+        return rows.tolist()
+
     def mean(self, numbers: Sequence[float]) -> list[float]:
-        tensor = torch.tensor(numbers, dtype=torch.float64)
-        self.average(tensor)
-        return tensor.tolist()
+        return [math.fsum(column) / self.size for column in zip(*self.collect(numbers), strict=True)]
+
+    def barrier(self) -> None:
+        self.collect([0])
 
     def follow_leader(self, tensors: Sequence[Tensor]) -> None:
         """Overwrite `tensors` with the leader's."""
-        if self.size > 1:
-            flat = torch.cat([tensor.flatten() for tensor in tensors])
-            with self._waiting():
-                dist.broadcast(flat, src=0, group=self._group)
-            for tensor, part in zip(
-                tensors, torch.split(flat, [tensor.numel() for tensor in tensors]), strict=True
-            ):
-                tensor.copy_(part.view_as(tensor))
+        if self.size == 1:
+            return
+        for dtype in dict.fromkeys(tensor.dtype for tensor in tensors):
+            alike = [tensor for tensor in tensors if tensor.dtype == dtype]
+            flat = torch.cat([tensor.flatten() for tensor in alike])
+            self._run("broadcast", flat.view(torch.uint8))  # as bytes, since Gloo lacks some types
+            if not self.leader:
+                for tensor, part in zip(
+                    alike, torch.split(flat, [tensor.numel() for tensor in alike]), strict=True
+                ):
+                    tensor.copy_(part.view_as(tensor))
 
     def gather(self, value: Value) -> list[Value]:
         """Every rank's value, on every rank. Values travel as pickles: the ranks trust each other."""
-        values = [value] * self.size
-        if self.size > 1:
-            with self._waiting():
-                dist.all_gather_object(values, value, group=self._group)
-        return values
+        if self.size == 1:
+            return [value]
+        data = bytearray(pickle.dumps(value))
+        sizes = [int(size) for (size,) in self.collect([len(data)])]
+        everything = torch.zeros(sum(sizes), dtype=torch.uint8)
+        parts = torch.split(everything, sizes)
+        parts[self.rank].copy_(torch.frombuffer(data, dtype=torch.uint8))
+        self._run("allreduce", everything)
+        return [pickle.loads(part.numpy().data) for part in parts]
 
     def share(self, value: Value, source: int = 0) -> Value:
         """The value of rank `source`, on every rank."""
-        box = [value]
-        if self.size > 1:
-            with self._waiting():
-                dist.broadcast_object_list(box, src=source, group=self._group)
-        return box[0]
+        return self.gather([value] if self.rank == source else [])[source][0]
 
     def together(self, action: Callable[[], Value]) -> Value:
-        """Run `action`. If it fails on any rank for bad input, every rank raises that error."""
+        """Run `action`. If it fails on any rank, that rank raises its error, and the others repeat it."""
         try:
-            result, problem = action(), None
-        except (Big2Error, OSError) as error:
-            problem = str(error)
-        problems = self.gather(problem)
-        for rank, problem in enumerate(problems):
-            if problem is not None:
-                raise Big2Error(problem if rank == 0 else f"rank {rank}: {problem}")
+            result = action()
+        except Exception as error:
+            with suppress(RankError):
+                self._first_failure(str(error) if isinstance(error, Big2Error | OSError) else repr(error))
+            raise
+        if failure := self._first_failure(None):
+            raise EchoedError(failure)
         return result
 
     def on_leader(self, action: Callable[[], Value]) -> Value | None:
@@ -135,51 +142,74 @@ class Ranks:
         return self.together(lambda: action() if self.leader else None)
 
     def close(self) -> None:
+        if hasattr(self._groups.get("cuda"), "abort"):
+            self._groups.pop("cuda").abort()  # unlike a shutdown, this waits for no other rank
+        if self._last_call and not self._last_call.is_completed():
+            threading.Thread(target=_hold, args=(self._last_call, self._groups), daemon=True).start()
+        self._groups, self._last_call = {}, None
+
+    def _first_failure(self, failure: str | None) -> str | None:
+        if not self.mean([failure is not None])[0]:
+            return None
+        return next(
+            f"rank {rank}: {text}" for rank, text in enumerate(self.gather(failure)) if text is not None
+        )
+
+    def _run(self, collective: str, tensor: Tensor) -> None:
         if self.size > 1:
-            dist.destroy_process_group()
+            self._wait(self._start(collective, tensor), tensor)
+
+    def _start(self, collective: str, tensor: Tensor) -> Any:
+        """By torch's defaults, `allreduce` sums and `broadcast` sends from rank 0."""
+        kind = tensor.device.type if tensor.device.type in self._groups else "cpu"
+        with self._naming_the_absent():
+            self._last_call = getattr(self._groups[kind], collective)([tensor])
+        return self._last_call
+
+    def _wait(self, call: Any, tensor: Tensor) -> None:
+        """Wait on the host, in short spells, so that a signal is heard and a pause is left out.
+
+        NCCL's `wait` would only make the GPU's stream wait, and leave this rank to block somewhere later.
+        """
+        by_nccl = tensor.device.type != "cpu" and tensor.device.type in self._groups
+        deadline = clock.now() + self._patience
+        with self.watch.phase("sync"), self._naming_the_absent():
+            while not call.is_completed():
+                beat()
+                if clock.now() > deadline:
+                    raise RuntimeError(f"no answer came for {self._patience:g} s")
+                if by_nccl:
+                    time.sleep(0)  # there, a wait that times out aborts the call
+                else:
+                    with suppress(RuntimeError):  # a time-out; a failure is raised again below
+                        call.wait(_ONE_TICK)
+            call.wait()
+        beat()
 
     @contextmanager
-    def _waiting(self) -> Iterator[None]:
-        beat()
-        with self.watch.phase("sync"):
-            try:
-                yield
-            except RuntimeError as error:
-                raise RankError(self._roll_call(error)) from None
-        beat()
-
-    def _roll_call(self, error: RuntimeError) -> str:
-        """Every rank that is well ends up here, so those that do not sign in are at fault."""
-        self._in_roll_call = True
+    def _naming_the_absent(self) -> Iterator[None]:
         try:
-            self._store.set(f"big2/present/{self.rank}", "")
-            time.sleep(_ROLL_CALL_SECONDS)
-            absent = [rank for rank in range(self.size) if not self._store.check([f"big2/present/{rank}"])]
-        except RuntimeError:
-            return _NO_STORE
-        if not absent:
-            return f"the ranks lost touch with each other: {str(error).splitlines()[0]}"
-        return f"rank {', '.join(map(str, absent))} died or stopped answering"
+            yield
+        except RuntimeError as error:
+            cause = str(error).partition("\n")[0]
+            absence = call_roll(self._store, self.rank, self.size)
+            raise RankError(absence or f"the ranks lost touch with each other: {cause}") from None
 
 
-def _fresh_part(store: Any, rank: int, size: int) -> Any:
-    """An empty part of torchrun's store, which after a restart still holds the dead ranks' addresses.
+def _nccl_group(store: Any, rank: int, size: int) -> Any:
+    variable = "TORCH_NCCL_BLOCKING_WAIT"  # with it a failed call raises; without, it aborts the process
+    added = variable not in os.environ
+    os.environ.setdefault(variable, "1")
+    try:
+        options = dist.ProcessGroupNCCL.Options()
+        options._timeout = _NEVER  # as torch's own `new_group` sets it
+        return dist.ProcessGroupNCCL(store, rank, size, options)
+    finally:
+        if added:
+            del os.environ[variable]
 
-    Launchers count restarts differently, so the leader names the part, in answer to each rank's new token.
-    """
-    token = uuid.uuid4().hex
-    if rank:
-        store.set(f"big2/token/{rank}", token)
-        part = store.get(f"big2/answer/{token}").decode()
-        store.set(f"big2/{part}/joined/{rank}", "")
-    else:
-        part, deadline = token, time.monotonic() + _START_TIMEOUT.total_seconds()
-        while absent := [
-            other for other in range(1, size) if not store.check([f"big2/{part}/joined/{other}"])
-        ]:
-            if time.monotonic() > deadline:
-                raise RankError(f"rank {', '.join(map(str, absent))} did not start")
-            for other in absent:
-                store.set(f"big2/answer/{store.get(f'big2/token/{other}').decode()}", part)
-            time.sleep(0.05)
-    return dist.PrefixStore(f"big2/{part}", store)  # type: ignore[attr-defined]
+
+def _hold(call: Any, _groups: object) -> None:
+    """Keep groups from being destroyed during a call: that would block, even at exit, until it ends."""
+    while not call.is_completed():
+        time.sleep(1)

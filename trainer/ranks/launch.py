@@ -1,170 +1,91 @@
-"""Starting the ranks of a run, and ending them all when one fails."""
+"""The one door to training, for the command line and for Python: it decides where the ranks run."""
 
-import multiprocessing
 import os
-import signal
-import sys
-import tempfile
-from collections.abc import Sequence
-from multiprocessing.connection import Connection, wait
-from multiprocessing.process import BaseProcess
-from pathlib import Path
+import threading
+from collections.abc import Callable
+from contextlib import closing
 from typing import Any
 
-import psutil
-
+from big2.commands.output import optional_output
 from big2.errors import Big2Error
 
-from ..reporting.console import console
-from .watchdog import die_with
-
-_STOP_SIGNALS = (signal.SIGINT, signal.SIGTERM)
-_THREAD_LIMITS = ("OMP_NUM_THREADS", "MKL_NUM_THREADS", "OPENBLAS_NUM_THREADS", "VECLIB_MAXIMUM_THREADS")
-_STOPPED = 130  # the shells' status for Ctrl-C
-
-
-class _StopFlag:
-    """Ctrl-C or SIGTERM lets the update under way finish and be saved; a second Ctrl-C does not wait."""
-
-    def __init__(self) -> None:
-        self.signal = multiprocessing.get_context("spawn").RawValue("i", 0)
-
-    def __call__(self) -> bool:
-        return bool(self.signal.value)
-
-    def listen(self, *, impatient: bool) -> None:
-        def request_stop(number: int, _frame: object) -> None:
-            self.signal.value = number
-            if impatient:
-                # Not `print`, which must not be entered again from a signal handler.
-                os.write(2, b"\nStopping after this update; Ctrl-C again does not wait for it.\n")
-                signal.signal(signal.SIGINT, signal.default_int_handler)
-
-        for number in _STOP_SIGNALS:
-            signal.signal(number, request_stop)
-
-    @property
-    def status(self) -> int:
-        return 128 + self.signal.value if self() else _STOPPED
+from ..settings import merge
+from ..storage.config_file import stored_config
+from .job import Job, Result
+from .memory import check_memory
+from .supervisor import supervise
+from .watchdog import Watchdog
 
 
-def launch(run: Path | None, given: dict[str, Any], workers: int) -> int:
-    """Train with `workers` local ranks, or as one of torchrun's. Returns the exit status."""
-    os.environ.update(dict.fromkeys(_THREAD_LIMITS, "1"))  # a rank for each core is faster than threads
-    os.environ.setdefault("TORCH_NCCL_BLOCKING_WAIT", "1")  # a time-out raises, rather than aborts
-    stop = _StopFlag()
-    handlers = {number: signal.getsignal(number) for number in _STOP_SIGNALS}
-    try:
-        if under_torchrun():
-            finished = _join_torchrun(run, given, stop)
-        elif workers == 1:
-            finished = _work_alone(run, given, stop)
-        else:
-            finished = _supervise(run, given, workers, stop)
-    finally:
-        for number, handler in handlers.items():
-            signal.signal(number, handler)
-    return 0 if finished else stop.status
+def launch(job: Job, give_up: Callable[[str], None]) -> Result:
+    """Train as one of torchrun's ranks, as the only rank, or as the supervisor of several.
+
+    `give_up` is called from another thread, with the reason, if this process hangs and cannot be interrupted.
+    """
+    _fill_closed_descriptors()
+    if under_torchrun():
+        if job.run_dir is None and int(os.environ.get("TORCHELASTIC_MAX_RESTARTS", 0)):
+            raise Big2Error("give --run-dir, or every restart by torchrun would begin a new run")
+        stored, workers = {}, int(os.environ.get("LOCAL_WORLD_SIZE", 1))  # the folder is rank 0's to read
+    else:
+        stored = stored_config(job.run_dir)
+        workers = _count_workers(stored, job.given)
+    settings = job.likely_settings(stored)
+    check_memory(settings, workers)
+
+    watchdog, result = Watchdog(give_up, interactive=not under_torchrun()), Result()
+    # Only the main thread can be interrupted, so a rank is never run in another.
+    if under_torchrun() or (workers == 1 and threading.current_thread() is threading.main_thread()):
+        with optional_output(), watchdog.watching():
+            result = _work_here(job, watchdog, settings.rank_timeout)
+    else:
+        with watchdog.watching():
+            result = supervise(job, settings, workers, watchdog)
+    return result._replace(signal=watchdog.signal or result.signal)
 
 
 def under_torchrun() -> bool:
+    """Or under anything else that sets the same variables."""
     return {"RANK", "WORLD_SIZE", "MASTER_ADDR"} <= os.environ.keys()
 
 
-def _work_alone(run: Path | None, given: dict[str, Any], stop: _StopFlag) -> bool:
+def check_workers(workers: int | None) -> None:
+    """For a number of workers that was asked for outright, not read from a file."""
+    if under_torchrun() and workers not in (None, size := int(os.environ["WORLD_SIZE"])):
+        raise Big2Error(f"workers is {workers}, but torchrun started {size}; leave that setting out")
+
+
+def _work_here(job: Job, watchdog: Watchdog, rank_timeout: float) -> Result:
+    launched = under_torchrun()
+    watchdog.expect_start(int(os.environ["RANK"]) if launched else 0, rank_timeout)
+    if launched and "TORCHELASTIC_RUN_ID" in os.environ:
+        watchdog.end_with_parent()
+
     from .group import Ranks
+    from .stores import join_launched_ranks
     from .worker import work
 
-    stop.listen(impatient=True)
-    return work(run, given, Ranks(), 0, stop)
+    with closing(Ranks(*join_launched_ranks()) if launched else Ranks()) as ranks:
+        return work(job, ranks, int(os.environ.get("LOCAL_RANK", 0)) if launched else 0, watchdog)
 
 
-def _join_torchrun(run: Path | None, given: dict[str, Any], stop: _StopFlag) -> bool:
-    die_with(os.getppid())
-    from .group import Ranks
-    from .worker import work
-
-    ranks = Ranks.from_environment()
-    stop.listen(impatient=False)
-    finished = work(run, given, ranks, int(os.environ.get("LOCAL_RANK", 0)), stop)
-    ranks.close()
-    return finished
+def _fill_closed_descriptors() -> None:
+    """Where standard error is closed, the next file opened would get its number, and C code's warnings."""
+    while (descriptor := os.open(os.devnull, os.O_RDWR)) <= 2:
+        os.set_inheritable(descriptor, True)
+    os.close(descriptor)
 
 
-def _supervise(run: Path | None, given: dict[str, Any], workers: int, stop: _StopFlag) -> bool:
-    os.environ["GLOO_SOCKET_IFNAME"] = os.environ["NCCL_SOCKET_IFNAME"] = _loopback_interface()
-    context = multiprocessing.get_context("spawn")
-    processes, pipes = [], []
-    with tempfile.TemporaryDirectory(prefix="big2-") as scratch:
-        store = str(Path(scratch, "store"))  # the ranks meet in a file, so nothing listens for them
-        try:
-            # The ranks inherit this, so that Ctrl-C cannot break into their imports.
-            signal.signal(signal.SIGINT, signal.SIG_IGN)
-            for rank in range(workers):
-                pipe, theirs = context.Pipe(duplex=False)
-                arguments = (run, given, rank, workers, store, stop, theirs, os.getpid())
-                processes.append(context.Process(target=_local_rank, args=arguments))
-                processes[rank].start()
-                theirs.close()
-                pipes.append(pipe)
-            stop.listen(impatient=True)
-            return _await_ranks(processes, pipes)
-        finally:
-            for process in processes:
-                if process.is_alive():
-                    process.kill()
-                    process.join()
-            console.show_cursor()  # a killed leader leaves it hidden
+def _count_workers(stored: dict[str, Any], given: dict[str, Any]) -> int:
+    device = merge(stored, given).get("device", "cpu")
+    if device != stored.get("device", device):
+        stored = {}  # so many cores are not so many GPUs
+    if workers := merge(stored, given).get("workers"):
+        return int(workers)
+    if device == "cuda":
+        import torch
 
+        return max(1, torch.cuda.device_count())
+    import joblib
 
-def _await_ranks(processes: Sequence[BaseProcess], pipes: Sequence[Any]) -> bool:
-    """Each rank sends whether it finished, or its error. A pipe that closes without a word is a dead rank."""
-    results: dict[int, bool] = {}
-    while len(results) < len(pipes):
-        for pipe in wait([pipe for rank, pipe in enumerate(pipes) if rank not in results]):
-            rank = pipes.index(pipe)
-            try:
-                result = pipes[rank].recv()
-            except EOFError:
-                processes[rank].join(5)
-                raise Big2Error(f"rank {rank} died (exit code {processes[rank].exitcode})") from None
-            if isinstance(result, str):
-                if rank != 0:
-                    wait(pipes[:1], timeout=3)  # the leader may be saving its last checkpoint
-                raise Big2Error(result)
-            results[rank] = result
-    for process in processes:
-        process.join(5)
-    return results[0]
-
-
-def _local_rank(
-    run: Path | None,
-    given: dict[str, Any],
-    rank: int,
-    size: int,
-    store: str,
-    stop: _StopFlag,
-    pipe: Connection,
-    parent: int,
-) -> None:
-    die_with(parent)
-    stop.listen(impatient=False)
-    from .group import Ranks
-    from .worker import work
-
-    try:
-        ranks = Ranks.from_file(store, rank, size)
-        finished = work(run, given, ranks, rank, stop)
-        ranks.close()
-        sys.stdout.flush()
-        pipe.send(finished)
-    except (Big2Error, OSError) as error:
-        pipe.send(str(error))
-
-
-def _loopback_interface() -> str:
-    for name, addresses in psutil.net_if_addrs().items():
-        if any(address.address == "127.0.0.1" for address in addresses):
-            return name
-    raise Big2Error("this machine has no loopback interface for the workers to talk over; try --workers 1")
+    return int(joblib.cpu_count(only_physical_cores=True))  # heeds affinity and container limits

@@ -1,9 +1,50 @@
-"""Where the seconds of an update go."""
+"""A clock that stands still while the process is paused, and where the seconds of an update go."""
 
+import threading
 import time
 from collections import defaultdict
 from collections.abc import Iterator
 from contextlib import contextmanager
+
+_SHORTEST_PAUSE = 1.0  # seconds
+
+
+class AwakeClock:
+    """Seconds that leave out pauses: Ctrl-Z, a job that its scheduler suspends, a sleeping laptop.
+
+    No system reports all of those. But the watchdog's thread reads this clock many times a second, so a
+    long gap between two readings, in which the process used no CPU either, can only be a pause.
+    """
+
+    def __init__(self) -> None:
+        self._lock = threading.Lock()
+        self._wall, self._cpu = time.perf_counter(), time.process_time()
+        self._seconds = 0.0
+        self._steady_readers = 0
+
+    def now(self) -> float:
+        with self._lock:
+            wall, cpu = time.perf_counter(), time.process_time()
+            passed, worked = wall - self._wall, cpu - self._cpu
+            paused = self._steady_readers and passed - worked > _SHORTEST_PAUSE
+            self._seconds += worked if paused else passed
+            self._wall, self._cpu = wall, cpu
+            return self._seconds
+
+    @contextmanager
+    def read_steadily(self) -> Iterator[None]:
+        """A promise to call `now` several times a second. Without one, a gap says nothing."""
+        self.now()
+        with self._lock:
+            self._steady_readers += 1
+        try:
+            yield
+        finally:
+            with self._lock:
+                self._steady_readers -= 1
+
+
+clock = AwakeClock()
 
 
 class Stopwatch:
@@ -12,7 +53,7 @@ class Stopwatch:
     def __init__(self) -> None:
         self._seconds: defaultdict[str, float] = defaultdict(float)
         self._phase = "other"
-        self._since = time.perf_counter()
+        self._since = clock.now()
 
     @contextmanager
     def phase(self, name: str) -> Iterator[None]:
@@ -22,6 +63,16 @@ class Stopwatch:
         finally:
             self._switch(outer)
 
+    @contextmanager
+    def stopped(self) -> Iterator[None]:
+        """Time that counts towards no phase, and so not towards the budget."""
+        self._switch(self._phase)
+        before = self._seconds.copy()
+        try:
+            yield
+        finally:
+            self._seconds, self._since = before, clock.now()
+
     def lap(self) -> dict[str, float]:
         """The seconds of each phase since the last lap."""
         self._switch(self._phase)
@@ -30,7 +81,7 @@ class Stopwatch:
         return seconds
 
     def _switch(self, name: str) -> str:
-        now, ended = time.perf_counter(), self._phase
+        now, ended = clock.now(), self._phase
         self._seconds[ended] += now - self._since
         self._phase, self._since = name, now
         return ended

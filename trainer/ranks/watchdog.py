@@ -1,63 +1,228 @@
-"""Threads that end this process when its parent is gone, or when it makes no progress."""
+"""What breaks into a run from outside its loop: a signal to stop, or the finding that it hangs."""
 
-import os
+import math
+import signal
+import sys
 import threading
-import time
+import traceback
 from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+from contextlib import ExitStack, contextmanager, suppress
+from types import FrameType
+from typing import Self
 
 import psutil
 
-from ..reporting.console import console, tell
+from big2.errors import Big2Error
 
-_TICK = 0.25  # seconds
-_progress = threading.Event()
+from ..reporting.console import tell
+from .stopwatch import clock
+
+TICK = 0.1  # seconds, like the next three
+_EXTRA_AT_START = 10.0  # for the steps that happen only once, such as waking a GPU
+_WAIT_FOR_A_BEAT = 1.0  # before an interruption is forced on the main thread
+_WAIT_FOR_THE_END = 10.0  # before a main thread that ignores it is given up
+# Compilers and debuggers, which may rightly hold up a run for minutes.
+_EXCUSED_MODULES = {
+    "numba.core.dispatcher",
+    "torch._dynamo.convert_frame",
+    "torch._inductor.compile_fx",
+    "bdb",
+    "pydevd",
+}
+_LIBRARIES = {*sys.stdlib_module_names, "numpy", "numba", "torch"}
+
+
+class Interruption(BaseException):
+    """Unwinds a run from wherever it is. Its message says what hangs; one without a message is a stop."""
+
+
+class Watchdog:
+    """A thread and signal handlers, which last as long as `watching`.
+
+    A stop signal only sets `signal`, so that the update under way can finish. If that takes more than `grace`
+    seconds, or if no beat comes for `limit` seconds, an `Interruption` is raised in the run.
+    """
+
+    def __init__(self, give_up: Callable[[str], None], *, interactive: bool = False) -> None:
+        """`give_up` is called from the thread if the run ignores an interruption.
+
+        If `interactive`, a stop is announced, and a second Ctrl-C does not wait for the update.
+        """
+        self.signal = 0
+        self.grace = 0.0
+        self.limit = math.inf
+        self.activity = ""
+        self._give_up, self._interactive = give_up, interactive
+        self._rank = 0
+        self._launcher: psutil.Process | None = None
+        self._interruption: Interruption | None = None
+        self._beaten = self._raised = self._forcing = self._has_handlers = False
+        self._done = threading.Event()
+
+    @contextmanager
+    def watching(self) -> Iterator[Self]:
+        """A hang leaves this block as a Big2Error; a stop just ends it."""
+        global _listening
+        thread = threading.Thread(target=self._watch, name="big2 watchdog", daemon=True)
+        with ExitStack() as stack:
+            if threading.current_thread() is threading.main_thread():
+                for number in _stop_signals():
+                    stack.callback(
+                        signal.signal, number, signal.signal(number, self._on_signal) or signal.SIG_DFL
+                    )
+                self._has_handlers = True
+            stack.enter_context(clock.read_steadily())
+            thread.start()
+            try:
+                yield self
+            except Interruption as interruption:
+                if interruption.args:
+                    raise Big2Error(str(interruption)) from interruption
+            finally:
+                self._done.set()
+                thread.join()
+                if _listening is self:
+                    _listening = None
+
+    def expect_start(self, rank: int, rank_timeout: float) -> None:
+        """From now on this process is a rank, whose `beat` comes here. There is nothing to save yet."""
+        global _listening
+        self._rank, self.limit, self._beaten = rank, rank_timeout + _EXTRA_AT_START, True
+        _listening = self
+
+    def expect_updates(self, rank_timeout: float, grace: float) -> None:
+        self._beaten = True
+        self.limit, self.grace = rank_timeout, grace
+
+    def end_with_parent(self) -> None:
+        self._launcher = psutil.Process().parent()  # None for one outside this container
+
+    @contextmanager
+    def unlimited(self) -> Iterator[None]:
+        limit, self.limit = self.limit, math.inf
+        try:
+            yield
+        finally:
+            self._beaten = True
+            self.limit = limit
+
+    def beat(self) -> None:
+        self._beaten = True
+        if self._interruption:
+            self._raised = True
+            raise self._interruption
+
+    def interrupt(self, *complaint: str) -> None:
+        """End the run at its next beat, or by force if none comes. Any thread may call this."""
+        self._interruption = self._interruption or Interruption(*complaint)
+
+    def _on_signal(self, number: int, _frame: object) -> None:
+        forced, self._forcing = self._forcing, False
+        again = self._interactive and self.signal and number == signal.SIGINT
+        if not forced:
+            self.signal = number
+        if (forced or again) and not self._done.is_set():
+            self.interrupt()
+            self.beat()
+
+    def _watch(self) -> None:
+        last_progress, modules, stop_asked = clock.now(), 0, math.inf
+        while not self._interruption:
+            if self._done.wait(TICK):
+                return
+            now = clock.now()
+            if self._beaten or modules != len(sys.modules) or (now - last_progress > 0.5 and _is_excused()):
+                self._beaten, last_progress, modules = False, now, len(sys.modules)
+            if self.signal and stop_asked == math.inf:
+                stop_asked = now
+                if self._interactive and self.grace:
+                    tell("\nStopping after this update; Ctrl-C again does not wait for it.")
+            if now - stop_asked >= self.grace:
+                self.interrupt()
+            elif now - last_progress > self.limit:
+                self.interrupt(self._describe_hang())
+            elif self._launcher and _has_ended(self._launcher):
+                self.interrupt(f"the launcher of rank {self._rank} is gone")
+        self._see_interruption_through()
+
+    def _see_interruption_through(self) -> None:
+        if self._ends_within(_WAIT_FOR_A_BEAT):
+            return
+        if self._has_handlers and not self._raised:
+            self._forcing = True
+            _signal_main_thread()
+        if not self._ends_within(_WAIT_FOR_THE_END):
+            self._give_up(str(self._interruption) or f"rank {self._rank} does not stop{self._whereabouts()}")
+
+    def _ends_within(self, seconds: float) -> bool:
+        deadline = clock.now() + seconds
+        while clock.now() < deadline:
+            if self._done.wait(TICK):
+                return True
+        return False
+
+    def _describe_hang(self) -> str:
+        return (
+            f"rank {self._rank} has made no progress for {self.limit:g} s{self._whereabouts()}. "
+            "If it is only slow, raise rank_timeout"
+        )
+
+    def _whereabouts(self) -> str:
+        inside = f" in {self.activity}" if self.activity else ""
+        for frame, line in traceback.walk_stack(sys._current_frames()[threading.main_thread().ident or 0]):
+            if _module_of(frame).partition(".")[0] not in _LIBRARIES:
+                return f"{inside}, at line {line} of {frame.f_code.co_filename} ({frame.f_code.co_qualname})"
+        return inside
+
+
+_listening: Watchdog | None = None
 
 
 def beat() -> None:
-    """Say that this process is getting somewhere."""
-    _progress.set()
+    """Say that this rank is getting somewhere. If the run is to end, this is where it does."""
+    if _listening:
+        _listening.beat()
 
 
 @contextmanager
-def expecting_beats(seconds: float, complaint: Callable[[], str]) -> Iterator[None]:
-    """Exit, with the complaint, after `seconds` without a beat. No peer can notice if all ranks hang."""
-    done = threading.Event()
-
-    def watch() -> None:
-        silence = 0.0  # counted in ticks, so that Ctrl-Z or a sleeping laptop is not taken for a hang
-        while not done.wait(_TICK):
-            silence = 0 if _progress.is_set() else silence + _TICK
-            _progress.clear()
-            if silence > seconds:
-                tell(f"big2: error: {complaint()}")
-                _exit()
-
-    threading.Thread(target=watch, daemon=True).start()
+def inside(activity: str) -> Iterator[None]:
+    """Beat, and name what runs in this block, such as "the bot X", in case it hangs."""
+    beat()
+    watchdog = _listening
+    if watchdog is None:
+        yield
+        return
+    outer, watchdog.activity = watchdog.activity, activity
     try:
         yield
     finally:
-        done.set()
+        watchdog.activity = outer
 
 
-def die_with(parent_id: int) -> None:
-    """End this process when its parent does, even by `kill -9`."""
-
-    def watch() -> None:
-        try:
-            parent = psutil.Process(parent_id)
-            while parent.is_running() and parent.status() != psutil.STATUS_ZOMBIE:
-                time.sleep(_TICK)
-        except psutil.NoSuchProcess:
-            pass
-        _exit()
-
-    if parent_id > 0:  # 0 is a parent outside this container
-        threading.Thread(target=watch, daemon=True).start()
+def _stop_signals() -> list[int]:
+    """SIGHUP and SIGBREAK each exist on some systems only. One that is ignored, as under nohup, stays so."""
+    others = [getattr(signal, name) for name in ("SIGTERM", "SIGHUP", "SIGBREAK") if hasattr(signal, name)]
+    return [signal.SIGINT, *(number for number in others if signal.getsignal(number) != signal.SIG_IGN)]
 
 
-def _exit() -> None:
-    try:
-        console.show_cursor()  # the live display hides it
-    finally:
-        os._exit(1)
+def _signal_main_thread() -> None:
+    """Only a real signal wakes a thread that sleeps or waits."""
+    if hasattr(signal, "pthread_kill"):
+        signal.pthread_kill(threading.main_thread().ident or 0, signal.SIGINT)
+    else:
+        signal.raise_signal(signal.SIGINT)
+
+
+def _is_excused() -> bool:
+    stacks = map(traceback.walk_stack, sys._current_frames().values())
+    return any(_module_of(frame) in _EXCUSED_MODULES for stack in stacks for frame, _ in stack)
+
+
+def _module_of(frame: FrameType) -> str:
+    return str(frame.f_globals.get("__name__"))
+
+
+def _has_ended(process: psutil.Process) -> bool:
+    with suppress(psutil.NoSuchProcess):
+        return not process.is_running() or process.status() == psutil.STATUS_ZOMBIE
+    return True

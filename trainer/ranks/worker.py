@@ -1,74 +1,97 @@
 """The life of one rank, from its settings to its summary."""
 
-import ctypes
-import platform
-from collections.abc import Callable
+from collections.abc import Iterator
+from contextlib import ExitStack, contextmanager
 from functools import partial
-from pathlib import Path
-from typing import Any
 
 import torch
+from threadpoolctl import threadpool_limits
 
 from big2.errors import Big2Error
-from big2.shell import command_line
 
 from ..learning.rollout import play_games
 from ..learning.streams import streams
 from ..loop import Trainer
-from ..reporting.console import tell
 from ..reporting.recorder import Recorder
-from ..reporting.report import print_summary
+from ..reporting.report import print_stopped, print_summary
 from ..storage.checkpoint import Checkpoint
 from ..storage.folder import RunFolder
 from ..storage.opponent_names import find_bots_in
 from ..storage.start import starting_point
 from .group import Ranks
+from .job import GRACE_SECONDS, Job, RankError, Result
+from .memory import explaining_lack_of_memory, keeping_freed_memory
+from .memory import keep_freed_memory as keep_freed_memory
+from .watchdog import Interruption, Watchdog
 
-_M_TRIM_THRESHOLD, _M_MMAP_THRESHOLD = -1, -3  # from malloc.h
 
-
-def work(
-    run: Path | None, given: dict[str, Any], ranks: Ranks, local_rank: int, stop_requested: Callable[[], bool]
-) -> bool:
-    """Train, and return whether the budget was reached. Nothing is written until all input proves good."""
-    torch.set_num_threads(1)
-    keep_freed_memory()
-    with RunFolder(run) as folder:  # only the leader touches it
-        start = ranks.share(ranks.on_leader(lambda: starting_point(folder, given, ranks.size)))
+def work(job: Job, ranks: Ranks, local_rank: int, watchdog: Watchdog) -> Result:
+    """Train until the budget is spent or a signal comes. Nothing is written until all input proves good."""
+    with _torch_set_up_for_training(), keeping_freed_memory(), RunFolder(job.run_dir) as folder:
+        job = ranks.together(job.with_code)
+        with explaining_lack_of_memory(job.likely_settings({}), ranks.size):
+            start = ranks.share(
+                ranks.on_leader(lambda: starting_point(folder, job.given, ranks.size, job.network))
+            )
         assert start is not None
         find_bots_in(start.progress.opponent_folders)
-        trainer = _prepare(start, ranks, local_rank)
-        recorder = ranks.on_leader(lambda: Recorder(folder, start, trainer.learner.precision))
+        with explaining_lack_of_memory(start.settings, ranks.size):
+            watchdog.expect_start(ranks.rank, start.settings.rank_timeout)
+            trainer = _prepare(job, start, ranks, local_rank)
+            return _train(job, trainer, folder, watchdog)
+
+
+def _train(job: Job, trainer: Trainer, folder: RunFolder, watchdog: Watchdog) -> Result:
+    """Only the leader touches `folder`, and has a recorder."""
+    ranks, settings, finished = trainer.ranks, trainer.settings, False
+
+    recorder = ranks.on_leader(lambda: Recorder(folder, trainer.checkpoint, trainer.learner.precision))
+    with ExitStack() as stack:
+        if recorder:
+            stack.callback(recorder.close)
+        path = ranks.share(folder.path if recorder else None)
+        watchdog.expect_updates(settings.rank_timeout, GRACE_SECONDS)
         try:
-            with ranks.training(trainer.learner.network.device, start.settings.rank_timeout):
-                trainer.train(recorder, stop_requested)
-        finally:
-            if recorder:
-                recorder.close()
+            with ranks.waiting_at_most(settings.rank_timeout):
+                trainer.train(recorder, lambda: bool(watchdog.signal))
+            finished = trainer.share_used >= 1
+        except Interruption as interruption:
+            if interruption.args:
+                raise
+        except RankError:
+            if not watchdog.signal:  # or the missing rank has only stopped sooner
+                raise
 
-        progress, finished = trainer.checkpoint.progress, trainer.share_used >= 1
-        if finished:
-            result = trainer.opponents.last_result or trainer.opponents.score(trainer.learner.network, ranks)
-            if ranks.leader:
-                print_summary(folder.path, start.settings, progress, result)
-        elif ranks.leader:
-            resume = command_line("big2", "train", "--run-dir", folder.path)
-            tell(f"Stopped and saved after update {progress.update:,}. To go on: {resume}")
-        return finished
-
-
-def keep_freed_memory() -> None:
-    """glibc would hand each step's tensors back to the system, and fault them in again for the next."""
-    if platform.libc_ver()[0] == "glibc":
-        mallopt = ctypes.CDLL(None).mallopt
-        mallopt(_M_TRIM_THRESHOLD, 256 << 20)
-        mallopt(_M_MMAP_THRESHOLD, 16 << 20)
+    progress = trainer.checkpoint.progress
+    if finished:
+        match = trainer.opponents.last_result or trainer.opponents.score(trainer.learner.network, ranks)
+        ranks.on_leader(lambda: print_summary(folder.path, settings, progress, match))
+    elif recorder:
+        print_stopped(folder.path, settings, recorder.saved_update)
+    return Result(path, recorder.saved_update if recorder else progress.update, finished)
 
 
-def _prepare(start: Checkpoint, ranks: Ranks, local_rank: int) -> Trainer:
-    trainer = ranks.together(lambda: Trainer(start, ranks, _device(start.settings.device, local_rank)))
+@contextmanager
+def _torch_set_up_for_training() -> Iterator[None]:
+    """This process may be the user's own, so all is put back afterwards: the random state too."""
+    gpus = range(torch.cuda.device_count() if torch.cuda.is_initialized() else 0)  # type: ignore[no-untyped-call]
+    with ExitStack() as stack:
+        stack.callback(torch.set_num_threads, torch.get_num_threads())
+        stack.callback(torch.set_default_dtype, torch.get_default_dtype())
+        if gpus:
+            stack.callback(torch.cuda.set_device, torch.cuda.current_device())
+        with threadpool_limits(1), torch.random.fork_rng(gpus), torch.enable_grad():
+            torch.set_num_threads(1)
+            torch.set_default_dtype(torch.float32)
+            yield
+
+
+def _prepare(job: Job, start: Checkpoint, ranks: Ranks, local_rank: int) -> Trainer:
+    device = ranks.together(lambda: _device(start.settings.device, local_rank))
+    trainer = ranks.together(lambda: Trainer(start, ranks, device))
     for my_turn in (local_rank == 0, local_rank != 0):  # one rank of a machine compiles for all of them
         ranks.together(partial(_warm_up, trainer) if my_turn else lambda: None)
+    ranks.connect(device)
     return trainer
 
 
@@ -76,15 +99,28 @@ def _device(name: str, local_rank: int) -> torch.device:
     if name == "cpu":
         return torch.device("cpu")
     if not torch.cuda.is_available():
-        raise Big2Error(f"device is cuda, but torch {torch.__version__} finds no GPU")
+        raise Big2Error(f"device is cuda, but torch {torch.__version__} finds no GPU. {_why_no_gpu()}")
     if local_rank >= torch.cuda.device_count():
         raise Big2Error(f"each worker needs its own GPU, and this machine has {torch.cuda.device_count()}")
     torch.cuda.set_device(local_rank)
     return torch.device("cuda", local_rank)
 
 
+def _why_no_gpu() -> str:
+    if torch.backends.cuda.is_built():  # type: ignore[no-untyped-call]
+        return (
+            f"It is built for CUDA {torch.version.cuda}: check that nvidia-smi shows a GPU and a driver "
+            "for that version, and that CUDA_VISIBLE_DEVICES does not hide it"
+        )
+    return (
+        "It is a CPU-only build, which is what pip installs on Windows and macOS. For an NVIDIA GPU, run "
+        "`pip uninstall torch` and install a CUDA build, with the command from "
+        "https://pytorch.org/get-started/locally/"
+    )
+
+
 def _warm_up(trainer: Trainer) -> None:
-    """Play a few games, so that compiling the kernels counts towards neither the budget nor a time-out."""
+    """Play a few games, so that compiling the kernels does not count towards the budget."""
     settings, learner = trainer.settings.model_copy(update={"games_per_update": 4}), trainer.learner
     random = streams(settings, 0, 0)
     opponents = trainer.opponents.for_games(random.opponents)
