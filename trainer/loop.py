@@ -36,7 +36,12 @@ class Trainer:
     def share_used(self) -> float:
         return self.settings.share_used(self.checkpoint.progress.games, self.checkpoint.progress.seconds)
 
-    def train(self, recorder: Recorder | None, stop_requested: Callable[[], bool]) -> None:
+    def train(
+        self,
+        recorder: Recorder | None,
+        stop_requested: Callable[[], bool],
+        on_update: Callable[[dict[str, Any]], None] = lambda _: None,
+    ) -> None:
         """Train until the budget is spent or any rank is asked to stop. Only the leader has a `recorder`."""
         undone_in_a_row, stop = 0, False
         self.ranks.watch.lap()
@@ -52,6 +57,7 @@ class Trainer:
                 last = stop or stuck or self.share_used >= 1
                 with self.ranks.watch.phase("checkpoint"):
                     self.checkpoint = recorder.record(self.checkpoint, metrics, last=last)
+            on_update(metrics)
             if stuck:
                 raise Big2Error(
                     f"{undone_in_a_row} updates in a row were undone, so training has stopped. "

@@ -13,7 +13,7 @@ from big2.rules import Rules
 from big2.view import MoveLike, View
 
 from ..ranks.group import Ranks
-from ..ranks.watchdog import beat
+from ..ranks.watchdog import beat, inside
 from ..settings import Settings
 from .rollout import points_per_reward
 
@@ -51,18 +51,19 @@ class Opponents:
 
 
 class _WatchedBot:
-    """A slow bot is not a hung one: each of its moves is progress."""
+    """A slow bot is not a hung one: each of its moves is progress. One that does hang is named."""
 
     def __init__(self, bot: Agent) -> None:
         self.name, self._bot = name_of(bot), bot
 
     def choose(self, view: View) -> MoveLike:
-        beat()
-        return self._bot.choose(view)
+        with inside(f"the bot {self.name}"):
+            return self._bot.choose(view)
 
 
 def _load(name: str, rules: Rules) -> Agent:
-    agent = load_agent(name, rules=rules)
+    with inside(f"the bot {name}"):
+        agent = load_agent(name, rules=rules)
     return agent if isinstance(agent, BatchAgent) else _WatchedBot(agent)
 
 

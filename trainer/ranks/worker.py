@@ -1,8 +1,10 @@
 """The life of one rank, from its settings to its summary."""
 
+import math
 from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager
 from functools import partial
+from typing import Any
 
 import torch
 from threadpoolctl import threadpool_limits
@@ -45,6 +47,11 @@ def _train(job: Job, trainer: Trainer, folder: RunFolder, watchdog: Watchdog) ->
     """Only the leader touches `folder`, and has a recorder."""
     ranks, settings, finished = trainer.ranks, trainer.settings, False
 
+    def after_update(metrics: dict[str, Any]) -> None:
+        if on_update := job.on_update:  # the user's own time: neither training nor a hang
+            with ranks.watch.stopped(), watchdog.unlimited(), ranks.waiting_at_most(math.inf):
+                ranks.on_leader(lambda: on_update(dict(metrics)))
+
     recorder = ranks.on_leader(lambda: Recorder(folder, trainer.checkpoint, trainer.learner.precision))
     with ExitStack() as stack:
         if recorder:
@@ -53,7 +60,7 @@ def _train(job: Job, trainer: Trainer, folder: RunFolder, watchdog: Watchdog) ->
         watchdog.expect_updates(settings.rank_timeout, GRACE_SECONDS)
         try:
             with ranks.waiting_at_most(settings.rank_timeout):
-                trainer.train(recorder, lambda: bool(watchdog.signal))
+                trainer.train(recorder, lambda: bool(watchdog.signal), after_update)
             finished = trainer.share_used >= 1
         except Interruption as interruption:
             if interruption.args:
