@@ -17,7 +17,9 @@ FORMAT = Format("config file", [settings_to_version_2])
 
 
 def config_text(settings: Settings) -> str:
-    return tomli_w.dumps({"version": FORMAT.version, **settings.model_dump(exclude_none=True)})
+    values, rules = settings.model_dump(exclude_none=True), settings.rules_table
+    values["rules"] = rules["base"] if len(rules) == 1 else rules  # a preset needs no table
+    return tomli_w.dumps({"version": FORMAT.version, **values})
 
 
 def read_config(path: Path) -> dict[str, Any]:
