@@ -32,6 +32,7 @@ def main() -> None:
 class _Worker:
     def __init__(self) -> None:
         self._watchdog = Watchdog(lambda reason: self._send_error(Big2Error(reason)))
+        self._torch_is_loaded = False
         self._store_entries: dict[str, bytes] = {}
         self._orders: queue.SimpleQueue[list[Any]] = queue.SimpleQueue()
         # The pipes become the channel's alone. What C code prints goes to standard error, which is inherited.
@@ -65,6 +66,7 @@ class _Worker:
         from .stores import RelayedStore
         from .worker import work
 
+        self._torch_is_loaded = True
         store = RelayedStore(self._store_entries, partial(self._channel.send, "set"))
         with closing(Ranks(rank, size, store)) as ranks:
             return work(job, ranks, rank, self._watchdog)
@@ -97,8 +99,8 @@ class _Worker:
     def _show_signs_of_life(self) -> None:
         """Code that never lets another thread run blinds the watchdog, and silences this too."""
         while True:
-            # Loading torch's libraries is such code, and may be slow.
-            seconds = self._watchdog.limit if "big2.trainer.loop" in sys.modules else START_SECONDS
+            # Loading torch's libraries is such code too, and may rightly be slow.
+            seconds = self._watchdog.limit if self._torch_is_loaded else START_SECONDS
             self._channel.send("alive", seconds + _SLACK_SECONDS)
             time.sleep(1)
 

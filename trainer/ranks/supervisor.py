@@ -120,14 +120,17 @@ class _Supervisor:
             self._serve()
 
     def _serve(self) -> None:
-        """Handle one message. The wait is short, since on Windows no signal is heard during it."""
         try:
-            rank, *message = self._inbox.get(timeout=TICK)
+            message = self._inbox.get(timeout=TICK)  # briefly, since on Windows no signal is heard meanwhile
         except queue.Empty:
-            for rank, deadline in list(self._deadlines.items()):
-                if clock.now() > deadline:
-                    self._fail(rank, RankError(f"rank {rank} died or stopped answering"))
-            return
+            pass
+        else:
+            self._handle(*message)
+        if self._inbox.empty():
+            for rank in [rank for rank, deadline in self._deadlines.items() if clock.now() > deadline]:
+                self._fail(rank, RankError(f"rank {rank} died or stopped answering"))
+
+    def _handle(self, rank: int, *message: Any) -> None:
         match message:
             case "alive", seconds if rank in self._deadlines:
                 self._deadlines[rank] = clock.now() + seconds

@@ -1,6 +1,7 @@
 """What breaks into a run from outside its loop: a signal to stop, or the finding that it hangs."""
 
 import math
+import os
 import signal
 import sys
 import threading
@@ -8,7 +9,7 @@ import traceback
 from collections.abc import Callable, Iterator
 from contextlib import ExitStack, contextmanager, suppress
 from types import FrameType
-from typing import Self
+from typing import Any, Self
 
 import psutil
 
@@ -53,24 +54,25 @@ class Watchdog:
         self.limit = math.inf
         self.activity = ""
         self._give_up, self._interactive = give_up, interactive
-        self._rank = 0
+        self._rank, self._process_id = 0, os.getpid()
+        self._extra_seconds = 0.0
+        self._old_handlers: dict[int, Any] = {}
         self._launcher: psutil.Process | None = None
         self._interruption: Interruption | None = None
-        self._beaten = self._raised = self._forcing = self._has_handlers = False
+        self._beaten = self._raised = self._forcing = False
         self._done = threading.Event()
 
     @contextmanager
     def watching(self) -> Iterator[Self]:
         """A hang leaves this block as a Big2Error; a stop just ends it."""
         global _listening
+        outer = _listening  # a callback may train another run
         thread = threading.Thread(target=self._watch, name="big2 watchdog", daemon=True)
         with ExitStack() as stack:
             if threading.current_thread() is threading.main_thread():
                 for number in _stop_signals():
-                    stack.callback(
-                        signal.signal, number, signal.signal(number, self._on_signal) or signal.SIG_DFL
-                    )
-                self._has_handlers = True
+                    self._old_handlers[number] = signal.signal(number, self._on_signal) or signal.SIG_DFL
+                    stack.callback(signal.signal, number, self._old_handlers[number])
             stack.enter_context(clock.read_steadily())
             thread.start()
             try:
@@ -82,7 +84,7 @@ class Watchdog:
                 self._done.set()
                 thread.join()
                 if _listening is self:
-                    _listening = None
+                    _listening = outer
 
     def expect_start(self, rank: int, rank_timeout: float) -> None:
         """From now on this process is a rank, whose `beat` comes here. There is nothing to save yet."""
@@ -98,13 +100,14 @@ class Watchdog:
         self._launcher = psutil.Process().parent()  # None for one outside this container
 
     @contextmanager
-    def unlimited(self) -> Iterator[None]:
-        limit, self.limit = self.limit, math.inf
+    def allowing(self, extra_seconds: float) -> Iterator[None]:
+        """For a block that may rightly go without a beat for longer than `limit`."""
+        self._extra_seconds = extra_seconds
         try:
             yield
         finally:
             self._beaten = True
-            self.limit = limit
+            self._extra_seconds = 0
 
     def beat(self) -> None:
         self._beaten = True
@@ -117,6 +120,10 @@ class Watchdog:
         self._interruption = self._interruption or Interruption(*complaint)
 
     def _on_signal(self, number: int, _frame: object) -> None:
+        if os.getpid() != self._process_id:  # a fork by the user's code, which has no watchdog
+            signal.signal(number, self._old_handlers[number])
+            signal.raise_signal(number)
+            return
         forced, self._forcing = self._forcing, False
         again = self._interactive and self.signal and number == signal.SIGINT
         if not forced:
@@ -139,7 +146,7 @@ class Watchdog:
                     tell("\nStopping after this update; Ctrl-C again does not wait for it.")
             if now - stop_asked >= self.grace:
                 self.interrupt()
-            elif now - last_progress > self.limit:
+            elif now - last_progress > self.limit + self._extra_seconds:
                 self.interrupt(self._describe_hang())
             elif self._launcher and _has_ended(self._launcher):
                 self.interrupt(f"the launcher of rank {self._rank} is gone")
@@ -148,7 +155,7 @@ class Watchdog:
     def _see_interruption_through(self) -> None:
         if self._ends_within(_WAIT_FOR_A_BEAT):
             return
-        if self._has_handlers and not self._raised:
+        if self._old_handlers and not self._raised:
             self._forcing = True
             _signal_main_thread()
         if not self._ends_within(_WAIT_FOR_THE_END):

@@ -21,7 +21,7 @@ from ..storage.folder import RunFolder
 from ..storage.opponent_names import find_bots_in
 from ..storage.start import starting_point
 from .group import Ranks
-from .job import GRACE_SECONDS, Job, RankError, Result
+from .job import GRACE_SECONDS, START_SECONDS, Job, RankError, Result
 from .memory import explaining_lack_of_memory, keeping_freed_memory
 from .memory import keep_freed_memory as keep_freed_memory
 from .watchdog import Interruption, Watchdog
@@ -49,10 +49,11 @@ def _train(job: Job, trainer: Trainer, folder: RunFolder, watchdog: Watchdog) ->
 
     def after_update(metrics: dict[str, Any]) -> None:
         if on_update := job.on_update:  # the user's own time: neither training nor a hang
-            with ranks.watch.stopped(), watchdog.unlimited(), ranks.waiting_at_most(math.inf):
+            with ranks.watch.stopped(), watchdog.allowing(math.inf), ranks.waiting_at_most(math.inf):
                 ranks.on_leader(lambda: on_update(dict(metrics)))
 
-    recorder = ranks.on_leader(lambda: Recorder(folder, trainer.checkpoint, trainer.learner.precision))
+    with watchdog.allowing(START_SECONDS):  # a long run has gigabytes of metrics to read
+        recorder = ranks.on_leader(lambda: Recorder(folder, trainer.checkpoint, trainer.learner.precision))
     with ExitStack() as stack:
         if recorder:
             stack.callback(recorder.close)
