@@ -3,7 +3,7 @@
 import copy
 from collections import Counter
 from collections.abc import Iterable, Sequence
-from typing import Self
+from typing import Self, overload
 
 import numpy as np
 
@@ -11,33 +11,58 @@ from big2.cards import HAND_SIZE, SEATS, from_bits, parse_cards, to_bits
 from big2.engine.actions import NUM_ACTIONS
 from big2.engine.batch import GameBatch
 from big2.engine.deals import check_seed, seeded_deals
-from big2.engine.jit import Bytes
+from big2.engine.jit import Bytes, Ints
+from big2.engine.turns import NO_LEADER
 from big2.errors import Big2Error
 from big2.rules import Rules, RulesLike, load_rules
-from big2.view import Move, MoveLike, Play, View, action_id, read_log
-
-_ONLY_GAME = np.zeros(1, np.int64)
+from big2.view import (
+    ONLY_ROW,
+    Move,
+    MoveLike,
+    Play,
+    View,
+    action_id,
+    check_seat,
+    join_structs,
+    read_log,
+    shared_rules,
+)
 
 
 class Game:
-    """One game of Big 2, dealt from `seed`. It can be copied and pickled at any point."""
+    """One game of Big 2, dealt from `seed`. It can be copied and pickled at any point.
 
-    def __init__(self, seed: int | None = None, rules: RulesLike = "classic") -> None:
+    With `leader`, that seat leads with any play, as the last winner does in a match. Without it, the holder
+    of the lowest card opens.
+    """
+
+    def __init__(
+        self, seed: int | None = None, rules: RulesLike = "classic", *, leader: int | None = None
+    ) -> None:
         self.seed: int | None = check_seed(seed)
-        self._games = GameBatch(load_rules(rules), seeded_deals(self.seed, 0, 1))
+        self._games = _started(load_rules(rules), seeded_deals(self.seed, 0, 1), leader)
 
     @classmethod
-    def from_deal(cls, deal: Sequence[str | Iterable[str]], rules: RulesLike = "classic") -> Self:
-        """A game from four hands of 13 cards. Its `seed` is None."""
+    def from_deal(
+        cls, deal: Sequence[str | Iterable[str]], rules: RulesLike = "classic", *, leader: int | None = None
+    ) -> Self:
+        """A game from a hand of 13 cards for each player. Its `seed` is None."""
         rules = load_rules(rules)
+        hands = np.zeros((1, SEATS), np.int64)
+        hands[0, : rules.players] = [to_bits(hand, rules.suits) for hand in _parse_deal(deal, rules.players)]
         game = cls.__new__(cls)
-        game.seed = None
-        game._games = GameBatch(rules, np.array([[to_bits(hand, rules.suits) for hand in _parse_deal(deal)]]))
+        game.seed, game._games = None, _started(rules, hands, leader)
         return game
 
     @property
     def rules(self) -> Rules:
         return self._games.rules
+
+    @property
+    def leader(self) -> int | None:
+        """The seat that was given the first lead; None if the lowest card opened."""
+        leader = int(self._games.tables["leader"][0])
+        return None if leader == NO_LEADER else leader
 
     @property
     def seat(self) -> int:
@@ -51,30 +76,28 @@ class Game:
     @property
     def scores(self) -> tuple[int, ...]:
         """Each seat's points, which sum to zero; all zero until the game is over."""
-        return tuple(self._games.scores()[0].tolist())
+        return tuple(self._games.scores()[0, : self.rules.players].tolist())
 
     @property
     def hands(self) -> tuple[tuple[str, ...], ...]:
-        return tuple(from_bits(hand, self.rules.suits) for hand in self._games.hands[0])
+        """The cards that each seat holds now, from low to high."""
+        return tuple(from_bits(hand, self.rules.suits) for hand in self._games.hands[0, : self.rules.players])
 
     @property
     def deal(self) -> tuple[str, ...]:
-        """The four hands as they were dealt, in the form that `from_deal` takes."""
-        dealt = self._games.hands[0] | self._games.tables["played"][0]
+        """The hands as they were dealt, in the form that `from_deal` takes."""
+        dealt = self._games.deals[0, : self.rules.players]
         return tuple(" ".join(from_bits(hand, self.rules.suits)) for hand in dealt)
 
     @property
     def plays(self) -> tuple[Play, ...]:
         """Every move so far, with the passes and a first card that the deal played."""
-        return read_log(self._games.log(0), self.rules)
+        return read_log(self._games.log(0), self._games.actions()[0], self.rules)
 
     def view(self, seat: int | None = None) -> View:
         """What `seat` knows now; by default, the seat to move."""
-        if seat is None:
-            seat = self.seat
-        if not isinstance(seat, int | np.integer) or not 0 <= seat < SEATS:
-            raise Big2Error(f"a seat is 0, 1, 2 or 3, not {seat!r:.200}")
-        return View(self._games.views(_ONLY_GAME, np.array([seat], np.int64)), self._games.log(0))
+        seat = self.seat if seat is None else check_seat(seat, self.rules)
+        return View(self._games.views(ONLY_ROW, np.array([seat], np.int64)), self._games.log(0))
 
     def legal_moves(self) -> list[Move]:
         return self.view().legal_moves()
@@ -85,7 +108,7 @@ class Game:
     def play(self, move: MoveLike) -> None:
         """Make a move, given as a `Move`, its text or its action id. An illegal one changes nothing."""
         action = self.view().move(move).action if isinstance(move, Move | str) else action_id(move)
-        if not 0 <= action < NUM_ACTIONS or self._games.try_play(_ONLY_GAME, np.array([action])) >= 0:
+        if not 0 <= action < NUM_ACTIONS or self._games.try_play(ONLY_ROW, np.array([action])) >= 0:
             raise self._games.error(0, action)
 
     def copy(self) -> Self:
@@ -104,18 +127,74 @@ class Game:
         return "\n".join(lines)
 
 
+class GameSequence(Sequence[Game]):
+    """Many games, kept in arrays. Indexing gives a copy of one as a `Game`, and a slice gives a sequence."""
+
+    def __init__(self, games: GameBatch) -> None:
+        self._games = games
+
+    @property
+    def rules(self) -> Rules:
+        return self._games.rules
+
+    @property
+    def scores(self) -> Ints:
+        """Games × players; zero for a game that is not over."""
+        return self._games.scores()[:, : self.rules.players]
+
+    def __len__(self) -> int:
+        return len(self._games)
+
+    @overload
+    def __getitem__(self, index: int) -> Game: ...
+
+    @overload
+    def __getitem__(self, index: slice | Ints | list[int]) -> "GameSequence": ...
+
+    def __getitem__(self, index: int | slice | Ints | list[int]) -> "Game | GameSequence":
+        if isinstance(index, int | np.integer):
+            return game_at(self._games, range(len(self))[index])
+        return GameSequence(self._games.take(np.arange(len(self))[index]))
+
+    def __repr__(self) -> str:
+        return f"<{len(self):,} games under {self.rules}>"
+
+
 def game_at(games: GameBatch, row: int) -> Game:
     """A copy of one of many games."""
-    game = Game(0, games.rules)
-    game.seed = None
-    one = game._games
-    one.hands[0], one.tables[0], one.logs[0] = games.hands[row], games.tables[row], games.logs[row]
+    game = Game.__new__(Game)
+    game.seed, game._games = None, games.take(np.array([row]))
     return game
 
 
-def _parse_deal(deal: Sequence[str | Iterable[str]]) -> list[tuple[str, ...]]:
-    if isinstance(deal, str) or not isinstance(deal, Sequence | np.ndarray) or len(deal) != SEATS:
-        raise Big2Error(f"a deal is a list of {SEATS} hands, each of {HAND_SIZE} cards as text")
+def live_batch(games: Game | GameSequence) -> GameBatch:
+    """The engine's arrays behind a game or a sequence. They are not a copy: a move in them is a move in it."""
+    return games._games
+
+
+def batch_of_games(games: Game | Iterable[Game]) -> GameBatch:
+    """A copy of one game or many as the engine's batch."""
+    if isinstance(games, Game | GameSequence):
+        return games._games.take(np.arange(len(games._games)))
+    listed = list(games) if isinstance(games, Iterable) else []
+    if not listed or not all(isinstance(game, Game) for game in listed):
+        raise Big2Error(f"expected a Game, or a list of one or more, not {games!r:.200}")
+    return GameBatch.at(
+        shared_rules(game.rules for game in listed),
+        np.concatenate([game._games.hands for game in listed]),
+        join_structs([game._games.tables for game in listed]),
+        join_structs([game._games.logs for game in listed]),
+    )
+
+
+def _started(rules: Rules, hands: Ints, leader: int | None) -> GameBatch:
+    leaders = None if leader is None else np.array([check_seat(leader, rules, "the leader")])
+    return GameBatch(rules, hands, leaders)
+
+
+def _parse_deal(deal: Sequence[str | Iterable[str]], players: int) -> list[tuple[str, ...]]:
+    if isinstance(deal, str) or not isinstance(deal, Sequence | np.ndarray) or len(deal) != players:
+        raise Big2Error(f"a deal is a list of {players} hands, each of {HAND_SIZE} cards as text")
     hands = []
     for seat, hand in enumerate(deal):
         try:

@@ -1,6 +1,7 @@
 """What one seat knows, in text: its hand, the moves so far, and the moves open to it."""
 
 import operator
+from collections.abc import Iterable
 from dataclasses import dataclass, field
 from functools import cached_property
 from typing import NamedTuple, SupportsIndex, TypeAlias
@@ -9,17 +10,18 @@ import numpy as np
 
 from big2.cards import HAND_SIZE, SEATS, from_bits, parse_cards, to_bits
 from big2.engine.actions import ACTION_OF_SLOTS, NUM_ACTIONS
-from big2.engine.jit import Bytes, Structs
+from big2.engine.batch import logged_actions
+from big2.engine.jit import Bytes, Ints, Structs
 from big2.engine.ranking import KINDS
 from big2.engine.rulebook import rulebook
-from big2.engine.turns import LEGAL
+from big2.engine.turns import LEGAL, LOG_ENTRY
 from big2.engine.verdicts import action_error, examine, why_illegal
 from big2.engine.views import Choices, ViewBatch
-from big2.errors import IllegalMoveError, InvalidMoveError
+from big2.errors import Big2Error, IllegalMoveError, InvalidMoveError
 from big2.observations import encode, get_layout, move_features
 from big2.rules import Rules
 
-HIDDEN_ACTION = -1
+ONLY_ROW = np.zeros(1, np.int64)  # of a batch of one
 
 
 @dataclass(frozen=True)
@@ -51,9 +53,8 @@ class View:
     """One seat's knowledge at one moment. It is a copy, and holds nothing of the other hands."""
 
     def __init__(self, views: ViewBatch, log: Structs) -> None:
-        self._views = views  # a batch of one
         self._log = log.copy()
-        self._log["action"][(log["seat"] != views.seats[0]) & (log["cards"] != 0)] = HIDDEN_ACTION
+        self._views = views._replace(history=(self._log[None], ONLY_ROW))  # a batch of one
 
     @property
     def rules(self) -> Rules:
@@ -76,17 +77,21 @@ class View:
     @property
     def cards_left(self) -> tuple[int, ...]:
         """The size of each seat's hand."""
-        return tuple(HAND_SIZE - played.bit_count() for played in self._views.tables["played"][0].tolist())
+        played = self._views.tables["played"][0, : self.rules.players].tolist()
+        return tuple(HAND_SIZE - cards.bit_count() for cards in played)
 
     @property
     def passed(self) -> tuple[bool, ...]:
         """For each seat, whether it has passed and that pass still stands."""
-        return tuple(bool(self._views.tables["passed"][0] >> seat & 1) for seat in range(SEATS))
+        passed = self._views.tables["passed"][0]
+        return tuple(bool(passed >> seat & 1) for seat in range(self.rules.players))
 
     @cached_property
     def plays(self) -> tuple[Play, ...]:
         """Every move so far, with the passes and a first card that the deal played."""
-        return read_log(self._log, self.rules)
+        tables, dealt = self._views.tables, np.zeros((1, SEATS), np.int64)
+        dealt[0, self.seat] = self._views.hands[0] | tables["played"][0, self.seat]
+        return read_log(self._log, logged_actions(dealt, tables, self._log[None])[0], self.rules)
 
     @property
     def to_beat(self) -> Play | None:
@@ -145,11 +150,58 @@ class View:
         return Move(from_bits(cards, self.rules.suits), KINDS[kind], action)
 
 
-def read_log(log: Structs, rules: Rules) -> tuple[Play, ...]:
+def view_at(views: ViewBatch, row: int) -> View:
+    """One of many views."""
+    one = views.take(np.array([row]))
+    return View(one, one.logs[0])
+
+
+def batch_of_views(views: View | Iterable[View]) -> ViewBatch:
+    """One view or many as the engine's batch, which callers must not write to."""
+    if isinstance(views, View):
+        return views._views
+    listed = list(views) if isinstance(views, Iterable) else []
+    if not listed or not all(isinstance(view, View) for view in listed):
+        raise Big2Error(f"expected a View, or a list of one or more, not {views!r:.200}")
+    logs = np.zeros((len(listed), max(len(view._log) for view in listed)), LOG_ENTRY)
+    for row, view in enumerate(listed):
+        logs[row, : len(view._log)] = view._log
+    return ViewBatch(
+        shared_rules(view.rules for view in listed),
+        np.concatenate([view._views.seats for view in listed]),
+        np.concatenate([view._views.hands for view in listed]),
+        join_structs([view._views.tables for view in listed]),
+        (logs, np.arange(len(listed))),
+    )
+
+
+def shared_rules(rules: Iterable[Rules]) -> Rules:
+    first, *others = dict.fromkeys(rules)
+    if others:
+        raise Big2Error(f"one list cannot mix rules, and this one has '{first}' and '{others[0]}'")
+    return first
+
+
+def join_structs(arrays: list[Structs]) -> Structs:
+    """Like `np.concatenate`, which compares the types field by field and so is far slower."""
+    joined = np.frombuffer(bytearray().join(array.tobytes() for array in arrays), arrays[0].dtype)
+    return joined.reshape(-1, *arrays[0].shape[1:])
+
+
+def read_log(log: Structs, actions: Ints, rules: Rules) -> tuple[Play, ...]:
     return tuple(
         Play(seat, Move(from_bits(cards, rules.suits), KINDS[kind], action))
-        for cards, action, seat, kind in log.tolist()
+        for (cards, seat, kind, _), action in zip(log.tolist(), actions.tolist(), strict=True)
     )
+
+
+def check_seat(seat: object, rules: Rules, what: str = "a seat") -> int:
+    """`seat` as a plain int, if a table under these rules has it."""
+    if not isinstance(seat, int | np.integer) or not 0 <= seat < rules.players:
+        seats = ", ".join(map(str, range(rules.players - 1))) + f" or {rules.players - 1}"
+        table = f"at a table of {rules.players}, " if rules.players < SEATS else ""
+        raise Big2Error(f"{table}{what} is {seats}, not {seat!r:.200}")
+    return int(seat)
 
 
 def action_id(action: object) -> int:

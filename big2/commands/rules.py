@@ -23,12 +23,12 @@ def main(arguments: Sequence[str]) -> None:
 
 def _list_presets() -> None:
     for name in PRESETS:
-        print(f"{name:<11}{PRESET_SUMMARIES[name]}")
+        print(f"{name:<15}{PRESET_SUMMARIES[name]}")
     rows = [["switch", *PRESETS]]
     rows += [[name, *(switch_text(getattr(rules, name)) for rules in PRESETS.values())] for name in SWITCHES]
     print()
     for row in rows:
-        print("".join(f"{cell:<12}" for cell in row).rstrip())
+        print("".join(f"{cell:<15}" for cell in row).rstrip())
     print("\nbig2 rules NAME explains one. House rules are a TOML file with a base and what differs:\n")
     print('  base = "standard"\n  bombs = true')
 

@@ -1,30 +1,62 @@
 """Many games in arrays. `Game`, `VectorEnv`, the arena and the trainer are all built on this."""
 
+import copy
+from typing import Self
+
 import numpy as np
 
 from big2.cards import SEATS
-from big2.engine import turns
-from big2.engine.actions import NUM_ACTIONS, SLOTS_OF_ACTION
-from big2.engine.bits import cards_in, count
+from big2.engine import scoring, turns
+from big2.engine.actions import ACTION_OF_SLOTS, NUM_ACTIONS, SLOTS_OF_ACTION
+from big2.engine.bits import cards_in, count, slots_of
 from big2.engine.jit import Ints, Structs, kernel
 from big2.engine.ranking import classify
 from big2.engine.rulebook import rulebook
 from big2.engine.verdicts import action_error
 from big2.engine.views import ViewBatch
 from big2.errors import Big2Error
-from big2.rules import Rules
+from big2.rules.switches import Rules
 
 
 class GameBatch:
-    """Games that start from `hands` (games × 4 bitboards). `rows` picks some of them, each at most once."""
+    """Games that start from `hands` (games × 4 bitboards); the hands of absent seats are put aside.
 
-    def __init__(self, rules: Rules, hands: Ints) -> None:
+    `leaders` gives each game's first lead to a seat, or to the lowest card where it is NO_LEADER.
+    Arrays by seat are always four wide. In the methods, `rows` picks some games, each at most once.
+    """
+
+    def __init__(self, rules: Rules, hands: Ints, leaders: Ints | None = None) -> None:
         self.rules = rules
         self.book = rulebook(rules)
         self.hands = np.zeros((len(hands), SEATS), np.int64)
         self.tables = np.zeros(len(hands), turns.TABLE_STATE)
         self.logs = np.zeros((len(hands), turns.MAX_TURNS), turns.LOG_ENTRY)
-        self.redeal(np.arange(len(hands)), hands)
+        self.redeal(np.arange(len(hands)), hands, leaders)
+
+    @classmethod
+    def at(cls, rules: Rules, hands: Ints, tables: Structs, logs: Structs) -> Self:
+        """Games under way, from the cards now held and the public side. `hands` and `tables` are not copied."""
+        games = cls.__new__(cls)
+        games.rules, games.book, games.hands, games.tables = rules, rulebook(rules), hands, tables
+        games.logs = np.zeros((len(hands), turns.MAX_TURNS), turns.LOG_ENTRY)
+        games.logs[:, : logs.shape[1]] = logs
+        return games
+
+    @classmethod
+    def from_views(cls, views: ViewBatch, hands: Ints) -> Self:
+        """A game at the position of each view, in which the seats now hold `hands` (views × 4)."""
+        return cls.at(views.rules, np.array(hands, np.int64, order="C"), views.tables.copy(), views.logs)
+
+    def take(self, rows: Ints) -> Self:
+        """A copy of these games. Here a row may come more than once."""
+        games = copy.copy(self)
+        games.hands, games.tables = self.hands.take(rows, axis=0), self.tables.take(rows)
+        games.logs = self.logs.take(rows, axis=0)
+        return games
+
+    def restarted(self) -> Self:
+        """The same games as they were before anyone had chosen a move."""
+        return type(self)(self.rules, self.deals, self.tables["leader"])
 
     def __len__(self) -> int:
         return len(self.hands)
@@ -37,18 +69,30 @@ class GameBatch:
     def over(self) -> np.typing.NDArray[np.bool_]:
         return self.tables["over"]
 
-    def redeal(self, rows: Ints, hands: Ints) -> None:
+    @property
+    def deals(self) -> Ints:
+        """The hands as they were dealt (games × 4)."""
+        dealt: Ints = self.hands | self.tables["played"]
+        return dealt
+
+    def redeal(self, rows: Ints, hands: Ints, leaders: Ints | None = None) -> None:
         self.hands[rows] = hands
-        _start(rows, self.hands, self.tables, self.logs, self.book)
+        leaders = np.full(len(rows), turns.NO_LEADER if leaders is None else leaders, np.int64)
+        _start(rows, leaders, self.hands, self.tables, self.logs, self.book)
 
     def views(self, rows: Ints, seats: Ints | None = None) -> ViewBatch:
         """A copy of what `seats` see; by default, the seats to move."""
         seats = self.seats[rows] if seats is None else seats
-        return ViewBatch(self.rules, seats, self.hands[rows, seats], self.tables.take(rows))
+        history = (self.logs, np.array(rows, np.int64))
+        return ViewBatch(self.rules, seats, self.hands[rows, seats], self.tables.take(rows), history)
 
     def log(self, row: int) -> Structs:
-        """A copy of one game's moves so far."""
+        """A copy of one game's turns so far."""
         return self.logs[row, : self.tables["turns"][row]].copy()
+
+    def actions(self) -> Ints:
+        """The action id of each turn in `logs` (games × the most turns), padded with -1."""
+        return logged_actions(self.deals, self.tables, self.logs)
 
     def try_play(self, rows: Ints, actions: Ints) -> int:
         """Make every move and return -1, or make none and return the index of the first illegal one."""
@@ -71,14 +115,18 @@ class GameBatch:
         return rows[~self.over[rows]]
 
     def scores(self) -> Ints:
-        """Games × 4; zero for a game that is not over."""
-        return _scores(self.hands, self.tables, self.book)
+        """Games × 4; zero for an absent seat, and for a game that is not over."""
+        return _settle(self.hands, self.tables, self.logs, self.book)[0]
+
+    def payers(self) -> Ints:
+        """For each game, the seat that pays for everyone under `last_card = pays`, or -1."""
+        return _settle(self.hands, self.tables, self.logs, self.book)[1]
 
 
 @kernel
-def _start(rows: Ints, hands: Ints, tables: Structs, logs: Structs, book: Structs) -> None:
-    for game in rows:
-        turns.start(hands, tables, logs, game, book[0])
+def _start(rows: Ints, leaders: Ints, hands: Ints, tables: Structs, logs: Structs, book: Structs) -> None:
+    for index, game in enumerate(rows):
+        turns.start(hands, tables, logs, game, book[0], leaders[index])
 
 
 @kernel
@@ -106,9 +154,26 @@ def _play_forced(rows: Ints, hands: Ints, tables: Structs, logs: Structs, book: 
 
 
 @kernel
-def _scores(hands: Ints, tables: Structs, book: Structs) -> Ints:
-    scores = np.zeros_like(hands)
+def _settle(hands: Ints, tables: Structs, logs: Structs, book: Structs) -> tuple[Ints, Ints]:
+    scores, payers = np.zeros_like(hands), np.full(len(hands), -1, np.int64)
+    scratch = np.empty(NUM_ACTIONS, np.int64)
     for game in range(len(hands)):
         if tables[game].over:
-            turns.settle(hands, game, tables[game].seat, book[0], scores)
-    return scores
+            payers[game] = scoring.settle(hands, tables, logs, game, book[0], scratch, scores)
+    return scores, payers
+
+
+@kernel
+def logged_actions(deals: Ints, tables: Structs, logs: Structs) -> Ints:
+    """The action id of each turn, or -1 where it is past the end or its cards are not in `deals`."""
+    most_turns = 0
+    for game in range(len(deals)):
+        most_turns = max(most_turns, tables[game].turns)
+    actions, hands = np.full((len(deals), most_turns), -1, np.int64), deals.copy()
+    for game in range(len(deals)):
+        for turn in range(tables[game].turns):
+            cards, seat = logs[game, turn].cards, logs[game, turn].seat
+            if not cards & ~hands[game, seat]:
+                actions[game, turn] = ACTION_OF_SLOTS[slots_of(cards, hands[game, seat])]
+                hands[game, seat] ^= cards
+    return actions

@@ -1,9 +1,7 @@
-"""How kernels are compiled and cached."""
+"""How functions are compiled. A *kernel* is called from Python, and a *subroutine* from a kernel."""
 
-import hashlib
-import sys
+import weakref
 from collections.abc import Callable
-from pathlib import Path
 from typing import Any, TypeAlias, TypeVar, cast
 
 import numba
@@ -12,6 +10,8 @@ from numba.core import event
 from numba.extending import register_jitable
 from numpy.typing import NDArray
 
+from big2.engine.kernel_cache import keep_on_disk, tell_once
+
 Function = TypeVar("Function", bound=Callable[..., Any])
 Ints: TypeAlias = NDArray[np.int64]
 Floats: TypeAlias = NDArray[np.float32]
@@ -19,23 +19,15 @@ Bytes: TypeAlias = NDArray[np.int8]
 Struct: TypeAlias = Any  # one element of a structured array; kernels read its fields as attributes
 Structs: TypeAlias = NDArray[Any]
 
-
-def _digest_sources(package: Path) -> str:
-    """A digest of every file from which a kernel in another file may take a function or a constant."""
-    files = [package / "cards.py", package / "rules" / "__init__.py"]
-    files += [*sorted(package.glob("engine/*.py")), *sorted(package.glob("observations/*.py"))]
-    return hashlib.sha256(b"".join(file.read_bytes() for file in files)).hexdigest()[:12]
-
-
-_DIGEST = _digest_sources(Path(__file__).parent.parent)
+_CACHED_KERNELS: weakref.WeakSet[Any] = weakref.WeakSet()
 
 
 def kernel(function: Function) -> Function:
     """Compile a function that Python calls, and keep the result on disk."""
-    # Numba checks only the function's own file before it trusts its cache. It names cache files after
-    # the function, so with the digest in the name an edit to a callee elsewhere is a miss too.
-    function.__qualname__ += f"_{_DIGEST}"
-    return cast(Function, numba.njit(cache=True, nogil=True, error_model="numpy")(function))
+    compiled = numba.njit(nogil=True, error_model="numpy")(function)
+    if numba.extending.is_jitted(compiled) and keep_on_disk(compiled):
+        _CACHED_KERNELS.add(compiled)
+    return cast(Function, compiled)
 
 
 def subroutine(function: Function) -> Function:
@@ -45,14 +37,11 @@ def subroutine(function: Function) -> Function:
 
 
 class _CompileNotice(event.Listener):  # type: ignore[misc]
-    """Tells the user, once, why nothing seems to happen."""
-
-    told = False
+    """Tells the user why nothing seems to happen."""
 
     def on_start(self, compilation: Any) -> None:
-        if not self.told and compilation.data["dispatcher"].py_func.__qualname__.endswith(_DIGEST):
-            self.told = True
-            print("big2: compiling kernels; they are kept for later runs.", file=sys.stderr, flush=True)
+        if compilation.data["dispatcher"] in _CACHED_KERNELS:
+            tell_once("compiling kernels; they are kept for later runs.")
 
     def on_end(self, compilation: Any) -> None:
         pass

@@ -104,8 +104,14 @@ def classify(cards: int, rules: Struct) -> int:
 
 
 @subroutine
+def is_bomb_kind(kind: int) -> bool:
+    """Four of a kind, in either form, or a straight flush."""
+    return kind == FOUR or kind >= FOUR_AND_KICKER
+
+
+@subroutine
 def is_bomb(kind: int, rules: Struct) -> bool:
-    return bool(rules.bombs) and (kind == FOUR or kind >= FOUR_AND_KICKER)
+    return bool(rules.bombs) and is_bomb_kind(kind)
 
 
 @subroutine

@@ -1,10 +1,9 @@
-"""The course of one game: the deal, what a seat may play, what a play changes, and the scores."""
+"""The course of one game: the deal, what a seat may play, and what a play changes."""
 
 import numpy as np
 
 from big2.cards import DECK_SIZE, HAND_SIZE, RANKS, SEATS
-from big2.engine.actions import ACTION_OF_SLOTS
-from big2.engine.bits import count, of_rank, slots_of
+from big2.engine.bits import count, of_rank
 from big2.engine.combinations import add_bombs, add_combinations
 from big2.engine.jit import Ints, Struct, Structs, subroutine
 from big2.engine.ranking import KINDS, MAX_PLAY_SIZE, NO_COMBINATION, beats, classify, kind_of, main_rank
@@ -24,23 +23,56 @@ TABLE_STATE = np.dtype(
         # By size of play, 13 less the lowest rank that the seat has passed on; 0 if it has not.
         ("refused", np.int8, (SEATS, MAX_PLAY_SIZE)),
         ("over", np.bool_),
+        ("players", np.int8),  # the seats from this number on are absent, and all that is theirs is zero
+        ("leader", np.int8),  # the seat that was given the first lead, or NO_LEADER
     ],
     align=True,
 )
+# One turn, which is public too. It has no action id, since an id tells where the cards lay in the hand.
 LOG_ENTRY = np.dtype(
-    [("cards", np.int64), ("action", np.int16), ("seat", np.int8), ("kind", np.int8)], align=True
+    [
+        ("cards", np.int64),  # 0 for a pass
+        ("seat", np.int8),
+        ("kind", np.int8),
+        ("lead", np.bool_),  # there was no play to beat
+    ],
+    align=True,
 )
+NO_LEADER = -1  # the holder of the lowest card dealt opens
 MAX_TURNS = SEATS * (DECK_SIZE - SEATS + 1)  # at most 49 plays, each with at most three passes
 
-LEGAL, GAME_OVER, NOT_HELD, MUST_LEAD, NOT_A_PLAY, MUST_OPEN, TOO_WEAK = range(7)
-_LOWEST_CARD = 1
+LEGAL, GAME_OVER, NOT_HELD, MUST_LEAD, NOT_A_PLAY, MUST_OPEN, TOO_WEAK, MUST_BLOCK = range(8)
 _NUM_KINDS = len(KINDS)
 _NUM_RANKS = len(RANKS)
 
 
 @subroutine
 def cards_left(table: Struct, seat: int) -> int:
-    return HAND_SIZE - count(table.played[seat])
+    return HAND_SIZE - count(table.played[seat]) if seat < table.players else 0
+
+
+@subroutine
+def seat_after(table: Struct, seat: int, steps: int) -> int:
+    """The seat that is 0 to 3 steps on in turn order. Past the last opponent, it is an absent seat."""
+    if steps >= table.players:
+        return steps
+    return seat + steps - int(table.players) if seat + steps >= table.players else seat + steps
+
+
+@subroutine
+def _next_unless_passed(table: Struct, passed: int) -> int:
+    seat = seat_after(table, table.seat, 1)
+    while passed >> seat & 1:
+        seat = seat_after(table, seat, 1)
+    return seat
+
+
+@subroutine
+def must_block(table: Struct, rules: Struct) -> bool:
+    """Whether the only single that the seat to move may play is its highest card."""
+    if not rules.last_card_highest:
+        return False
+    return cards_left(table, _next_unless_passed(table, table.passed if rules.pass_locks else 0)) == 1
 
 
 @subroutine
@@ -60,27 +92,31 @@ def judge(cards: int, key: int, hand: int, table: Struct, rules: Struct) -> int:
     if key == NO_COMBINATION:
         return NOT_A_PLAY
     if table.top_cards:
-        return LEGAL if beats(key, table.top_key, rules) else TOO_WEAK
-    return MUST_OPEN if table.turns == 0 and not cards & _LOWEST_CARD else LEGAL
+        if not beats(key, table.top_key, rules):
+            return TOO_WEAK
+    elif table.turns == 0 and table.leader == NO_LEADER and not cards & hand & -hand:
+        return MUST_OPEN  # the lowest card dealt is the lowest of this hand
+    # As numbers, a hand is less than twice its highest card.
+    return MUST_BLOCK if must_block(table, rules) and count(cards) == 1 and hand >= 2 * cards else LEGAL
+
+
+@subroutine
+def list_candidates(hand: int, top_cards: int, rules: Struct, out: Ints) -> int:
+    """Write every combination that might answer `top_cards` (0 at a lead) to `out`, and return how many."""
+    top_size, n = count(top_cards), 0
+    # A single, pair or triple is beaten only by cards of its rank or above.
+    useful = hand & (-1 << 4 * main_rank(top_cards)) if 0 < top_size <= 3 else hand
+    for size in range(top_size or 1, (top_size or MAX_PLAY_SIZE) + 1):
+        n = add_combinations(useful, size, rules, out, n)
+    if top_size and rules.bombs:
+        n = add_bombs(hand, top_size, rules, out, n)
+    return n
 
 
 @subroutine
 def list_legal(hand: int, table: Struct, rules: Struct, out: Ints) -> int:
     """Write the cards of each legal move to `out`, a pass last, and return how many there are."""
-    if table.over:
-        return 0
-    top_size = count(table.top_cards)
-    if top_size == 1 and not rules.bombs:  # the commonest turn: any higher card, or a pass
-        n = add_combinations(hand & -table.top_cards, 1, rules, out, 0)
-        out[n] = 0
-        return n + 1
-    n = 0
-    # A single, pair or triple is beaten only by cards of its rank or above.
-    useful = hand & (-1 << 4 * main_rank(table.top_cards)) if 0 < top_size <= 3 else hand
-    for size in range(top_size or 1, (top_size or MAX_PLAY_SIZE) + 1):
-        n = add_combinations(useful, size, rules, out, n)
-    if top_size and rules.bombs:
-        n = add_bombs(hand, top_size, rules, out, n)
+    n = list_candidates(hand, table.top_cards, rules, out)
     out[n] = 0
     legal = 0
     for candidate in range(n + 1):
@@ -96,65 +132,76 @@ def _pass(table: Struct) -> None:
         table.refused[seat, size - 1], _NUM_RANKS - main_rank(table.top_cards)
     )
     table.passed |= 1 << seat
-    if count(table.passed) == SEATS - 1:
+    if count(table.passed) == table.players - 1:
         table.seat = table.top_seat
         table.top_cards = table.top_key = table.passed = 0
     else:
-        _move_on(table)
+        table.seat = _next_unless_passed(table, table.passed)
 
 
 @subroutine
-def _move_on(table: Struct) -> None:
-    table.seat = (table.seat + 1) % SEATS
-    while table.passed >> table.seat & 1:
-        table.seat = (table.seat + 1) % SEATS
-
-
-@subroutine
-def play(cards: int, hands: Ints, tables: Structs, logs: Structs, game: int, rules: Struct) -> None:
-    """Make a move that is known to be legal."""
+def advance(cards: int, tables: Structs, logs: Structs, game: int, rules: Struct) -> None:
+    """The public side of a legal move, which needs no hand."""
     table = tables[game]
     seat, key = table.seat, classify(cards, rules)
     entry = logs[game, table.turns]
-    entry.cards, entry.seat, entry.kind = cards, seat, kind_of(key)
-    entry.action = ACTION_OF_SLOTS[slots_of(cards, hands[game, seat])]
+    entry.cards, entry.seat, entry.kind, entry.lead = cards, seat, kind_of(key), table.top_cards == 0
     table.turns += 1
     if not cards:
         _pass(table)
         return
-    hands[game, seat] ^= cards
     table.played[seat] |= cards
     table.last_cards[seat] = cards
     table.kinds_played[seat, kind_of(key)] += 1
     table.top_cards, table.top_key, table.top_seat = cards, key, seat
     if not rules.pass_locks:
         table.passed = 0
-    table.over = hands[game, seat] == 0
+    table.over = count(table.played[seat]) == HAND_SIZE
     if not table.over:
-        _move_on(table)
+        table.seat = _next_unless_passed(table, table.passed)
 
 
 @subroutine
-def start(hands: Ints, tables: Structs, logs: Structs, game: int, rules: Struct) -> None:
-    """Clear the table for the hands just dealt."""
-    table = tables[game]
+def play(cards: int, hands: Ints, tables: Structs, logs: Structs, game: int, rules: Struct) -> None:
+    """Make a move that is known to be legal."""
+    hands[game, tables[game].seat] ^= cards
+    advance(cards, tables, logs, game, rules)
+
+
+@subroutine
+def clear(table: Struct, seat: int, leader: int, rules: Struct) -> None:
+    """An empty table, at which `seat` moves first."""
     table.top_cards = table.top_key = table.top_seat = table.passed = table.turns = 0
-    table.over = False
-    for seat in range(SEATS):
-        table.played[seat] = table.last_cards[seat] = 0
+    table.seat, table.leader, table.players, table.over = seat, leader, rules.players, False
+    for other in range(SEATS):
+        table.played[other] = table.last_cards[other] = 0
         for kind in range(_NUM_KINDS):
-            table.kinds_played[seat, kind] = 0
+            table.kinds_played[other, kind] = 0
         for size in range(MAX_PLAY_SIZE):
-            table.refused[seat, size] = 0
-        if hands[game, seat] & _LOWEST_CARD:
-            table.seat = seat
-    if rules.deal_opens:
-        play(hands[game, table.seat] & _LOWEST_CARD, hands, tables, logs, game, rules)
+            table.refused[other, size] = 0
+
+
+@subroutine
+def start(
+    hands: Ints, tables: Structs, logs: Structs, game: int, rules: Struct, leader: int = NO_LEADER
+) -> None:
+    """Begin a game with the hands just dealt. Those of the absent seats are put aside."""
+    dealt = 0
+    for seat in range(SEATS):
+        hands[game, seat] *= seat < rules.players
+        dealt |= hands[game, seat]
+    lowest_card, first = dealt & -dealt, leader
+    for seat in range(SEATS):
+        if leader == NO_LEADER and hands[game, seat] & lowest_card:
+            first = seat
+    clear(tables[game], first, leader, rules)
+    if rules.deal_opens and leader == NO_LEADER:
+        play(lowest_card, hands, tables, logs, game, rules)
 
 
 @subroutine
 def settle(hands: Ints, game: int, winner: int, rules: Struct, scores: Structs) -> None:
-    """Write the four scores of a finished game to `scores[game]`."""
+    """The scores under the rules of release 1 only; `scoring.settle` replaces it."""
     won = 0
     for seat in range(SEATS):
         penalty = rules.penalty[count(hands[game, seat])]

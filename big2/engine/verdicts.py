@@ -8,7 +8,7 @@ from big2.engine.jit import Structs, kernel
 from big2.engine.ranking import KIND_SHIFT, KINDS, classify, is_bomb, kind_of
 from big2.engine.rulebook import rulebook
 from big2.errors import Big2Error, IllegalMoveError, InvalidMoveError
-from big2.rules import Rules
+from big2.rules.switches import Rules
 
 _COMBINATIONS_OF_SIZE = {
     2: "two cards must be a pair",
@@ -42,7 +42,12 @@ def why_illegal(cards: int, hand: int, tables: Structs, rules: Rules) -> str:
     if verdict == turns.NOT_A_PLAY:
         return f"{text(cards)} is not a combination: {_what_would_be(cards.bit_count(), rules)}"
     if verdict == turns.MUST_OPEN:
-        return f"the first play must contain {text(1)}"
+        return f"the first play must contain {text(hand & -hand)}"
+    if verdict == turns.MUST_BLOCK:
+        return (
+            f"the next player has one card left, so the only single allowed is the highest card in the hand, "
+            f"{text(1 << hand.bit_length() - 1)} (the rule last_card = highest)"
+        )
     top, top_kind = int(tables[0]["top_cards"]), int(tables[0]["top_key"]) >> KIND_SHIFT
     if against_bomb:
         reason = "only a higher bomb beats a bomb"

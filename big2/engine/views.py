@@ -9,8 +9,8 @@ from big2.engine.bits import slots_of
 from big2.engine.jit import Ints, Structs, kernel, subroutine
 from big2.engine.ranking import classify, kind_of
 from big2.engine.rulebook import rulebook
-from big2.engine.turns import list_legal
-from big2.rules import Rules
+from big2.engine.turns import LOG_ENTRY, list_legal
+from big2.rules.switches import Rules
 
 
 class Choices(NamedTuple):
@@ -41,13 +41,39 @@ class ViewBatch(NamedTuple):
     seats: Ints
     hands: Ints
     tables: Structs
+    # The games' own logs, and each view's row in them. They are shared, since few callers read them.
+    history: tuple[Structs, Ints] | None = None
 
     def take(self, rows: Ints) -> "ViewBatch":
-        return ViewBatch(self.rules, self.seats[rows], self.hands[rows], self.tables.take(rows))
+        history = None if self.history is None else (self.history[0], self.history[1][rows])
+        return ViewBatch(self.rules, self.seats[rows], self.hands[rows], self.tables.take(rows), history)
+
+    @property
+    def logs(self) -> Structs:
+        """A copy of each view's turns so far (views × the most turns), padded with turns of seat -1.
+
+        The games may have moved on since the views were taken, but must not have been dealt again.
+        """
+        if self.history is None:
+            raise ValueError("these views were built without their history")
+        turns = self.tables["turns"]
+        return _copy_logs(*self.history, np.ascontiguousarray(turns), turns.max(initial=0))
 
     def choices(self) -> Choices:
         """The legal moves; a seat that is not on turn has none."""
         return Choices(*_list_choices(self.seats, self.hands, self.tables, rulebook(self.rules)))
+
+
+@kernel
+def _copy_logs(logs: Structs, rows: Ints, turns: Ints, width: int) -> Structs:
+    copies = np.zeros((len(rows), width), LOG_ENTRY)
+    for view, row in enumerate(rows):
+        for turn in range(width):
+            if turn < turns[view]:
+                copies[view, turn] = logs[row, turn]
+            else:
+                copies[view, turn].seat = -1
+    return copies
 
 
 @subroutine

@@ -4,7 +4,7 @@ from big2.cards import DECK_SIZE, RANKS, SEATS
 from big2.engine.bits import DECK, count, lowest, of_rank, of_suit
 from big2.engine.jit import Bytes, Ints, Struct, Structs, kernel, subroutine
 from big2.engine.ranking import KINDS, MAX_PLAY_SIZE, SINGLE, kind_of, main_rank
-from big2.engine.turns import all_played, cards_left
+from big2.engine.turns import all_played, cards_left, seat_after
 from big2.observations.layout import CARD_LABELS, COUNT_LABELS, OPPONENTS, SUIT_LABELS, Field, Group, Layout
 
 _NUM_RANKS = len(RANKS)
@@ -23,8 +23,8 @@ COMPACT = Layout(
         Group(
             "unseen",
             (
-                Field("cards", "an opponent holds the card", CARD_LABELS),
-                Field("ranks", "cards of this rank that the opponents hold", RANKS, high=4),
+                Field("cards", "an opponent holds the card, or it was not dealt", CARD_LABELS),
+                Field("ranks", "unseen cards of this rank", RANKS, high=4),
             ),
         ),
         Group(
@@ -137,7 +137,7 @@ def _encode_summary(seat: int, hand: int, table: Struct, out: Struct) -> None:
     _mark_cards(unseen, out.unseen.cards)
     count_ranks(unseen, out.unseen.ranks)
     for opponent in range(SEATS - 1):
-        _encode_opponent(table, (seat + 1 + opponent) % SEATS, out.opponents[opponent])
+        _encode_opponent(table, seat_after(table, seat, opponent + 1), out.opponents[opponent])
     out.table.lead = table.top_cards == 0
     if table.top_cards:
         out.table.kind[kind_of(table.top_key) - SINGLE] = 1
@@ -159,7 +159,7 @@ def encode_full(seats: Ints, hands: Ints, tables: Structs, observations: Structs
             out.slots[place].rank[lowest(rest) >> 2] = out.slots[place].suit[lowest(rest) & 3] = 1
             rest &= rest - 1
         for offset in range(SEATS):
-            other = (seat + offset) % SEATS
+            other = seat_after(table, seat, offset)
             _mark_cards(table.played[other], out.seats[offset].played)
             out.seats[offset].to_move = other == table.seat and not table.over
         _mark_cards(table.top_cards, out.trick.cards)

@@ -7,7 +7,7 @@ from big2.engine.actions import NUM_ACTIONS
 from big2.engine.bits import DECK, count, of_suit, slots_of
 from big2.engine.jit import Ints, Struct, Structs, kernel, subroutine
 from big2.engine.ranking import KINDS, MAX_PLAY_SIZE
-from big2.engine.turns import all_played, cards_left
+from big2.engine.turns import all_played, cards_left, seat_after
 from big2.observations import plans
 from big2.observations.full import count_ranks, mark_at_least
 from big2.observations.layout import COUNT_LABELS, OPPONENTS, SUIT_LABELS, Field, Group, Layout
@@ -80,7 +80,23 @@ def _encode_plan(slots: int, aim: int, planner: Struct, out: Struct) -> int:
 
 
 @subroutine
-def _encode_move(cards: int, hand: int, planner: Struct, out: Struct) -> None:
+def _singles_come_first(slots: int, planner: Struct) -> bool:
+    """Whether the safest plan for `slots` has no single below the top card of the play that it keeps for last.
+
+    Such a single could not be led while `last_card = highest` demands the highest card.
+    """
+    kept = False
+    while slots:
+        play = plans.highest_play(slots, plans.SAFEST, planner)
+        if kept and count(play) == 1:
+            return False
+        kept |= planner.risk[play] > 0
+        slots ^= play
+    return True
+
+
+@subroutine
+def _encode_move(cards: int, hand: int, highest_only: bool, planner: Struct, out: Struct) -> None:
     slots, whole_hand = slots_of(cards, hand), (1 << count(hand)) - 1
     rest = whole_hand ^ slots
     count_ranks(cards, out.move.ranks)
@@ -96,7 +112,10 @@ def _encode_move(cards: int, hand: int, planner: Struct, out: Struct) -> None:
         out.move.risk = planner.risk[slots]
         out.move.unbeatable = planner.risk[slots] == 0
         # The one beatable play can be kept for last.
-        out.move.sure_win = rest == 0 or (planner.risk[slots] == 0 and beatable <= 1)
+        runs_out = planner.risk[slots] == 0 and beatable <= 1
+        out.move.sure_win = rest == 0 or (
+            runs_out and (not highest_only or _singles_come_first(rest, planner))
+        )
         mark_at_least(plays + 1 - plans.fewest_plays(whole_hand, planner), out.move.extra_plays)
 
 
@@ -124,9 +143,10 @@ def encode_moves(
         for move in range(starts[view], starts[view + 1]):
             plans.want(whole_hand ^ slots_of(cards[move], hand), planner)
         plans.make_plans(planner)
+        highest_only = rules.last_card_highest and cards_left(table, seat_after(table, seat, 1)) == 1
         for move in range(starts[view], starts[view + 1]):
-            _encode_move(cards[move], hand, planner, out[move])
+            _encode_move(cards[move], hand, highest_only, planner, out[move])
             out[move].move.kind[kinds[move]] = 1
             for opponent in range(SEATS - 1):
-                held = cards_left(table, (seat + 1 + opponent) % SEATS)
-                out[move].move.could_finish[opponent] = held == count(cards[move])
+                held = cards_left(table, seat_after(table, seat, opponent + 1))
+                out[move].move.could_finish[opponent] = 0 < held == count(cards[move])

@@ -14,7 +14,7 @@ from big2.engine.bits import EVERY_RANK, count, highest, lowest, of_rank, of_sui
 from big2.engine.jit import Struct, subroutine
 from big2.engine.ranking import MAX_PLAY_SIZE, make_key
 from big2.engine.rulebook import NO_FLUSHES
-from big2.engine.turns import cards_left
+from big2.engine.turns import cards_left, seat_after
 
 MAX_RISK = 100
 _MAX_GROUPS = 128
@@ -36,6 +36,7 @@ _RISK_OF_COUNT = np.array([_on_log_scale(replies) for replies in range(_MOST_REP
 THREATS = np.dtype(
     [
         ("unseen", np.int64),
+        ("share_held", np.float64),  # of the unseen cards; below 1 when some were not dealt
         ("together", np.float64, MAX_PLAY_SIZE + 1),  # the chance that so many given cards share a hand
         ("groups", np.int64, MAX_PLAY_SIZE + 1),  # these three are by size of play
         ("keys", np.int64, (MAX_PLAY_SIZE + 1, _MAX_GROUPS)),
@@ -111,11 +112,14 @@ def find_threats(unseen: int, seat: int, table: Struct, rules: Struct, threats: 
     threats.unseen = unseen
     for size in range(MAX_PLAY_SIZE + 1):
         threats.together[size] = threats.groups[size] = 0
+    all_held = 0
     for offset in range(1, SEATS):
-        held, chance = cards_left(table, (seat + offset) % SEATS), 1.0
+        held, chance = cards_left(table, seat_after(table, seat, offset)), 1.0
+        all_held += held
         for drawn in range(min(held, MAX_PLAY_SIZE)):
             chance *= (held - drawn) / (count(unseen) - drawn)
             threats.together[drawn + 1] += chance
+    threats.share_held = all_held / max(count(unseen), 1)
     _add_sets(unseen, rules, threats)
     _add_runs_and_flushes(unseen, rules, threats)
 
@@ -123,10 +127,10 @@ def find_threats(unseen: int, seat: int, table: Struct, rules: Struct, threats: 
 @subroutine
 def risk_of(cards: int, threats: Struct, rules: Struct) -> int:
     """The expected number of replies to a play, on a log scale up to 100. It is 0 only if none can exist."""
-    if count(cards) == 1 and not threats.groups[_BOMBS]:
+    if count(cards) == 1 and not threats.groups[_BOMBS] and threats.share_held == 1:
         return int(_RISK_OF_COUNT[count(threats.unseen >> highest(cards))])
     key = ranking.classify(cards, rules)
-    replies = float(count(threats.unseen >> highest(cards))) if count(cards) == 1 else 0.0
+    replies = threats.share_held * count(threats.unseen >> highest(cards)) if count(cards) == 1 else 0.0
     for size in (count(cards), _BOMBS):
         for group in range(threats.groups[size]):
             replies += threats.chances[size, group] * ranking.beats(threats.keys[size, group], key, rules)

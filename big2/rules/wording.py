@@ -8,6 +8,8 @@ PRESET_SUMMARIES = {
     "standard": "a common table game: no four-card plays, flushes by suit, doubled penalties",
     "taiwan": "bombs, no triples or flushes, like beats like, and a pass lasts until the next lead",
     "pusoy-dos": "the Philippine game: diamonds are the highest suit, clubs the lowest",
+    "hong-kong": "every two players settle up, and whoever lets the winner out pays for all",
+    "taiwan-online": "taiwan as a popular site plays it: more doublings, and a last card must be blocked",
 }
 
 _SUIT_NAMES = {"D": "diamonds", "C": "clubs", "H": "hearts", "S": "spades"}
@@ -32,6 +34,8 @@ _PENALTIES = {
     "cards": "",
     "tiered": ", doubled for 10 to 12 cards and tripled for all 13",
     "taiwan": ", doubled for 10 cards or more, and doubled again for each 2 among them",
+    "hong-kong": ", doubled for 8 or 9 cards, tripled for 10 to 12 and quadrupled for all 13",
+    "taiwan-online": ", doubled for 10 cards or more, and doubled again for each 2 among them",
 }
 
 

@@ -1,0 +1,94 @@
+"""`load_rules`: rules from a preset's name, a house-rules file, or a table of switches."""
+
+import dataclasses
+import os
+import re
+import unicodedata
+from collections.abc import Mapping
+from pathlib import Path
+from typing import Any, TypeAlias
+
+from big2.errors import Big2Error, unknown
+from big2.files import parse_toml, read_text, user_path
+from big2.formats import Format
+from big2.rules.presets import PRESETS
+from big2.rules.switches import CHOICES, SWITCHES, Rules
+
+RulesLike: TypeAlias = Rules | str | os.PathLike[str] | Mapping[str, Any]
+
+# A new switch or value needs no new version: an older big2 refuses it by name.
+RULES_FILE: Format[dict[str, Any]] = Format("rules file")
+MAX_FILE_BYTES = 10_000
+
+_BARE_VALUE = re.compile(r"^([^#=\n]+=[ \t]*)([a-z][\w ,-]*)", re.MULTILINE)
+_TRUTH = {"true": True, "yes": True, "on": True, "false": False, "no": False, "off": False}
+_NUMBERS = {"two": 2, "three": 3, "four": 4}
+
+
+def load_rules(rules: RulesLike) -> Rules:
+    """Rules from a preset's name, a house-rules TOML file, a dict like that file, or a `Rules`."""
+    if isinstance(rules, Rules):
+        return rules
+    if isinstance(rules, Mapping):
+        return _from_table(rules)
+    if not isinstance(rules, str | os.PathLike):
+        raise Big2Error(f"rules must be a preset's name, a TOML file or a Rules, not {rules!r:.200}")
+    if isinstance(rules, str) and _fold(rules) in PRESETS:
+        return PRESETS[_fold(rules)]
+    path = user_path(rules)
+    if path.suffix.lower() != ".toml" and not os.path.exists(path):  # noqa: PTH110 (never raises)
+        raise Big2Error(unknown("rules", str(rules), PRESETS) + " A TOML file of house rules will also do.")
+    table = _read_table(path)
+    try:
+        loaded = _from_table(table)
+    except Big2Error as error:
+        raise type(error)(f"{path}: {error}") from None
+    # Not a field, since it is no switch: equality, `asdict` and `replace` leave it out, and a pickle keeps it.
+    vars(loaded)["_source"] = path.absolute()
+    return loaded
+
+
+def source_of(rules: Rules) -> Path | None:
+    """The file that this very `Rules` was read from, if any, for a command that we suggest."""
+    return vars(rules).get("_source")
+
+
+def _read_table(path: Path) -> dict[str, Any]:
+    """TOML, but in any letter case, and a word needs no quotes: `base = Taiwan`, `bombs = FALSE`."""
+    text = unicodedata.normalize("NFKC", read_text(path, "rules file", MAX_FILE_BYTES)).lower()
+    table = parse_toml(_BARE_VALUE.sub(r'\1"\2"', text), path, "rules file")
+    if not table:
+        raise Big2Error(f'the rules file {path} sets nothing; begin it with a line such as base = "standard"')
+    return table
+
+
+def _fold(name: str) -> str:
+    return name.strip().lower().replace("_", "-").replace(" ", "-")
+
+
+def _from_table(table: Mapping[str, Any]) -> Rules:
+    switches: dict[str, Any] = {}
+    for key, value in table.items():
+        name = _fold(str(key)).replace("-", "_")
+        if name in switches:
+            raise Big2Error(f"{name} is set twice")
+        switches[name] = _typed_value(name, value) if isinstance(value, str) else value
+    # The version comes first, since a newer file may well have switches that are unknown here.
+    version = switches.pop("version", 1)
+    switches = RULES_FILE.upgrade(switches, version)
+    base = switches.pop("base", "classic")
+    for name in switches:
+        if name not in SWITCHES:
+            raise Big2Error(unknown("switch", name, ("base", *SWITCHES)))
+    if not isinstance(base, str) or base not in PRESETS:
+        raise Big2Error(unknown("base", base, PRESETS))
+    return dataclasses.replace(PRESETS[base], **switches)
+
+
+def _typed_value(name: str, text: str) -> str | int:
+    if name == "suits":
+        return re.sub(r"[\s,]", "", text).upper()
+    word = _fold(text)
+    if name in ("players", "version"):
+        return int(word) if re.fullmatch(r"\d{1,9}", word) else _NUMBERS.get(word, text)
+    return word if name in CHOICES else _TRUTH.get(word, word)
