@@ -15,7 +15,6 @@ from .learning.guard import Fault
 from .learning.learner import Learner
 from .learning.streams import streams
 from .ranks.group import Ranks
-from .ranks.stopwatch import Stopwatch
 from .storage.incidents import Incident, reports_in
 from .storage.paths import INCIDENTS
 from .storage.user_code import require_named_code
@@ -42,9 +41,9 @@ def diagnose(
     for precision in _precisions(incident):
         print(f"Replaying in {precision}, on the {'GPU' if device == 'cuda' else 'CPU'}.")
         settings = incident.settings.model_copy(update={"precision": precision})
-        learner = Learner(settings, torch.device(device), **({"network": network} if network else {}))
+        learner = Learner(settings, torch.device(device), network, loss)
         learner.restore(incident.tensors)
-        if _finds_fault(incident, incident.batch, learner):
+        if _finds_fault(incident, incident.batch.to(learner.device), learner):
             return
     if device != incident.settings.device:
         print("The replay is clean, but the run was on a GPU, whose arithmetic differs. Replay it on one.")
@@ -81,6 +80,6 @@ def _finds_fault(incident: Incident, batch: Batch, learner: Learner) -> bool:
 def _replay(incident: Incident, batch: Batch, learner: Learner) -> Fault | None:
     settings, schedule = incident.settings, incident.schedule
     if incident.within_step or incident.fault.stage == "batch":
-        return ppo.backward(learner, batch, settings, schedule, incident.fault.step, Stopwatch())[0]
+        return ppo.replay_step(learner, batch, settings, schedule, incident.fault.step)
     random = streams(settings, incident.update, incident.rank).learn
     return ppo.update(learner, batch, settings, schedule, Ranks(), random)[0].fault

@@ -1,16 +1,18 @@
 """The training loop, the same on every rank: play, update, verify, report, checkpoint."""
 
 from collections.abc import Callable
-from statistics import fmean
 from typing import Any
 
+import joblib
 import torch
 
+from big2.agents.networks.building import NetworkClass
 from big2.errors import Big2Error
 
 from .learning import ppo
 from .learning.batch import Batch
-from .learning.learner import Learner, weights_of
+from .learning.learner import OPTIMIZER, Learner
+from .learning.loss import Loss
 from .learning.opponents import Opponents
 from .learning.ppo import Outcome, Schedule
 from .learning.rollout import play_games
@@ -24,17 +26,33 @@ from .storage.incidents import Incident, report_of
 class Trainer:
     """`checkpoint` is the state before the next update, which a rollback goes back to."""
 
-    def __init__(self, start: Checkpoint, ranks: Ranks, device: torch.device) -> None:
+    def __init__(
+        self,
+        start: Checkpoint,
+        ranks: Ranks,
+        device: torch.device,
+        network: NetworkClass | None = None,
+        loss: Loss | None = None,
+    ) -> None:
         self.checkpoint = start
         self.settings = start.settings
         self.ranks = ranks
-        self.learner = Learner(self.settings, device)
+        self.learner = Learner(self.settings, device, network, loss)
         self.learner.restore(start.tensors)
         self.opponents = Opponents(self.settings)
+        self._threads = self.settings.threads or _default_threads(device, ranks.size)
 
     @property
     def share_used(self) -> float:
         return self.settings.share_used(self.checkpoint.progress.games, self.checkpoint.progress.seconds)
+
+    def warm_up(self) -> None:
+        """Play a few games, so that compiling the kernels does not count towards the budget."""
+        settings, learner = self.settings.model_copy(update={"games_per_update": 4}), self.learner
+        random = streams(settings, 0, 0)
+        play_games(learner, self.opponents.for_games(random.opponents), settings, random.play)
+        self.opponents.play(learner.network, range(1))
+        learner.restore(self.checkpoint.tensors)  # a user's network may count its calls in a buffer
 
     def train(
         self,
@@ -66,23 +84,25 @@ class Trainer:
                 )
 
     def _attempt_update(self, schedule: Schedule, recorder: Recorder | None) -> dict[str, float] | None:
-        """Play, learn and verify. Returns the update's figures, or None if it was undone."""
+        """Play, learn and verify. Returns the update's figures, or None if it was rolled back."""
         settings, ranks, learner = self.settings, self.ranks, self.learner
         random = streams(settings, self.checkpoint.progress.update + 1, ranks.rank)
         with ranks.watch.phase("play"):
+            learner.seed_torch(random.play)
             opponents = self.opponents.for_games(random.opponents)
-            batch = play_games(learner.network, learner.precision, opponents, settings, random.play)
+            batch = play_games(learner, opponents, settings, random.play, self._threads)
         with ranks.watch.phase("learn"):
             outcome, last_read = ppo.update(learner, batch, settings, schedule, ranks, random.learn)
-        outcomes = ranks.gather(outcome)
-        if any(outcome.fault for outcome in outcomes):
-            self._undo(outcomes, last_read, last_read is not batch, schedule, recorder)
+        if ranks.mean([outcome.fault is not None])[0] or not outcome.figures:
+            self._roll_back(ranks.gather(outcome), last_read, last_read is not batch, schedule, recorder)
             return None
-        # Equal gradients give equal weights, but only on equal hardware.
-        ranks.follow_leader(list(weights_of(learner.tensors).values()))
-        return {name: fmean(outcome.figures[name] for outcome in outcomes) for name in outcome.figures}
+        # Equal gradients give equal weights, but only on equal hardware; buffers differ on any.
+        ranks.follow_leader(
+            [tensor for name, tensor in learner.tensors.items() if not name.startswith(OPTIMIZER)]
+        )
+        return dict(zip(outcome.figures, ranks.mean(list(outcome.figures.values())), strict=True))
 
-    def _undo(
+    def _roll_back(
         self,
         outcomes: list[Outcome],
         batch: Batch,
@@ -96,19 +116,8 @@ class Trainer:
         update, report = self.checkpoint.progress.update + 1, b""
         if rank == self.ranks.rank:
             tensors = self.learner.snapshot() if within_step else self.checkpoint.tensors
-            report = report_of(
-                Incident(
-                    update,
-                    rank,
-                    faults[rank],
-                    self.settings,
-                    schedule,
-                    within_step,
-                    tensors,
-                    batch,
-                    self.learner.precision,
-                )
-            )
+            found = (update, rank, faults[rank], self.settings, schedule, within_step)
+            report = report_of(Incident(*found, tensors, batch, self.learner.precision))
         report = self.ranks.share(report, source=rank)
         self.learner.restore(self.checkpoint.tensors)
         if recorder:
@@ -123,10 +132,10 @@ class Trainer:
         progress.undone += undone
         progress.games += settings.games_per_update * ranks.size
         phases = ranks.watch.lap()
-        # One clock for all, or they would stop at different updates.
-        seconds = ranks.share(sum(phases.values()))
+        # The leader's clock for all, or they would stop at different updates.
+        seconds = ranks.mean([sum(phases.values()) * ranks.size * ranks.leader])[0]
         progress.seconds += seconds
-        progress.core_seconds += seconds * ranks.size
+        progress.core_seconds += seconds * ranks.size * self._threads
         self.checkpoint = Checkpoint(settings, progress, tensors)
         metrics: dict[str, Any] = {
             "update": progress.update,
@@ -138,5 +147,13 @@ class Trainer:
         if progress.update == 1 or progress.update % settings.eval_every == 0 or self.share_used >= 1:
             with ranks.watch.phase("eval"):
                 result = self.opponents.score(self.learner.network, ranks)
+                self.learner.restore(tensors)  # a match must not change what is learnt next
             metrics |= {"score": result.score, "score_ci95": result.ci95, "win_rate": result.win_rate}
         return metrics
+
+
+def _default_threads(device: torch.device, workers: int) -> int:
+    """A GPU's worker takes its share of the host's cores. On a CPU, each core has a worker of its own."""
+    if device.type != "cuda":
+        return 1
+    return max(1, int(joblib.cpu_count()) // min(workers, torch.cuda.device_count()))

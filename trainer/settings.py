@@ -24,7 +24,10 @@ _HOUSEKEEPING = {
     "checkpoint_every",
     "keep_checkpoints",
 }
-_HOUSEKEEPING |= {"max_report_mb", "rank_timeout"}
+_HOUSEKEEPING |= {"max_report_mb", "rank_timeout", "snapshot_every", "threads"}
+# The usual first steps would undo much of what an agent already knows.
+_FROM_AN_AGENT = {"learning_rate": 0.003, "entropy_start": 0.1}
+_ON_A_GPU = {"games_per_update": 32768, "minibatch_size": 16384}
 
 
 def flag_of(name: str) -> str:
@@ -47,6 +50,12 @@ class Settings(Architecture):
     rules: str | dict[str, Any] = _setting("classic", "a preset, or a TOML file of house rules")
     init: str | None = _setting(None, "start from this agent: champion, a run folder or a .safetensors file")
     opponents: list[str] = _setting([], "train one seat against these fixed agents, not by self-play")
+    random_rules: float = _setting(0.0, "share of the games that are played under random rules", ge=0, le=1)
+    network: str | None = _setting(None, "your own network, as python:MODULE:CLASS")
+    loss: str | None = _setting(None, "your own loss, as python:MODULE:FUNCTION")
+    threads: int | None = _setting(
+        None, "threads that play a worker's games (default: 1, or for a GPU all cores)", ge=1, le=1024
+    )
     device: Literal["cpu", "cuda"] = _setting("cpu", "where the network runs")
     precision: Literal["auto", "float32", "bfloat16"] = _setting(
         "auto", "of matrix products; auto takes bfloat16 where the hardware has it"
@@ -72,6 +81,7 @@ class Settings(Architecture):
     max_undos: int = _setting(5, "stop after this many undone updates in a row", ge=1, le=100)
     checkpoint_every: int = _setting(1, "updates between checkpoints on disk", ge=1)
     keep_checkpoints: int = _setting(3, "checkpoints kept on disk", ge=2)
+    snapshot_every: int | None = _setting(None, "updates between agents kept in snapshots/", ge=1)
     max_report_mb: int = _setting(200, "disk space for incident reports, in MB", ge=1)
     rank_timeout: float = _setting(40.0, "seconds until a silent worker counts as hung", ge=1, le=86400)
 
@@ -111,7 +121,7 @@ class Settings(Architecture):
         words = ["big2", "train"]
         rules = self.rules_table["base"] if len(self.rules_table) == 1 else RULES
         for name, value in self.model_dump(exclude_none=True, exclude=_HOUSEKEEPING).items():
-            if value != []:
+            if value != [] and (value or name != "random_rules"):
                 values = value if isinstance(value, list) else [rules if name == "rules" else value]
                 words += [flag_of(name), *map(str, values)]
         return shlex.join(words)
@@ -119,6 +129,18 @@ class Settings(Architecture):
     def share_used(self, games: int, seconds: float) -> float:
         """How much of the budget is spent; 1 or more when the run is done."""
         return games / self.games if self.games else seconds / (60 * (self.minutes or DEFAULT_MINUTES))
+
+
+def new_settings(values: Mapping[str, Any]) -> Settings:
+    """The settings of a new run. A few defaults depend on the other `values`."""
+    defaults: dict[str, Any] = {}
+    if values.get("init"):
+        defaults |= _FROM_AN_AGENT
+    if values.get("device") == "cuda":
+        defaults |= _ON_A_GPU
+    if values.get("random_rules"):
+        defaults["observation"] = "extended"
+    return Settings(**(defaults | dict(values)))
 
 
 def check(values: Mapping[str, Any]) -> dict[str, Any]:

@@ -120,6 +120,7 @@ class Inspection(_InspectionTuple):
     """
 
     move_values: Floats | None = None
+    extras: tuple[tuple[Layout, Bytes], ...] = ()  # what else the network was given, such as past turns
 
     def __new__(cls, *items: Any, move_values: Floats | None = None, **named: Any) -> Self:
         inspection = super().__new__(cls, *items, **named)

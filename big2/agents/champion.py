@@ -1,48 +1,67 @@
-"""`champion`: the shipped agent for whichever rules are in force."""
+"""The shipped agents: `champion`, for whichever rules are in force, and each network by its own name."""
 
+import copy
 import importlib.resources
 import sys
+from collections.abc import Iterable
 from pathlib import Path
+from typing import Any
 
-from big2.agents.base import BatchAgent, Inspection
+import numpy as np
+
+from big2.agents.base import BatchAgent
 from big2.agents.networks.agent import NetworkAgent
 from big2.engine.jit import Ints
 from big2.engine.views import ViewBatch
-from big2.rules import PRESETS, Rules, differences, nearest_preset, source_of, switch_text, to_table
-from big2.shell import command_line
-from big2.view import View
+from big2.errors import AgentError, unknown
+from big2.rules import PRESETS, Rules, differences, nearest_preset
+from big2.view import View, batch_of_views
 
-_SUGGESTED_FILE = "house-rules.toml"
+_NAMES = ("classic", "standard", "taiwan", "pusoy-dos", "release-1")
+
+
+def shipped_file(name: str) -> Path:
+    if name not in _NAMES:
+        raise AgentError(unknown("champion", name, _NAMES))
+    return Path(str(importlib.resources.files("big2.checkpoints") / f"{name}.safetensors"))
 
 
 def champion_file(rules: Rules) -> Path:
     """The agent of the preset with the fewest switches that differ from `rules`."""
-    return Path(str(importlib.resources.files("big2.checkpoints") / f"{nearest_preset(rules)}.safetensors"))
+    return shipped_file(nearest_preset(rules, [name for name in _NAMES if name in PRESETS]))
 
 
 def house_rules_notice(rules: Rules) -> str | None:
     """What a player should know if no champion was trained for exactly these rules."""
-    preset = nearest_preset(rules)
+    preset = champion_file(rules).stem
     differing = differences(rules, PRESETS[preset])
     if not differing:
         return None
-    source, how = source_of(rules), "To train one"
-    if source is None:
-        lines = [f"`{name} = {switch_text(value)}`" for name, value in to_table(rules).items()]
-        how += f", save the lines {', '.join(lines)} as {_SUGGESTED_FILE}, then run"
-    command = command_line("big2", "train", "--rules", source or _SUGGESTED_FILE, "--init", "champion")
     return (
         f"No champion was trained for these rules, so the one for {preset} plays, whose rules differ in "
-        f"{', '.join(differing)}. {how}: {command}"
+        f"{', '.join(differing)}. To train one: big2 train --rules FILE --init champion"
     )
 
 
+def fixed_champion(name: str, *, sample: bool = False, seed: int | None = None) -> NetworkAgent:
+    """`champion:NAME`: one shipped network, whatever the rules."""
+    return NetworkAgent.from_file(f"champion:{name}", shipped_file(name), sample=sample, seed=seed)
+
+
 class Champion(BatchAgent):
+    """Loads each network when its rules first come up."""
+
     name = "champion"
 
     def __init__(self, *, sample: bool = False, seed: int | None = None) -> None:
         self._sample, self._seed = sample, seed
+        self._generator: np.random.Generator | None = None
+        self._fast = False
         self._agents: dict[Rules, NetworkAgent] = {}
+
+    @property
+    def deterministic(self) -> bool:
+        return not self._sample
 
     def under(self, rules: Rules) -> NetworkAgent:
         if rules not in self._agents:
@@ -52,13 +71,29 @@ class Champion(BatchAgent):
             self._agents[rules] = NetworkAgent.from_file(
                 self.name, path, sample=self._sample, seed=self._seed
             )
-        return self._agents[rules]
+            if self._generator:
+                self._agents[rules].reseed(self._generator)
+        return self._agents[rules].for_rollouts() if self._fast else self._agents[rules]
 
     def check_rules(self, rules: Rules) -> None:
         self.under(rules)
 
+    def for_rollouts(self) -> "Champion":
+        champion = copy.copy(self)
+        champion._fast = True
+        return champion
+
+    def reseed(self, generator: np.random.Generator) -> None:
+        self._generator = generator
+        for agent in self._agents.values():
+            agent.reseed(generator)
+
     def choose_batch(self, views: ViewBatch) -> Ints:
         return self.under(views.rules).choose_batch(views)
 
-    def inspect(self, view: View) -> Inspection:
-        return self.under(view.rules).inspect(view)
+    def inspect(self, view: View | Iterable[View]) -> Any:
+        """As `NetworkAgent.inspect`: an `Inspection` for a view, and a list of them for a list."""
+        if isinstance(view, View):
+            return self.under(view.rules).inspect(view)
+        views = list(view) if isinstance(view, Iterable) else [view]
+        return self.under(batch_of_views(views[:1]).rules).inspect(views) if views else []

@@ -7,7 +7,9 @@ from big2.engine.rulebook import rulebook
 from big2.engine.views import Choices, ViewBatch
 from big2.errors import Big2Error, unknown
 from big2.observations.classic import CLASSIC, encode_classic
+from big2.observations.extended import EXTENDED, encode_extension, switch_cells
 from big2.observations.full import COMPACT, FULL, encode_compact, encode_full
+from big2.observations.history import HISTORY
 from big2.observations.layout import Layout
 from big2.observations.moves import MOVES, encode_moves
 from big2.rules import PRESETS, Rules
@@ -15,7 +17,9 @@ from big2.rules import PRESETS, Rules
 __all__ = [
     "CLASSIC",
     "COMPACT",
+    "EXTENDED",
     "FULL",
+    "HISTORY",
     "LAYOUTS",
     "MOVES",
     "Layout",
@@ -24,8 +28,13 @@ __all__ = [
     "move_features",
 ]
 
-LAYOUTS = {layout.name: layout for layout in (FULL, COMPACT, CLASSIC)}
-_ENCODERS = {FULL.name: encode_full, COMPACT.name: encode_compact, CLASSIC.name: encode_classic}
+LAYOUTS = {layout.name: layout for layout in (FULL, COMPACT, CLASSIC, EXTENDED)}
+_ENCODERS = {
+    FULL.name: encode_full,
+    COMPACT.name: encode_compact,
+    CLASSIC.name: encode_classic,
+    EXTENDED.name: encode_compact,
+}
 
 
 def get_layout(name: str, rules: Rules = PRESETS["classic"]) -> Layout:
@@ -45,7 +54,12 @@ def encode(layout: Layout, views: ViewBatch, out: Bytes | None = None) -> Bytes:
     if out is None:
         out = np.empty((len(views.hands), layout.size), np.int8)
     out.fill(0)
-    _ENCODERS[layout.name](views.seats, views.hands, views.tables, layout.named(out))
+    cells = layout.named(out)
+    _ENCODERS[layout.name](views.seats, views.hands, views.tables, cells)
+    if layout.name == EXTENDED.name:
+        assert views.history is not None
+        cells["rules"] = switch_cells(views.rules)
+        encode_extension(views.seats, views.hands, views.tables, *views.history, rulebook(views.rules), cells)
     return out
 
 

@@ -61,18 +61,18 @@ def install():
     def spoil_batch(batch, *_):
         place, value = due("rewards", "advantages", "log_probabilities", "states")
         if place:
-            getattr(batch, place).flat[3] = value
+            getattr(batch, place).view(-1)[3] = value
 
-    @after(ppo, "losses")
-    def spoil_loss(parts, outputs, *_):
+    @after(ppo, "terms_of")
+    def spoil_loss(terms, _, step):
         place, value = due("loss", "gradient")
         if place == "loss":
-            parts["value_loss"] = parts["value_loss"] + value
+            terms["loss"] = terms["loss"] + value
         if place == "gradient":
-            outputs.move_values.register_hook(lambda gradient: gradient + value)
+            step.outputs.move_values.register_hook(lambda gradient: gradient + value)
 
     @after(learner.Learner, "step")
-    def spoil_state(_, self, __):
+    def spoil_state(_, self, *__):
         place, value = due(*self.tensors, "destructive")
         if place == "destructive":
             self.tensors["weights/head.weight"][0] = torch.linspace(-value, value, 16)

@@ -7,7 +7,8 @@ import sys
 import pytest
 import torch
 from big2.trainer import loop
-from big2.trainer.learning import opponents, ppo
+from big2.trainer.learning import learner, opponents
+from big2.trainer.learning.loss import ppo_loss
 from big2.trainer.storage.checkpoint import Checkpoint
 from big2.trainer.storage.incidents import Incident, reports_in, save_report
 
@@ -78,13 +79,10 @@ def test_a_learning_rate_that_wrecks_the_policy_is_undone(tmp_path):
 
 
 def test_diagnose_names_the_operation_that_made_the_nan(tmp_path, monkeypatch, capsys):
-    losses = ppo.losses
+    def with_a_root_of_zero(step):  # a finite loss with a NaN gradient
+        return ppo_loss(step)["loss"] + 0 * (0 * step.values).sqrt().sum()
 
-    def with_a_root_of_zero(outputs, *arguments):  # a finite loss with a NaN gradient
-        parts = losses(outputs, *arguments)
-        return parts | {"value_loss": parts["value_loss"] + 0 * (0 * outputs.move_values).sqrt().sum()}
-
-    monkeypatch.setattr(ppo, "losses", with_a_root_of_zero)
+    monkeypatch.setattr(learner, "ppo_loss", with_a_root_of_zero)
     assert train(tmp_path, games=100, max_undos=1) == 1
     assert "big2 diagnose" in capsys.readouterr().err
     assert main(["diagnose", str(tmp_path)]) == 0

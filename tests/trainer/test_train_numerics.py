@@ -1,18 +1,22 @@
 """The arithmetic of PPO: each known way to NaN fails with the naive formula, and not with ours."""
 
+from types import SimpleNamespace
+
 import numpy as np
 import pytest
 import torch
 from big2.trainer.learning import guard, ppo, rollout
 from big2.trainer.learning.advantages import lambda_returns, normalise
-from big2.trainer.learning.batch import Batch
 from big2.trainer.learning.learner import Learner, weights_of
+from big2.trainer.learning.loss import ppo_loss
 from big2.trainer.learning.optimizers import orthogonalise
 from big2.trainer.ranks.group import Ranks
 
 import big2
 from big2.agents.networks.agent import NetworkAgent
-from big2.agents.networks.network import Inputs, Outputs, log_softmax
+from big2.agents.networks.inputs import Encoded
+from big2.agents.networks.outputs import run_network
+from big2.agents.networks.segments import log_softmax
 from big2.engine.batch import GameBatch
 from big2.observations import MOVES
 from big2.sampling import pick_sampled
@@ -22,32 +26,33 @@ from support.training_runs import tiny_settings
 CPU = torch.device("cpu")
 
 
-def our_gradient(values, made):
+def our_gradient(values, made, old=None, advantage=1.0):
     """Of the whole PPO loss, for one decision with these logits."""
     logits = torch.tensor(values, requires_grad=True)
-    owners = torch.zeros(len(values), dtype=torch.int64)
-    new = log_softmax(logits, owners, 1)
-    one = np.ones(1, np.float32)
-    batch = Batch(
-        np.zeros((1, 1)),
-        np.array([0, len(values)]),
-        np.array([made]),
-        one,
-        one,
-        one,
-        None,
-        new.detach().numpy(),
+    new = log_softmax(logits, torch.zeros(len(values), dtype=torch.int64), torch.tensor([0, len(values)]))
+    step = SimpleNamespace(
+        log_probabilities=new[made],
+        old_log_probabilities=new[made].detach() if old is None else old,
+        values=logits[made] * 0,
+        values_with_hands=None,
+        entropy=-(new.exp() * new).sum(),
+        advantages=advantage,
+        returns=1.0,
+        settings=tiny_settings(),
+        entropy_weight=0.1,
     )
-    loss = sum(ppo.losses(Outputs(new, logits * 0, None, owners), batch, 0.2).values())
+    loss = ppo_loss(step)["loss"]
     assert loss.isfinite()
     return torch.autograd.grad(loss, logits)[0]
 
 
 def play(settings, seed=0, opponents=()):
     learner = Learner(settings, CPU)
-    return learner, rollout.play_games(
-        learner.network, learner.precision, opponents, settings, np.random.default_rng(seed)
-    )
+    return learner, rollout.play_games(learner, opponents, settings, np.random.default_rng(seed))
+
+
+def outputs_for(learner, batch):
+    return run_network(learner.network, batch.inputs(), learner.precision)
 
 
 def test_a_probability_that_underflows():
@@ -91,34 +96,29 @@ def test_restoring_the_weights_alone_never_recovers(whole):
     learner = Learner(tiny_settings(), CPU)
     before = learner.snapshot()
     learner.gradients.fill_(torch.nan)
-    learner.step(0.01)
+    learner.step(0.01, torch.ones(()))
     if whole:
         learner.restore(before)
     else:
         learner.network.load_state_dict(weights_of(before))
     learner.gradients.fill_(0.1)
-    learner.step(0.01)
+    learner.step(0.01, torch.ones(()))
     assert (guard.check_state(learner, 1) is None) == whole
     assert bool(learner.network.head.weight.isfinite().all()) == whole
 
 
 @pytest.mark.parametrize("advantages", [[0.3], [0.1] * 7, [3e38] * 3])
 def test_equal_advantages_normalise_to_zero(advantages):
-    naive = torch.tensor(advantages, dtype=torch.float64)
-    assert len(advantages) > 1 or (naive - naive.mean()).div(naive.std(correction=0)).isnan().all()
-    assert normalise(np.array(advantages, np.float32)).tolist() == [0] * len(advantages)
+    equal = np.array(advantages, np.float32)
+    with np.errstate(all="ignore"):  # 0 / 0, a rounding error divided by itself, and an overflow
+        naive = (equal - equal.mean()) / equal.std()
+    assert not (np.abs(naive) < 0.5).any()
+    assert normalise(equal).tolist() == [0] * len(advantages)
 
 
 def test_a_ratio_that_would_overflow():
     assert (torch.tensor(0.0) - torch.tensor(-200.0)).exp().isinf()
-    logits, owners = torch.zeros(2, requires_grad=True), torch.zeros(2, dtype=torch.int64)
-    one, old = np.ones(1, np.float32), np.array([-200, 0], np.float32)
-    batch = Batch(np.zeros((1, 1)), np.array([0, 2]), np.array([0]), one, one, -one, None, old)
-    loss = ppo.losses(Outputs(log_softmax(logits, owners, 1), logits, None, owners), batch, 0.2)[
-        "policy_loss"
-    ]
-    assert loss.isfinite()
-    assert torch.autograd.grad(loss, logits)[0].isfinite().all()
+    assert our_gradient([0.0, 0.0], 0, old=-200.0, advantage=-1.0).isfinite().all()
 
 
 @pytest.mark.parametrize("trace", [0.0, 0.6, 1.0])
@@ -142,24 +142,24 @@ def test_all_four_seats_receive_their_final_score(monkeypatch):
     monkeypatch.setattr(GameBatch, "scores", lambda games: finished.append(scores(games)) or finished[-1])
     settings = tiny_settings(games_per_update=1, gae_lambda=1)
     learner = Learner(settings, CPU)
-    learner.network.head.weight.data.zero_()  # every value is 0, so a return is the reward itself
+    learner.network.head.weight.detach().zero_()  # every value is 0, so a return is the reward itself
     for seed in range(10):
-        batch = rollout.play_games(learner.network, torch.float32, [], settings, np.random.default_rng(seed))
-        assert set(np.round(batch.returns * 10).astype(int)) == set(finished[-1][0])
+        batch = rollout.play_games(learner, [], settings, np.random.default_rng(seed))
+        assert set(np.round(batch.returns.numpy() * 10).astype(int)) == set(finished[-1][0])
         assert batch.returns == pytest.approx(batch.rewards)
     assert any(len(set(game[0])) == 4 for game in finished)
 
 
 def test_against_fixed_opponents_one_seat_learns_and_forced_moves_are_left_out():
     _, batch = play(tiny_settings(games_per_update=1), opponents=[big2.load_agent("greedy")])
-    assert len(set(batch.rewards)) == 1
+    assert len(set(batch.rewards.tolist())) == 1
     assert np.diff(batch.starts).min() >= 2
 
 
 def test_the_network_gives_the_same_probabilities_in_training_and_in_play():
     learner, batch = play(tiny_settings())
-    shuffled = batch.take(np.random.default_rng(0).permutation(batch.decisions))
-    assert ppo.evaluate(learner, shuffled).log_probabilities.detach() == pytest.approx(
+    shuffled = batch.take(torch.from_numpy(np.random.default_rng(0).permutation(batch.decisions)))
+    assert outputs_for(learner, shuffled).log_probabilities.detach() == pytest.approx(
         shuffled.log_probabilities, abs=1e-5
     )
 
@@ -173,7 +173,9 @@ def test_the_network_gives_the_same_probabilities_in_training_and_in_play():
         np.concatenate([turn.move_features for turn in seen]),
     )
     in_training = (
-        learner.network(Inputs.from_arrays(states, moves, starts, CPU)).log_probabilities.exp().detach()
+        run_network(learner.network, Encoded(states, moves, starts, None).on(CPU), torch.float32)
+        .log_probabilities.exp()
+        .detach()
     )
     assert in_training == pytest.approx(np.concatenate([turn.probabilities for turn in seen]), abs=1e-5)
 
@@ -182,21 +184,18 @@ def test_the_network_and_its_gradients_equal_a_plain_version():
     learner, batch = play(tiny_settings(games_per_update=2, activation="relu"))
     network, plain = learner.network, []
     for decision in range(batch.decisions):
-        one = batch.take(np.array([decision]))
-        state = network.state_input(torch.from_numpy(one.states) * network.state_input.scale).relu()
+        one = batch.take(torch.tensor([decision]))
+        state = network.state_input(one.states * network.state_input.scale).relu()
         for layer in network.state_layers:
             state = layer(state).relu()
-        move = (
-            network.move_input(torch.from_numpy(one.moves) * network.move_input.scale)
-            + network.context(state)
-        ).relu()
+        move = (network.move_input(one.moves * network.move_input.scale) + network.context(state)).relu()
         for layer in network.move_layers:
             move = layer(move).relu()
         logits, values = network.head(move).T
-        features = MOVES.named(one.moves)
+        features = MOVES.named(one.moves.numpy())
         head_starts = 50.0 * features["move"]["sure_win"] + 50.0 * (features["rest"]["cards_left"] == 0)
         plain.append((logits + torch.from_numpy(head_starts).float()).log_softmax(0) + values)
-    outputs = ppo.evaluate(learner, batch)
+    outputs = outputs_for(learner, batch)
     fast, slow = outputs.log_probabilities + outputs.move_values, torch.cat(plain)
     torch.testing.assert_close(fast, slow)
     gradients = [torch.autograd.grad(result.square().mean(), network.parameters()) for result in (fast, slow)]
@@ -207,17 +206,41 @@ def test_the_network_and_its_gradients_equal_a_plain_version():
 def test_orthogonalising_keeps_the_directions_and_evens_their_sizes(shape):
     matrix = torch.randn(shape, generator=torch.Generator().manual_seed(0))
     left, _, right = torch.linalg.svd(matrix, full_matrices=False)
-    assert torch.linalg.matrix_norm(orthogonalise(matrix) - left @ right, ord=2) < 0.35
-    assert not orthogonalise(torch.zeros(shape)).any()
+    assert torch.linalg.matrix_norm(orthogonalise(matrix[None])[0] - left @ right, ord=2) < 0.35
+    assert not orthogonalise(torch.zeros(1, *shape)).any()
 
 
 def test_an_update_on_a_single_decision_is_safe():
     settings = tiny_settings()
     learner, batch = play(settings)
-    one = batch.take(np.array([0]))
-    one = one._replace(advantages=normalise(one.advantages))
+    one = batch.take(torch.tensor([0]))
+    one = one._replace(advantages=torch.from_numpy(normalise(one.advantages.numpy())))
     outcome, _ = ppo.update(
         learner, one, settings, ppo.Schedule(0.001, 0.1), Ranks(), np.random.default_rng(0)
     )
     assert outcome.fault is None
-    assert all(len(step) == 1 for step in ppo.minibatches(one, 3, 2, np.random.default_rng(0)))
+    assert all(len(step) == 1 for step in ppo.minibatches(1, 3, 2, np.random.default_rng(0)))
+
+
+def test_adam_steps_as_torchs_own_does():
+    learner = Learner(tiny_settings(), CPU)
+    ours = learner.network.head.weight
+    theirs = ours.detach().clone().requires_grad_()
+    adam = torch.optim.Adam([theirs], lr=0.001, betas=(0.9, 0.99))
+    for _ in range(3):
+        learner.gradients.normal_()
+        theirs.grad = ours.grad.clone()
+        learner.step(0.01, torch.ones(()))
+        adam.step()
+    torch.testing.assert_close(ours, theirs)
+
+
+def test_a_step_after_the_alarm_changes_nothing():
+    learner = Learner(tiny_settings(), CPU)
+    for _ in range(2):  # before Adam's first step, and after it
+        before = learner.snapshot()
+        learner.gradients.normal_()
+        learner.step(0.01, torch.zeros(()))
+        torch.testing.assert_close(learner.snapshot(), before, rtol=0, atol=0)
+        learner.step(0.01, torch.ones(()))
+        assert not any(torch.equal(learner.tensors[name], before[name]) for name in before)

@@ -1,43 +1,54 @@
-"""The decisions that one update learns from."""
+"""The decisions that one update learns from. They stay on the network's device."""
 
 from typing import NamedTuple
 
-import numpy as np
+import torch
+from torch import Tensor
+from torch.nn import functional
 
-from big2.engine.jit import Bytes, Floats, Ints
+from big2.agents.networks.inputs import Inputs, make_inputs
+
+_BY_MOVE = ("moves", "log_probabilities")
 
 
 class Batch(NamedTuple):
-    """Decision i has the moves from `starts[i]` to `starts[i + 1]`. Forced moves are left out."""
+    """Decision i has the moves from `starts[i]` to `starts[i + 1]`. A turn with one legal move is none."""
 
-    states: Bytes
-    starts: Ints
-    picks: Ints  # the move made, counted from the decision's first
-    rewards: Floats  # the deciding seat's final reward
-    returns: Floats
-    advantages: Floats
-    moves: Bytes  # this and the next have a row for each move
-    log_probabilities: Floats
+    states: Tensor
+    starts: Tensor
+    picks: Tensor  # the move made, counted from the decision's first
+    rewards: Tensor  # the deciding seat's final reward
+    returns: Tensor
+    advantages: Tensor
+    moves: Tensor  # this and the next have a row for each move
+    log_probabilities: Tensor
+    history: Tensor | None = None  # as bits, for a network that asks for it
+    hands: Tensor | None = None  # the opponents' cards in turn order, as bits, for a critic that asks
 
     @property
     def decisions(self) -> int:
         return len(self.states)
 
-    def take(self, decisions: Ints) -> "Batch":
-        first, counts = self.starts[decisions], self.starts[decisions + 1] - self.starts[decisions]
+    def inputs(self) -> Inputs:
+        return make_inputs(self.states, self.moves, self.starts, self.history)
+
+    def to(self, device: torch.device) -> "Batch":
+        return Batch._make(None if tensor is None else tensor.to(device) for tensor in self)
+
+    def take(self, decisions: Tensor, moves: int | None = None) -> "Batch":
+        """Giving the number of their `moves` saves a wait for the GPU."""
+        first = self.starts[decisions]
+        counts = self.starts[decisions + 1] - first
         starts = starts_of(counts)
-        moves = np.repeat(first - starts[:-1], counts) + np.arange(starts[-1])
-        return Batch(
-            self.states.take(decisions, axis=0),
-            starts,
-            self.picks[decisions],
-            self.rewards[decisions],
-            self.returns[decisions],
-            self.advantages[decisions],
-            self.moves.take(moves, axis=0),
-            self.log_probabilities[moves],
-        )
+        shifts = torch.repeat_interleave(first - starts[:-1], counts, output_size=moves)
+        rows = shifts + torch.arange(len(shifts), device=shifts.device)
+        taken = {
+            name: tensor.index_select(0, rows if name in _BY_MOVE else decisions)
+            for name, tensor in self._asdict().items()
+            if tensor is not None and name != "starts"
+        }
+        return Batch(starts=starts, **taken)
 
 
-def starts_of(counts: Ints) -> Ints:
-    return np.concatenate(([0], np.cumsum(counts)))
+def starts_of(counts: Tensor) -> Tensor:
+    return functional.pad(counts.cumsum(0), (1, 0))

@@ -1,22 +1,24 @@
-"""The checks that decide whether an update stands."""
+"""The checks that decide whether an update stands. Each makes a GPU wait only once."""
 
-from collections.abc import Mapping
+import math
+from collections.abc import Iterable, Mapping
 from typing import NamedTuple
 
-import numpy as np
 import torch
 from torch import Tensor
 
-from big2.observations import COMPACT, MOVES
+from big2.agents.networks.bundle import WEIGHTS
+from big2.observations import LAYOUTS, MOVES
 
 from .batch import Batch
-from .learner import WEIGHTS, Learner
+from .learner import OPTIMIZER, Learner
 
 # No healthy weight, gradient, loss or advantage comes near this. Past it a number may still be finite, yet
 # one such entry in Adam's second moment stops its weight from learning for thousands of steps.
 LIMIT = 1e4
+FINITE = torch.finfo(torch.float32).max
 _LARGEST_VALUE = 50.0  # in rewards, of which an ordinary win is 1 or 2
-_LARGEST_CELL = {"states": COMPACT.high.max(), "moves": MOVES.high.max()}
+_LARGEST_CELL = {"states": max(layout.high.max() for layout in LAYOUTS.values()), "moves": MOVES.high.max()}
 
 
 class Fault(NamedTuple):
@@ -31,44 +33,52 @@ class Fault(NamedTuple):
         return f"{self.tensor} {self.problem}, at the {self.stage} stage"
 
 
-def check(stage: str, tensors: Mapping[str, Tensor], step: int = 0, limit: float = LIMIT) -> Fault | None:
-    for name, tensor in tensors.items():
-        largest = float(tensor.detach().abs().max()) if tensor.numel() else 0.0
-        if not largest <= limit:  # true of NaN too
-            problem = "holds NaN" if np.isnan(largest) else f"holds a value of size {largest:.3g}"
-            return Fault(stage, name, problem, step)
-    return None
+def sizes_of(tensors: Iterable[Tensor]) -> Tensor:
+    """The largest magnitude in each, or NaN."""
+    return torch.stack([tensor.detach().abs().max().float() for tensor in tensors])
+
+
+def judge(stage: str, name: str, size: float, step: int, limit: float = LIMIT) -> Fault | None:
+    if size <= limit:  # false of NaN too
+        return None
+    return Fault(stage, name, "holds NaN" if math.isnan(size) else f"holds a value of size {size:.3g}", step)
+
+
+def _first(faults: Iterable[Fault | None]) -> Fault | None:
+    return next(filter(None, faults), None)
+
+
+def check(stage: str, sizes: Mapping[str, float], step: int) -> Fault | None:
+    return _first(judge(stage, name, size, step) for name, size in sizes.items())
 
 
 def check_batch(batch: Batch) -> Fault | None:
-    for name, high in _LARGEST_CELL.items():
-        if getattr(batch, name).view(np.uint8).max() > high:  # unsigned, a negative cell is a large one
-            return Fault("batch", name, "holds a cell outside its layout's range")
     floats = ("log_probabilities", "rewards", "returns", "advantages")
-    return check("batch", {name: torch.from_numpy(getattr(batch, name)) for name in floats})
-
-
-def check_gradients(learner: Learner, step: int) -> Fault | None:
-    if not check("gradients", {"all": learner.gradients}):
-        return None
-    # Backward runs from the last layer to the first, so that is the order in which they went bad.
-    weights = reversed(list(learner.network.named_parameters()))
-    gradients = {
-        f"the gradient of {name}": weight.grad for name, weight in weights if weight.grad is not None
-    }
-    return check("gradients", gradients, step)
+    cells = [getattr(batch, name).view(torch.uint8).max().float() for name in _LARGEST_CELL]  # -1 is then 255
+    sizes = sizes_of([*cells, *(getattr(batch, name) for name in floats)]).tolist()
+    for (name, high), size in zip(_LARGEST_CELL.items(), sizes, strict=False):
+        if size > high:
+            return Fault("batch", name, "holds a cell outside its layout's range")
+    return check("batch", dict(zip(floats, sizes[len(cells) :], strict=True)), 0)
 
 
 def check_state(learner: Learner, step: int) -> Fault | None:
     """The optimizer first: a bad moment spoils its weight in the same step."""
-    weights = {name: tensor for name, tensor in learner.tensors.items() if name.startswith(WEIGHTS)}
-    counters = {name: tensor for name, tensor in learner.tensors.items() if name.endswith("/step")}
-    moments = {name: tensor for name, tensor in learner.tensors.items() if name not in weights | counters}
-    return (
-        check("optimizer", moments, step)
-        or check("optimizer", counters, step, limit=torch.finfo(torch.float32).max)
-        or check("weights", weights, step)
-    )
+    tensors = learner.tensors
+    names = [name for name, tensor in tensors.items() if tensor.is_floating_point() and tensor.numel()]
+    names.sort(key=lambda name: not name.startswith(OPTIMIZER))
+
+    def verdict(name: str, size: float) -> Fault | None:
+        if name.startswith(OPTIMIZER):
+            return judge("optimizer", name, size, step, FINITE if name.endswith("/step") else LIMIT)
+        if name in learner.infinite_by_design:
+            return judge("weights", name, size, step, math.inf)
+        # A buffer, such as a running variance, may be large.
+        return judge(
+            "weights", name, size, step, LIMIT if name.removeprefix(WEIGHTS) in learner.weights else FINITE
+        )
+
+    return _first(map(verdict, names, sizes_of(tensors[name] for name in names).tolist()))
 
 
 def check_policy(kl: float, max_kl: float, step: int) -> Fault | None:
@@ -77,6 +87,6 @@ def check_policy(kl: float, max_kl: float, step: int) -> Fault | None:
     return Fault("policy", "the policy", f"moved by a KL of {kl:.3g}, past max_kl = {max_kl:g}", step)
 
 
-def check_values(move_values: Tensor, step: int) -> Fault | None:
-    """Wild values would spoil every later batch, which no undo could then mend."""
-    return check("policy", {"the value of a move": move_values}, step, limit=_LARGEST_VALUE)
+def check_values(largest: float, step: int) -> Fault | None:
+    """Wild values would spoil every later batch, which no rollback could then mend."""
+    return judge("policy", "the value of a move", largest, step, _LARGEST_VALUE)

@@ -3,11 +3,12 @@
 import dataclasses
 
 import numpy as np
+from torch import nn
 
-from big2.agents.base import Agent, BatchAgent, ScoringAgent, name_of
+from big2.agents.base import Agent, BatchAgent, name_of
 from big2.agents.loading import load_agent
 from big2.agents.networks.agent import NetworkAgent
-from big2.agents.networks.network import Network
+from big2.agents.networks.outputs import points_per_reward
 from big2.arena import MatchResult, Tally, agent_scores, play_duplicates
 from big2.rules import Rules
 from big2.view import MoveLike, View
@@ -15,7 +16,6 @@ from big2.view import MoveLike, View
 from ..ranks.group import Ranks
 from ..ranks.watchdog import beat, inside
 from ..settings import Settings
-from .rollout import points_per_reward
 
 # Always the same deals, so that two scores differ by skill more than by luck; and not those of `big2 eval`.
 _EVAL_SEED = 2**62
@@ -33,14 +33,14 @@ class Opponents:
             _draw_from(agent, random)
         return self._players
 
-    def score(self, network: Network, ranks: Ranks) -> MatchResult:
+    def score(self, network: nn.Module, ranks: Ranks) -> MatchResult:
         """A duplicate match against the fixed opponent, its deals shared out among the ranks."""
         first, end = (self._deals * rank // ranks.size for rank in (ranks.rank, ranks.rank + 1))
         tallies = ranks.gather(dataclasses.astuple(self.play(network, range(first, end))))
         self.last_result = Tally(*map(sum, zip(*tallies, strict=True))).result()
         return self.last_result
 
-    def play(self, network: Network, deals: range) -> Tally:
+    def play(self, network: nn.Module, deals: range) -> Tally:
         agent = NetworkAgent("the agent in training", network, points_per_reward(self._rules))
         _draw_from(self._yardstick, np.random.default_rng(deals.start))
         tally = Tally()
@@ -69,5 +69,5 @@ def _load(name: str, rules: Rules) -> Agent:
 
 def _draw_from(agent: Agent, random: np.random.Generator) -> None:
     """An agent that draws its moves must carry no random state across a resume."""
-    if isinstance(agent, ScoringAgent):
-        agent._random = random
+    if isinstance(agent, BatchAgent):
+        agent.reseed(random)

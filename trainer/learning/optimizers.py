@@ -1,69 +1,82 @@
-"""The two optimizers, with all their state in plain tensors from the first step on."""
+"""The two optimizers. Each works on many weights at once, and keeps all its state in plain tensors.
 
-from collections.abc import Iterable
+A step takes `go`, a tensor of 1 or 0. At 0 it changes nothing, so a GPU can be stopped without being asked.
+"""
+
+from collections.abc import Sequence
 
 import torch
 from torch import Tensor
-from torch.optim.adam import adam
 
 _MOMENTUM = 0.9
 _STEPS = 5
 _LINEAR, _CUBIC, _QUINTIC = 3.4445, -4.7750, 2.0315  # the published coefficients of the iteration
+_MEAN_DECAY, _SQUARE_DECAY, _EPSILON = 0.9, 0.99, 1e-8
 
 
-def orthogonalise(matrix: Tensor) -> Tensor:
-    """Push every singular value to about 1, by Newton-Schulz iteration. A zero matrix stays zero."""
-    if matrix.shape[0] > matrix.shape[1]:
-        return orthogonalise(matrix.T).T  # the smaller Gram matrix is cheaper
-    matrix = matrix / (matrix.norm() + 1e-7)
+def orthogonalise(matrices: Tensor) -> Tensor:
+    """Push every singular value of each matrix to about 1, by Newton-Schulz iteration. Zero stays zero."""
+    if matrices.shape[1] > matrices.shape[2]:
+        return orthogonalise(matrices.mT).mT  # the smaller Gram matrix is cheaper
+    matrices = matrices / (torch.linalg.matrix_norm(matrices, keepdim=True) + 1e-7)
     for _ in range(_STEPS):
-        gram = matrix @ matrix.T
-        matrix = torch.addmm(
-            matrix, torch.addmm(gram, gram, gram, beta=_CUBIC, alpha=_QUINTIC), matrix, beta=_LINEAR
-        )
-    return matrix
+        gram = matrices @ matrices.mT
+        polynomial = torch.baddbmm(gram, gram, gram, beta=_CUBIC, alpha=_QUINTIC)
+        matrices = torch.baddbmm(matrices, polynomial, matrices, beta=_LINEAR)
+    return matrices
+
+
+def views_like(flat: Tensor, weights: Sequence[Tensor]) -> list[Tensor]:
+    """Consecutive parts of `flat`, in the shapes of `weights`."""
+    parts = torch.split(flat, [weight.numel() for weight in weights])
+    return [part.view_as(weight) for part, weight in zip(parts, weights, strict=True)]
 
 
 class Muon:
     """Momentum, then a step along the nearest orthogonal matrix (Keller Jordan and others, 2024).
 
+    The `weights` are matrices of one shape, whose gradients lie end to end in `gradients`.
     `torch.optim.Muon` always multiplies in bfloat16, which is very slow on a processor without it.
     """
 
-    def __init__(self, matrices: Iterable[Tensor], precision: torch.dtype) -> None:
-        self.state = {matrix: {"momentum": torch.zeros_like(matrix)} for matrix in matrices}
-        self._precision = precision
+    def __init__(
+        self, weights: list[Tensor], gradients: Tensor, precision: torch.dtype, decay: float
+    ) -> None:
+        self._weights, self._precision, self._decay = weights, precision, decay
+        self._gradients = gradients.view(len(weights), *weights[0].shape)
+        self._momentum = torch.zeros_like(self._gradients)
+        self.state = [{"momentum": momentum} for momentum in self._momentum]
 
-    @torch.no_grad()
-    def step(self, learning_rate: float, weight_decay: float) -> None:
-        for matrix, state in self.state.items():
-            assert matrix.grad is not None
-            momentum = state["momentum"].lerp_(matrix.grad, 1 - _MOMENTUM)
-            direction = orthogonalise(matrix.grad.lerp(momentum, _MOMENTUM).to(self._precision))
-            outputs, inputs = matrix.shape
-            matrix.mul_(1 - learning_rate * weight_decay)
-            matrix.add_(direction, alpha=-learning_rate * max(1, outputs / inputs) ** 0.5)
+    def step(self, learning_rate: float, go: Tensor) -> None:
+        self._momentum.lerp_(self._gradients, go * (1 - _MOMENTUM))
+        direction = orthogonalise(self._gradients.lerp(self._momentum, _MOMENTUM).to(self._precision))
+        outputs, inputs = self._weights[0].shape
+        change = (
+            torch.stack(self._weights)
+            .mul_(self._decay)
+            .add_(direction, alpha=max(1, outputs / inputs) ** 0.5)
+        )
+        torch._foreach_sub_(self._weights, change.mul_(go).unbind(), alpha=learning_rate)
 
 
 class Adam:
-    """torch's, in its functional form: `torch.optim.Adam` takes seconds to import torch's compiler."""
+    """The gradients of `weights` lie end to end in `gradients`. `share` scales the learning rate."""
 
-    def __init__(self, weights: Iterable[Tensor]) -> None:
-        self.state = {
-            weight: {
-                "exp_avg": torch.zeros_like(weight),
-                "exp_avg_sq": torch.zeros_like(weight),
-                "step": weight.new_zeros(()),
-            }
-            for weight in weights
-        }
-
-    @torch.no_grad()
-    def step(self, learning_rate: float) -> None:
-        weights = list(self.state)
-        gradients = [weight.grad for weight in weights if weight.grad is not None]
-        means, squares, steps = (
-            [state[part] for state in self.state.values()] for part in ("exp_avg", "exp_avg_sq", "step")
+    def __init__(self, weights: list[Tensor], gradients: Tensor, share: float) -> None:
+        self._weights, self._gradients, self._share = weights, gradients, share
+        self._means, self._squares = torch.zeros_like(gradients), torch.zeros_like(gradients)
+        self._steps = gradients.new_zeros(len(weights))  # all equal; a checkpoint has one for each weight
+        parts = zip(
+            views_like(self._means, weights), views_like(self._squares, weights), self._steps, strict=True
         )
-        adam(weights, gradients, means, squares, [], steps, fused=True, amsgrad=False, beta1=0.9, beta2=0.99,
-             lr=learning_rate, weight_decay=0, eps=1e-8, maximize=False)  # fmt: skip
+        self.state = [{"exp_avg": mean, "exp_avg_sq": square, "step": step} for mean, square, step in parts]
+
+    def step(self, learning_rate: float, go: Tensor) -> None:
+        steps = self._steps.add_(go)[0].clamp(min=1)
+        self._means.lerp_(self._gradients, go * (1 - _MEAN_DECAY))
+        self._squares.lerp_(self._gradients.square(), go * (1 - _SQUARE_DECAY))
+        deviations = (self._squares / (1 - _SQUARE_DECAY**steps)).sqrt_().add_(_EPSILON)
+        change = self._means / deviations * (go / (1 - _MEAN_DECAY**steps))
+        torch._foreach_sub_(
+            self._weights, views_like(change, self._weights), alpha=learning_rate * self._share
+        )

@@ -1,4 +1,8 @@
-"""One PPO update, checked at every stage."""
+"""One PPO update, checked at every stage.
+
+The steps never wait for a GPU. A bad loss or gradient raises an alarm on the device, which freezes every
+rank's weights. The checks read the steps' figures afterwards, and find the weights as that step found them.
+"""
 
 from collections.abc import Iterator
 from typing import NamedTuple
@@ -7,16 +11,20 @@ import numpy as np
 import torch
 from torch import Tensor
 
-from big2.agents.networks.network import Inputs, Outputs
+from big2.agents.networks.inputs import upload
+from big2.agents.networks.outputs import run_network
+from big2.agents.networks.segments import sum_by_decision
+from big2.engine.jit import Ints
+from big2.errors import Big2Error
 
 from ..ranks.group import Ranks
-from ..ranks.stopwatch import Stopwatch
 from ..ranks.watchdog import beat
 from ..settings import Settings
 from . import guard
 from .batch import Batch
 from .guard import Fault
 from .learner import Learner
+from .loss import Minibatch, terms_of
 
 _WARM_UP_UPDATES = 5
 _KL_SAMPLE = 1024  # decisions
@@ -40,54 +48,50 @@ class Outcome(NamedTuple):
     figures: dict[str, float]
 
 
-def evaluate(learner: Learner, batch: Batch) -> Outputs:
-    inputs = Inputs.from_arrays(batch.states, batch.moves, batch.starts, learner.network.device)
-    outputs: Outputs = learner.network(inputs, learner.precision)
-    return outputs
+class _Step(NamedTuple):
+    """What an optimizer step leaves on the device, to be read after the last."""
+
+    terms: dict[str, Tensor]
+    gradient_sizes: Tensor  # this rank's own, by weight
+    gradient_norm: Tensor
+    go: Tensor  # 0 from the first step on at which any rank raised the alarm
 
 
-def losses(outputs: Outputs, batch: Batch, clip: float) -> dict[str, Tensor]:
-    """Everything is taken from log-probabilities of legal moves: no log of a probability, and no mask."""
-    new = outputs.log_probabilities
-    made, old, advantages, returns = (
-        torch.from_numpy(array).to(new.device)
-        for array in (
-            batch.starts[:-1] + batch.picks,
-            batch.log_probabilities,
-            batch.advantages,
-            batch.returns,
-        )
-    )
-    # PPO does not clip a large ratio with a negative advantage; this limit keeps it from overflowing.
-    ratio = (new[made] - old[made]).clamp(max=2).exp()
-    gain = torch.minimum(ratio * advantages, ratio.clamp(1 - clip, 1 + clip) * advantages)
-    return {
-        "policy_loss": -gain.mean(),
-        "value_loss": (outputs.move_values[made] - returns).square().mean(),
-        "entropy": -(new.exp() * new).sum() / batch.decisions,
-    }
-
-
-def minibatches(batch: Batch, count: int, epochs: int, random: np.random.Generator) -> Iterator[np.ndarray]:
+def minibatches(decisions: int, count: int, epochs: int, random: np.random.Generator) -> Iterator[Ints]:
     """The decisions of each step. With fewer decisions than steps, some repeat, so that none is empty."""
     for _ in range(epochs):
-        yield from np.array_split(
-            np.resize(random.permutation(batch.decisions), max(batch.decisions, count)), count
-        )
+        yield from np.array_split(np.resize(random.permutation(decisions), max(decisions, count)), count)
 
 
-def backward(
-    learner: Learner, minibatch: Batch, settings: Settings, schedule: Schedule, step: int, watch: Stopwatch
-) -> tuple[Fault | None, dict[str, Tensor]]:
-    """Leave this rank's gradients in the learner."""
-    learner.shared.zero_()
-    parts = losses(evaluate(learner, minibatch), minibatch, settings.clip)
-    loss = parts["policy_loss"] + settings.value_weight * parts["value_loss"]
-    loss = loss - schedule.entropy_weight * parts["entropy"]
-    loss.backward()  # type: ignore[no-untyped-call]
-    with watch.phase("checks"):
-        fault = guard.check("loss", parts, step) or guard.check_gradients(learner, step)
-        return fault and (guard.check_state(learner, step) or fault), parts  # the step before may be to blame
+def evaluate(learner: Learner, batch: Batch, settings: Settings, schedule: Schedule) -> Minibatch:
+    inputs, made = batch.inputs(), batch.starts[:-1] + batch.picks
+    outputs = run_network(learner.network, inputs, learner.precision)
+    new, hands = outputs.log_probabilities, batch.hands
+    return Minibatch(
+        log_probabilities=new.index_select(0, made),
+        old_log_probabilities=batch.log_probabilities.index_select(0, made),
+        values=outputs.move_values.index_select(0, made),
+        values_with_hands=None
+        if hands is None
+        else learner.values_with_hands(inputs, hands).index_select(0, made),
+        entropy=-sum_by_decision(new.exp() * new, inputs.owners, inputs.starts),
+        advantages=batch.advantages,
+        returns=batch.returns,
+        rewards=batch.rewards,
+        made=made,
+        inputs=inputs,
+        outputs=outputs,
+        network=learner.network,
+        settings=settings,
+        entropy_weight=schedule.entropy_weight,
+    )
+
+
+def replay_step(
+    learner: Learner, minibatch: Batch, settings: Settings, schedule: Schedule, step: int
+) -> Fault | None:
+    """The fault that one step's backward pass meets, if any."""
+    return _blame(learner, *_backward(learner, minibatch, settings, schedule), step)
 
 
 def update(
@@ -98,45 +102,91 @@ def update(
     ranks: Ranks,
     random: np.random.Generator,
 ) -> tuple[Outcome, Batch]:
-    """Learn from `batch`, and stop at the first fault on any rank. Also returns what this rank last read.
+    """Learn from `batch`, up to the first fault on any rank. Also returns what this rank read at the fault.
 
     Every rank takes the same number of steps and stops at the same one, whatever its own games held.
     """
-    watch = ranks.watch
-    with watch.phase("checks"):
+    with ranks.watch.phase("checks"):
         fault = guard.check_batch(batch)
     decisions, alarm = ranks.mean([batch.decisions, fault is not None])
     if alarm:
         return Outcome(fault, {}), batch
-    totals: dict[str, float] = {}
+    learner.seed_torch(random)
+    counts = batch.starts.diff().cpu().numpy()
+
+    def take(chosen: Ints) -> Batch:
+        return batch.take(upload(chosen, learner.device), int(counts[chosen].sum()))
+
     count = max(1, round(decisions / settings.minibatch_size))
-    for step, chosen in enumerate(minibatches(batch, count, settings.epochs, random), start=1):
+    plan = list(minibatches(batch.decisions, count, settings.epochs, random))
+    steps: list[_Step] = []
+    for chosen in plan:
         beat()
-        minibatch = batch.take(chosen)
-        fault, parts = backward(learner, minibatch, settings, schedule, step, watch)
-        learner.alarm.fill_(fault is not None)
-        ranks.average(learner.shared)
-        if learner.alarm.item():
-            return Outcome(fault, {}), minibatch
-        norm = learner.gradients.norm()
-        if norm > settings.max_gradient_norm:
-            learner.gradients.mul_(settings.max_gradient_norm / norm)
-        learner.step(schedule.learning_rate)
-        for name, value in {**parts, "gradient_norm": norm}.items():
-            totals[name] = totals.get(name, 0) + value.item()
-    with watch.phase("checks"):
-        fault, kl = _verify(learner, batch, settings.max_kl, step, random)
-    return Outcome(fault, {name: total / step for name, total in totals.items()} | {"kl": kl}), batch
+        go = steps[-1].go if steps else learner.alarm.new_ones(())
+        steps.append(_step(learner, take(chosen), settings, schedule, ranks, go))
+
+    with ranks.watch.phase("checks"):
+        table = [torch.stack([step.go, step.gradient_norm, *step.terms.values()]) for step in steps]
+        if len({len(row) for row in table}) > 1:
+            raise Big2Error("a loss must return the same keys at every step")
+        went, *columns = torch.stack(table).T.cpu().numpy()
+        if not went.all():
+            bad = int(went.argmin())
+            return Outcome(_blame(learner, *steps[bad][:2], bad + 1), {}), take(plan[bad])
+        names = ["gradient_norm", *steps[0].terms]
+        figures = {name: float(column.mean()) for name, column in zip(names, columns, strict=True)}
+        sample = take(random.integers(batch.decisions, size=_KL_SAMPLE))
+        fault, figures["kl"] = _verify(learner, sample, settings.max_kl, len(steps))
+    return Outcome(fault, figures), batch
 
 
-def _verify(
-    learner: Learner, batch: Batch, max_kl: float, step: int, random: np.random.Generator
-) -> tuple[Fault | None, float]:
+def _step(
+    learner: Learner, minibatch: Batch, settings: Settings, schedule: Schedule, ranks: Ranks, go: Tensor
+) -> _Step:
+    terms, gradient_sizes = _backward(learner, minibatch, settings, schedule)
+    sizes = torch.cat([torch.stack(list(terms.values())).abs(), gradient_sizes])
+    learner.alarm.copy_(~(sizes.max() <= guard.LIMIT))
+    ranks.average(learner.shared)
+    go = go * (learner.alarm == 0)
+    gradients = learner.gradients.masked_fill_(go == 0, 0)
+    norm = torch.linalg.vector_norm(gradients)
+    gradients.mul_((settings.max_gradient_norm / norm).clamp(max=1))
+    learner.step(schedule.learning_rate, go)
+    return _Step(terms, gradient_sizes, norm, go)
+
+
+def _backward(
+    learner: Learner, minibatch: Batch, settings: Settings, schedule: Schedule
+) -> tuple[dict[str, Tensor], Tensor]:
+    """Leave this rank's gradients in the learner. Returns the loss's terms, and the size of each gradient."""
+    learner.shared.zero_()
+    learner.network.train()
+    try:
+        terms = terms_of(learner.loss, evaluate(learner, minibatch, settings, schedule))
+        terms["loss"].backward()  # type: ignore[no-untyped-call]
+    finally:
+        learner.network.eval()
+    gradients = [weight.grad for weight in learner.weights.values() if weight.grad is not None]
+    return {name: term.detach() for name, term in terms.items()}, torch.stack(torch._foreach_norm(gradients))
+
+
+def _blame(learner: Learner, terms: dict[str, Tensor], gradient_sizes: Tensor, step: int) -> Fault | None:
+    """What went bad at `step` on this rank."""
+    size_of = dict(zip(learner.weights, gradient_sizes.tolist(), strict=True))
+    # Backward runs from the last layer to the first, so that is the order in which they went bad.
+    names = [name for name, _ in learner.network.named_parameters() if name in size_of][::-1]
+    fault = guard.check("loss", {name: abs(float(term)) for name, term in terms.items()}, step)
+    fault = fault or guard.check(
+        "gradients", {f"the gradient of {name}": size_of[name] for name in names}, step
+    )
+    return fault and (guard.check_state(learner, step) or fault)  # the step before may be to blame
+
+
+@torch.no_grad()
+def _verify(learner: Learner, sample: Batch, max_kl: float, step: int) -> tuple[Fault | None, float]:
     """Check what the update left behind, and measure how far it moved the policy."""
-    sample = batch.take(random.integers(batch.decisions, size=_KL_SAMPLE))
-    with torch.inference_mode():
-        outputs = evaluate(learner, sample)
-        old = torch.from_numpy(sample.log_probabilities).to(learner.network.device)
-        kl = float((old.exp() * (old - outputs.log_probabilities)).sum()) / sample.decisions
+    outputs, old = run_network(learner.network, sample.inputs(), learner.precision), sample.log_probabilities
+    divergence = (old.exp() * (old - outputs.log_probabilities)).sum() / sample.decisions
+    kl, largest_value = torch.stack([divergence, outputs.move_values.abs().max()]).tolist()
     fault = guard.check_state(learner, step) or guard.check_policy(kl, max_kl, step)
-    return fault or guard.check_values(outputs.move_values, step), kl
+    return fault or guard.check_values(largest_value, step), kl

@@ -1,111 +1,124 @@
-"""Playing whole games with the current policy."""
+"""Playing whole games with the current policy.
 
-from collections.abc import Sequence
-from typing import NamedTuple
+The games come in shards, which threads move on side by side, since the kernels release the GIL. Each round
+is then one forward pass for all of them. The result does not depend on the number of threads.
+"""
+
+import itertools
+from collections.abc import Callable, Iterable, Sequence
+from concurrent.futures import ThreadPoolExecutor
+from typing import Any
 
 import numpy as np
 import torch
+from torch import Tensor
 
-from big2.agents.base import Agent, ask_all
-from big2.agents.networks.network import Inputs, Network
-from big2.cards import SEATS
-from big2.engine.batch import GameBatch
-from big2.engine.deals import MAX_SEED, seeded_deals
-from big2.engine.jit import Bytes, Floats, Ints
-from big2.observations import COMPACT, encode, move_features
-from big2.rules import Rules
-from big2.sampling import pick_sampled
+from big2.agents.base import Agent
+from big2.agents.networks.inputs import Inputs, make_inputs, upload
+from big2.agents.networks.outputs import expected_values, run_network
+from big2.agents.networks.packed import fastest_forward
+from big2.engine.jit import Floats
 
 from ..ranks.watchdog import beat
 from ..settings import Settings
 from .advantages import lambda_returns, normalise
 from .batch import Batch, starts_of
+from .learner import Learner
+from .random_rules import random_rules
+from .shard import Answers, Questions, Shard
 
-# About the deviation of a seat's score, so that one set of settings suits every scoring.
-_POINTS_PER_REWARD = {"cards": 10.0, "tiered": 15.0, "taiwan": 18.0}
-_LEARNER = -1
-
-
-class _Decisions(NamedTuple):
-    players: Ints  # game * 4 + seat
-    states: Bytes
-    move_counts: Ints
-    picks: Ints
-    values: Floats
-    move_values: Floats  # of the moves made
-    moves: Bytes
-    log_probabilities: Floats
-
-
-def points_per_reward(rules: Rules) -> float:
-    return _POINTS_PER_REWARD[rules.scoring]
+_GAMES_PER_SHARD = 2048  # enough that a thread spends its time in the kernels, and not waiting for the GIL
+_FEWEST_RULE_SETS = 8  # in an update under random rules
 
 
 def play_games(
-    network: Network,
-    precision: torch.dtype,
+    learner: Learner,
     opponents: Sequence[Agent],
     settings: Settings,
     random: np.random.Generator,
+    threads: int = 1,
 ) -> Batch:
-    """Play one worker's games for an update. Every seat learns, or one seat if there are `opponents`."""
-    rules, count = settings.game_rules, settings.games_per_update
-    games = GameBatch(rules, seeded_deals(int(random.integers(MAX_SEED)), 0, count))
-    seated = np.full((count, SEATS), _LEARNER)
-    if opponents:
-        seated[:, 1:] = random.integers(len(opponents), size=(count, SEATS - 1))  # the deal favours no seat
-    steps = []
-    rows = games.play_forced(np.arange(count))
-    while len(rows):
-        beat()
-        actions = np.empty(len(rows), np.int64)
-        movers = seated[rows, games.seats[rows]]
-        for mover in np.unique(movers):
-            turn = movers == mover
-            if mover == _LEARNER:
-                actions[turn], decisions = _decide(network, precision, games, rows[turn], random)
-                steps.append(decisions)
-            else:
-                actions[turn] = ask_all(opponents[mover], games, rows[turn])
-        games.play(rows, actions)
-        rows = games.play_forced(rows)
-    if not steps:  # a learning seat can be shut out of a game or two
-        return play_games(network, precision, opponents, settings, random)
-    rewards = (games.scores().ravel() / points_per_reward(rules)).astype(np.float32)
-    return _to_batch(_Decisions(*map(np.concatenate, zip(*steps, strict=True))), rewards, settings.gae_lambda)
-
-
-def _decide(
-    network: Network, precision: torch.dtype, games: GameBatch, rows: Ints, random: np.random.Generator
-) -> tuple[Ints, _Decisions]:
-    views = games.views(rows)
-    choices = views.choices()
-    states, moves = encode(COMPACT, views), move_features(views, choices)
-    with torch.inference_mode():
-        outputs = network(Inputs.from_arrays(states, moves, choices.starts, network.device), precision)
-    log_probabilities = outputs.log_probabilities.cpu().numpy()
-    made = pick_sampled(log_probabilities, choices.starts, random.random(len(rows)))
-    return choices.actions[made], _Decisions(
-        players=rows * SEATS + views.seats,
-        states=states,
-        move_counts=choices.counts,
-        picks=made - choices.starts[:-1],
-        values=outputs.values.cpu().numpy(),
-        move_values=outputs.move_values.cpu().numpy()[made],
-        moves=moves,
-        log_probabilities=log_probabilities,
+    """Play one worker's games for an update."""
+    with ThreadPoolExecutor(threads) as pool:
+        each: Any = pool.map if threads > 1 and not opponents else map  # an opponent may not be thread-safe
+        shards = _deal(settings, opponents, random, each)
+        questions, answers, log_probabilities = _play(learner, shards, each)
+    if not answers:  # a learning seat can be shut out of a game or two
+        return play_games(learner, opponents, settings, random, threads)
+    players, picks, values, move_values = map(np.concatenate, zip(*answers, strict=True))
+    rewards = np.concatenate([shard.rewards() for shard in shards])
+    returns = lambda_returns(players, values, move_values, rewards, settings.gae_lambda)
+    asked = _join(questions)
+    return Batch(
+        states=asked.states,
+        starts=starts_of(asked.counts),
+        picks=upload(picks, learner.device),
+        rewards=upload(rewards[players], learner.device),
+        returns=upload(returns, learner.device),
+        advantages=upload(normalise(returns - values), learner.device),
+        moves=asked.moves,
+        log_probabilities=torch.cat(log_probabilities),
+        history=asked.history,
+        hands=asked.hands,
     )
 
 
-def _to_batch(decisions: _Decisions, rewards: Floats, trace: float) -> Batch:
-    returns = lambda_returns(decisions.players, decisions.values, decisions.move_values, rewards, trace)
-    return Batch(
-        states=decisions.states,
-        starts=starts_of(decisions.move_counts),
-        picks=decisions.picks,
-        rewards=rewards[decisions.players],
-        returns=returns,
-        advantages=normalise(returns - decisions.values),
-        moves=decisions.moves,
-        log_probabilities=decisions.log_probabilities,
+def _deal(
+    settings: Settings,
+    opponents: Sequence[Agent],
+    random: np.random.Generator,
+    each: Callable[..., Iterable[Any]],
+) -> list[Shard]:
+    games, own_rules = settings.games_per_update, settings.game_rules
+    count = max(-(-games // _GAMES_PER_SHARD), min(games, _FEWEST_RULE_SETS) if settings.random_rules else 1)
+
+    def deal(index: int, random: np.random.Generator) -> Shard:
+        first, end = games * index // count, games * (index + 1) // count
+        rules = random_rules(random) if random.random() < settings.random_rules else own_rules
+        return Shard(rules, first, end - first, opponents, random)
+
+    return list(each(deal, range(count), random.spawn(count)))
+
+
+@torch.no_grad()
+def _play(
+    learner: Learner, shards: list[Shard], each: Callable[..., Iterable[Any]]
+) -> tuple[list[Questions], list[Answers], list[Tensor]]:
+    """Every decision of the games, in the order in which they were made."""
+
+    def move_on(shard: Shard, *outputs: Floats) -> tuple[Answers, Questions | None]:
+        return shard.answer(*outputs), shard.ask(learner)
+
+    forward = fastest_forward(learner.network, learner.precision)
+    questions, answers, log_probabilities = [], [], []
+    waiting = dict(zip(shards, each(Shard.ask, shards, itertools.repeat(learner)), strict=True))
+    while waiting := {shard: asked for shard, asked in waiting.items() if asked}:
+        beat()
+        questions.append(_join(waiting.values()))
+        outputs = _evaluate(learner, forward, questions[-1])
+        log_probabilities.append(outputs[0])
+        # One copy, and so one wait for a GPU, cut into each shard's part of each of the three outputs.
+        moves = [len(asked.moves) for asked in waiting.values()]
+        sizes = [*moves, *moves, *(len(asked.states) for asked in waiting.values())]
+        parts = np.split(torch.cat(outputs).cpu().numpy(), np.cumsum(sizes[:-1]))
+        by_output = [parts[first : first + len(waiting)] for first in range(0, len(parts), len(waiting))]
+        answered, asked_next = zip(*each(move_on, waiting, *by_output), strict=True)
+        answers += answered
+        waiting = dict(zip(waiting, asked_next, strict=True))
+    return questions, answers, log_probabilities
+
+
+def _evaluate(learner: Learner, forward: Callable[[Inputs], Any], asked: Questions) -> list[Tensor]:
+    """The moves' log-probabilities and values, and the decisions' values."""
+    inputs = make_inputs(asked.states, asked.moves, starts_of(asked.counts), asked.history)
+    outputs = run_network(forward, inputs, learner.precision)
+    if asked.hands is not None:
+        outputs = outputs._replace(move_values=learner.values_with_hands(inputs, asked.hands))
+    return [*outputs, expected_values(outputs, inputs)]
+
+
+def _join(parts: Iterable[Questions]) -> Questions:
+    columns = zip(*parts, strict=True)
+    return Questions._make(
+        column[0] if len(column) == 1 or column[0] is None else torch.cat(column) for column in columns
     )

@@ -3,7 +3,6 @@
 import math
 from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager
-from functools import partial
 from typing import Any
 
 import torch
@@ -11,8 +10,6 @@ from threadpoolctl import threadpool_limits
 
 from big2.errors import Big2Error
 
-from ..learning.rollout import play_games
-from ..learning.streams import streams
 from ..loop import Trainer
 from ..reporting.recorder import Recorder
 from ..reporting.report import print_stopped, print_summary
@@ -96,9 +93,9 @@ def _torch_set_up_for_training() -> Iterator[None]:
 
 def _prepare(job: Job, start: Checkpoint, ranks: Ranks, local_rank: int) -> Trainer:
     device = ranks.together(lambda: _device(start.settings.device, local_rank))
-    trainer = ranks.together(lambda: Trainer(start, ranks, device))
+    trainer = ranks.together(lambda: Trainer(start, ranks, device, job.network, job.loss))
     for my_turn in (local_rank == 0, local_rank != 0):  # one rank of a machine compiles for all of them
-        ranks.together(partial(_warm_up, trainer) if my_turn else lambda: None)
+        ranks.together(trainer.warm_up if my_turn else lambda: None)
     ranks.connect(device)
     return trainer
 
@@ -125,12 +122,3 @@ def _why_no_gpu() -> str:
         "`pip uninstall torch` and install a CUDA build, with the command from "
         "https://pytorch.org/get-started/locally/"
     )
-
-
-def _warm_up(trainer: Trainer) -> None:
-    """Play a few games, so that compiling the kernels does not count towards the budget."""
-    settings, learner = trainer.settings.model_copy(update={"games_per_update": 4}), trainer.learner
-    random = streams(settings, 0, 0)
-    opponents = trainer.opponents.for_games(random.opponents)
-    play_games(learner.network, learner.precision, opponents, settings, random.play)
-    trainer.opponents.play(learner.network, range(1))

@@ -10,12 +10,12 @@ from big2.agents.networks import bundle
 from big2.agents.networks.agent_file import Description, Stage, save_weights
 from big2.agents.networks.architecture import first_problem
 from big2.agents.networks.bundle import DamagedError
+from big2.agents.networks.outputs import points_per_reward
 from big2.errors import Big2Error
 from big2.files import read_bytes
 from big2.formats import Format
 
 from ..learning.learner import Snapshot, weights_of
-from ..learning.rollout import points_per_reward
 from ..settings import Settings
 from .stored_settings import state_to_version_2
 
@@ -70,7 +70,7 @@ class Checkpoint(NamedTuple):
         return Description(
             rules=settings.rules_table,
             architecture=settings.architecture,
-            network=getattr(settings, "network", None),
+            network=settings.network,
             points_per_reward=points_per_reward(settings.game_rules),
             history=self.history(),
         )

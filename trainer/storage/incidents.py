@@ -55,16 +55,16 @@ class Incident(NamedTuple):
         }
         arrays = self.batch._asdict() if self.batch else {}
         # Copies, since safetensors refuses arrays that share memory.
-        batch = {_BATCH + name: torch.tensor(array) for name, array in arrays.items() if array is not None}
+        batch = {
+            _BATCH + name: array.to("cpu", copy=True) for name, array in arrays.items() if array is not None
+        }
         return bundle.pack(state, self.tensors | batch, compress=True)
 
     @classmethod
     def read(cls, path: Path) -> "Incident":
         state, tensors = read_bundle(path, FORMAT)
         try:
-            arrays = {
-                name: tensors.pop(_BATCH + name).numpy() for name in Batch._fields if _BATCH + name in tensors
-            }
+            arrays = {name: tensors.pop(_BATCH + name) for name in Batch._fields if _BATCH + name in tensors}
             return cls(
                 state["update"],
                 state["rank"],

@@ -6,7 +6,7 @@ from typing import Any
 
 import torch
 
-from big2.agents.champion import champion_file
+from big2.agents.champion import champion_file, shipped_file
 from big2.agents.names import Kind, absolute_name, agent_file, ambiguity_notice, parse_name
 from big2.agents.networks.agent_file import read_agent
 from big2.agents.networks.architecture import Architecture
@@ -18,7 +18,7 @@ from big2.rules import load_rules
 from ..learning.learner import Learner, Snapshot, weights_of
 from ..reporting.console import tell
 from ..reporting.report import budget_of
-from ..settings import DEFAULT_MINUTES, Settings, merge
+from ..settings import DEFAULT_MINUTES, Settings, merge, new_settings
 from .checkpoint import Checkpoint, Progress
 from .folder import RunFolder
 from .opponent_names import depends_on_folder, finder, rename_opponents
@@ -26,8 +26,6 @@ from .paths import CONFIG
 from .user_code import require_named_code
 
 _FIXED = ("rules", "seed", "init", *Architecture.model_fields)
-# The usual first steps would undo much of what an agent already knows.
-_WARM_START: dict[str, Any] = {"learning_rate": 0.003, "entropy_start": 0.1}
 
 
 def starting_point(
@@ -80,7 +78,7 @@ def _check_fixed_settings(was: Settings, now: Settings) -> None:
                 "A new run can start from its agent, with --init"
             )
     # A user's class may have been renamed or moved: its tensors say whether it is the same.
-    if getattr(now, "network", None) and not getattr(was, "network", None):
+    if now.network and not was.network:
         raise Big2Error("this run trains the built-in network, so it cannot be resumed with another")
 
 
@@ -102,7 +100,7 @@ def _check_budget(was: Settings, now: Settings, progress: Progress, run: Path) -
 def _new_run(values: dict[str, Any], network: type[torch.nn.Module] | None) -> Checkpoint:
     values["seed"] = check_seed(values.get("seed"))
     if values.get("init") is None:
-        settings = Settings(**values)
+        settings = new_settings(values)
         return Checkpoint(settings, Progress(), _first_tensors(settings, network))
 
     weights, description = read_agent(_file_to_start_from(values["init"], values.get("rules", "classic")))
@@ -116,7 +114,7 @@ def _new_run(values: dict[str, Any], network: type[torch.nn.Module] | None) -> C
                 f"{setting} is {values[setting]}, but the agent to start from has {setting} = {value}"
             )
     values.setdefault("rules", description.rules)
-    settings = Settings(**(_WARM_START | values))
+    settings = new_settings(values)
     tensors = _first_tensors(settings, network)
     shapes = {name: tensor.shape for name, tensor in weights_of(tensors).items()}
     if {name: tensor.shape for name, tensor in weights.items()} != shapes:
@@ -127,15 +125,15 @@ def _new_run(values: dict[str, Any], network: type[torch.nn.Module] | None) -> C
 
 
 def _first_tensors(settings: Settings, network: type[torch.nn.Module] | None) -> Snapshot:
-    return Learner(settings, torch.device("cpu"), **({"network": network} if network else {})).snapshot()
+    return Learner(settings, torch.device("cpu"), network).snapshot()
 
 
 def _file_to_start_from(name: str, rules: Any) -> Path:
     parsed = parse_name(name)
     if notice := ambiguity_notice(name):
         tell(f"big2: {notice}")
-    if parsed.kind is Kind.CHAMPION and not parsed.argument:
-        return champion_file(load_rules(rules))
+    if parsed.kind is Kind.CHAMPION:
+        return shipped_file(parsed.argument) if parsed.argument else champion_file(load_rules(rules))
     if parsed.kind in (Kind.FILE, Kind.OWN_NETWORK):
         return agent_file(parsed.path)
     raise Big2Error(f"init must be champion, a run folder or an agent file: {name} is not our network")

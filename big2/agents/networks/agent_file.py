@@ -7,11 +7,13 @@ from typing import Any
 import numpy as np
 import torch
 from pydantic import BaseModel, Field, ValidationError
+from torch import nn
 
 from big2.agents.networks import bundle
 from big2.agents.networks.architecture import Architecture, first_problem
+from big2.agents.networks.building import NetworkClass, build_network
 from big2.agents.networks.bundle import MAX_BYTES, WEIGHTS, DamagedError
-from big2.agents.networks.network import Network
+from big2.agents.networks.hardware import one_thread
 from big2.agents.networks.tensor_file import Fields, Weights, parse_tensors, write_tensors
 from big2.agents.networks.version_1 import ARCHITECTURE_OF_VERSION_1, describe_checkpoint
 from big2.errors import AgentError, Big2Error
@@ -109,18 +111,25 @@ def _check_numbers(weights: Weights, description: Description) -> None:
                 raise AgentError("its weights contain NaN or infinity")
 
 
-def save_network(path: Path, network: Network, description: Description) -> None:
+def save_network(path: Path, network: nn.Module, description: Description) -> None:
     save_weights(path, network.state_dict(), description)
 
 
-def load_network(path: Path) -> tuple[Network, Description]:
-    weights, description = read_agent(path)
-    with torch.random.fork_rng(devices=[]):  # loading must not disturb a caller's seeded stream
-        network = Network(description.architecture)
-    expected = {name: tensor.shape for name, tensor in network.state_dict().items()}
-    if {name: tensor.shape for name, tensor in weights.items()} != expected:
-        raise AgentError(
-            f"{path} is not a usable agent: its weights do not fit the architecture that it declares"
-        )
-    network.load_state_dict(weights)
+def load_network(path: Path, own: NetworkClass | None = None) -> tuple[nn.Module, Description]:
+    with one_thread(), torch.random.fork_rng(devices=[]):  # loading must not disturb a caller's seeded stream
+        weights, description = read_agent(path)
+        if description.network and own is None:
+            raise AgentError(
+                f"{path} holds the weights of a network of the class {description.network}, and a file never "
+                "imports code. Name it python:MODULE:CLASS@PATH, or call load_agent(path, network=CLASS)"
+            )
+        if own is not None and not description.network:
+            raise AgentError(f"{path} holds the built-in network, so it takes no class: name the path alone")
+        network = build_network(description.architecture, own)
+        expected = {name: tensor.shape for name, tensor in network.state_dict().items()}
+        found = {name: tensor.shape for name, tensor in weights.items()}
+        if misfits := sorted(name for name in expected | found if expected.get(name) != found.get(name)):
+            what = f"the class {own.__name__}" if own else "the architecture that it declares"
+            raise AgentError(f"{path} is not a usable agent: its weights do not fit {what}, at {misfits[0]}")
+        network.load_state_dict(weights)
     return network, description

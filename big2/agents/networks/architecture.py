@@ -8,6 +8,9 @@ from pydantic import BaseModel, ConfigDict, Field, ValidationError
 class Architecture(BaseModel):
     model_config = ConfigDict(extra="forbid", frozen=True)
 
+    observation: Literal["compact", "extended"] = Field(
+        default="compact", description="the layout of the state; extended adds the rules and past turns"
+    )
     state_width: int = Field(
         default=192, ge=1, le=2048, description="width of the layers that read the state"
     )

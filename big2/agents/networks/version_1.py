@@ -6,7 +6,7 @@ from typing import Any
 from big2.rules import load_rules
 
 # For each field that `Architecture` has gained since, the value that version 1's networks have.
-ARCHITECTURE_OF_VERSION_1: dict[str, Any] = {}
+ARCHITECTURE_OF_VERSION_1: dict[str, Any] = {"observation": "compact"}
 
 
 def describe_checkpoint(state: dict[str, Any]) -> dict[str, Any]:
