@@ -45,7 +45,7 @@ def test_every_fault_on_one_rank_of_two_is_undone_by_both(tmp_path):
 
 def spoil_updates(monkeypatch, is_spoilt):
     """Put a NaN into the batch of each update for which `is_spoilt(update)`."""
-    play_games, updates = loop.play_games, iter(range(1, 10**6))
+    play_games, updates = loop.play_games, iter(range(10**6))  # the first call only warms up
 
     def spoilt(*arguments):
         batch = play_games(*arguments)
