@@ -9,6 +9,7 @@ if TYPE_CHECKING:
     from big2 import observations as observations
     from big2.agents.base import Agent as Agent
     from big2.agents.loading import load_agent as load_agent
+    from big2.agents.networks.inputs import Inputs as Inputs
     from big2.agents.policy import PolicyAgent as PolicyAgent
     from big2.arena import MatchResult as MatchResult
     from big2.arena import evaluate as evaluate
@@ -29,6 +30,8 @@ if TYPE_CHECKING:
     from big2.record import Record as Record
     from big2.rules import Rules as Rules
     from big2.rules import load_rules as load_rules
+    from big2.trainer.learning.loss import Minibatch as Minibatch
+    from big2.trainer.learning.loss import ppo_loss as ppo_loss
     from big2.view import Move as Move
     from big2.view import Play as Play
     from big2.view import View as View
@@ -37,19 +40,21 @@ if TYPE_CHECKING:
 _EXPORTS = {
     "agents.base": ["Agent"],
     "agents.loading": ["load_agent"],
+    "agents.networks.inputs": ["Inputs"],
     "agents.policy": ["PolicyAgent"],
     "arena": ["MatchResult", "evaluate"],
     "engine.actions": ["NUM_ACTIONS", "PASS_ACTION"],
-    "envs.vector": ["Turn", "VectorEnv"],
     "envs.aec": ["env"],
     "envs.parallel": ["parallel_env"],
     "envs.solo": ["SoloEnv"],
     "envs.solo_vector": ["SoloVectorEnv"],
+    "envs.vector": ["Turn", "VectorEnv"],
     "errors": ["AgentError", "Big2Error", "IllegalMoveError", "InvalidMoveError"],
     "game": ["Game"],
     "observations": ["LAYOUTS"],
     "record": ["Record"],
     "rules": ["Rules", "load_rules"],
+    "trainer.learning.loss": ["Minibatch", "ppo_loss"],
     "view": ["Move", "Play", "View"],
 }
 _MODULE_OF = {name: module for module, names in _EXPORTS.items() for name in names}
