@@ -168,7 +168,7 @@ def game_at(games: GameBatch, row: int) -> Game:
 
 
 def live_batch(games: Game | GameSequence) -> GameBatch:
-    """The engine's arrays behind a game or a sequence. They are not a copy: a move in them is a move in it."""
+    """The engine's arrays behind a game or a sequence. They are not a copy, so a move changes both."""
     return games._games
 
 

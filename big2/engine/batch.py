@@ -35,7 +35,7 @@ class GameBatch:
 
     @classmethod
     def at(cls, rules: Rules, hands: Ints, tables: Structs, logs: Structs) -> Self:
-        """Games under way, from the cards now held and the public side. `hands` and `tables` are not copied."""
+        """Games under way, in which the seats now hold `hands`. Only `logs` is copied."""
         games = cls.__new__(cls)
         games.rules, games.book, games.hands, games.tables = rules, rulebook(rules), hands, tables
         games.logs = np.zeros((len(hands), turns.MAX_TURNS), turns.LOG_ENTRY)

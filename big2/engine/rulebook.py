@@ -92,7 +92,7 @@ def worst_penalty(rules: Rules) -> int:
     # A pairwise settlement gives back the other losers' penalties, which are for one card at the least.
     loss = payees * worst - (other_losers * last_play if book["pairwise"] else 0)
     if book["last_card_pays"]:
-        # Paying for whole hands all round. The last play is a single, and doubles only if it is one of the 2s.
+        # Paying for whole hands all round. The last play is a single, which doubles only if it is a 2.
         for_all = whole_hand * both_bombs * (all_twos + last_play * other_losers)
         loss = max(loss, payees * for_all)
     return loss

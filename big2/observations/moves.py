@@ -81,7 +81,7 @@ def _encode_plan(slots: int, aim: int, planner: Struct, out: Struct) -> int:
 
 @subroutine
 def _singles_come_first(slots: int, planner: Struct) -> bool:
-    """Whether the safest plan for `slots` has no single below the top card of the play that it keeps for last.
+    """Whether the safest plan for `slots` has no single below the top card of its one beatable play.
 
     Such a single could not be led while `last_card = highest` demands the highest card.
     """

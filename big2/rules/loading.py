@@ -43,7 +43,7 @@ def load_rules(rules: RulesLike) -> Rules:
         loaded = _from_table(table)
     except Big2Error as error:
         raise type(error)(f"{path}: {error}") from None
-    # Not a field, since it is no switch: equality, `asdict` and `replace` leave it out, and a pickle keeps it.
+    # It is no switch, so it is no field: `==`, `asdict` and `replace` leave it out. A pickle keeps it.
     vars(loaded)["_source"] = path.absolute()
     return loaded
 

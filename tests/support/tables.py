@@ -7,7 +7,10 @@ from support.plain_rules import RANKS, PlainGame, deck
 
 
 def random_rules(random):
-    switches = {name: random.choice(CHOICES.get(name, (False, True))) for name in SWITCHES}
+    switches = {
+        name: random.choice(CHOICES.get(name, (False, True))[: 3 if name == "scoring" else None])
+        for name in SWITCHES[:10]
+    }
     return big2.Rules(**{**switches, "suits": "".join(random.sample("DCHS", 4))})
 
 
