@@ -42,7 +42,7 @@ def main() -> None:
         "big2, classic": big2.env(observation="classic"),
     }
     for env in envs.values():
-        env.reset(seed=0)
+        env.reset(seed=1)
         steps_per_second(env, 0.01)  # loads the kernels
     # Taking turns, so that a busy spell of the machine slows all alike.
     rounds = [

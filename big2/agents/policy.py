@@ -1,6 +1,10 @@
 """`PolicyAgent`: a policy that was trained elsewhere, as an agent."""
 
+import multiprocessing
+import os
+import sys
 from collections.abc import Callable
+from contextlib import AbstractContextManager, nullcontext
 from typing import Any
 
 import numpy as np
@@ -8,27 +12,30 @@ from numpy.typing import NDArray
 
 from big2.agents.base import BatchAgent
 from big2.cards import HAND_SIZE, from_bits
-from big2.engine.actions import NUM_ACTIONS
-from big2.engine.jit import Floats, Ints
-from big2.engine.verdicts import action_error
+from big2.engine.jit import Ints
 from big2.engine.views import ViewBatch
 from big2.errors import AgentError, Big2Error
-from big2.observations import encode, get_layout
+from big2.move_lists import Observations, Offer, list_length, observation_at
+from big2.observations import get_layout
 from big2.rules import Rules
+
+_FIRST_PROCESS = os.getpid()
 
 
 class PolicyAgent(BatchAgent):
-    """An agent from a function `policy(observation, mask)` that returns an action id.
+    """An agent from a function `policy(observation, mask)` that returns an action.
 
-    The function gets the float32 array of the `observation` layout, as in the environments, and a bool mask.
-    With `batched`, it gets a row of each for many games at once, and returns an action id for each row.
+    The function gets what a `SoloEnv` with the same `observation`, `actions` and `max_moves` shows, and a
+    bool mask of the legal actions. With `batched`, it gets many games at once and returns an action for each.
     """
 
     def __init__(
         self,
-        policy: Callable[[Floats, NDArray[np.bool_]], Any],
+        policy: Callable[[Any, NDArray[np.bool_]], Any],
         observation: str = "full",
         *,
+        actions: str = "ids",
+        max_moves: int | None = None,
         batched: bool = False,
         name: str = "policy",
     ) -> None:
@@ -37,6 +44,7 @@ class PolicyAgent(BatchAgent):
         self.name = name
         self._policy = policy
         self._layout = get_layout(observation)
+        self._max_moves = list_length(actions, max_moves)
         self._batched = batched
 
     def check_rules(self, rules: Rules) -> None:
@@ -47,26 +55,22 @@ class PolicyAgent(BatchAgent):
 
     def choose_batch(self, views: ViewBatch) -> Ints:
         self.check_rules(views.rules)
-        choices = views.choices()
-        observations = encode(self._layout, views).astype(np.float32)
-        masks = np.zeros((len(observations), NUM_ACTIONS), np.bool_)
-        masks[choices.owners, choices.actions] = True
+        offer, rows = Offer(views, self._max_moves), np.arange(len(views.hands))
+        observations, masks = offer.observations(self._layout), offer.mask.copy()  # it may write to its mask
         if self._batched:
             actions = self._ask(observations, masks, views, 0)
         else:
-            actions = np.array([self._ask(observations[i], masks[i], views, i) for i in range(len(masks))])
-        # Checked against the moves themselves, since the policy may have written to its mask.
-        legal = np.logical_or.reduceat(actions[choices.owners] == choices.actions, choices.starts[:-1])
-        if not legal.all():
-            row = int(legal.argmin())
-            table = views.tables[row : row + 1]
-            error = action_error(int(actions[row]), int(views.hands[row]), table, views.rules)
+            actions = np.array([self._ask(observation_at(observations, i), masks[i], views, i) for i in rows])
+        if not (allowed := offer.allows(actions)).all():
+            row = int(allowed.argmin())
+            error = offer.error(row, int(actions[row]))
             raise AgentError(f"{self.name} made a bad move: {error} ({_position(views, row)})")
-        return actions
+        return offer.action_ids(rows, actions)
 
-    def _ask(self, observation: Floats, mask: NDArray[np.bool_], views: ViewBatch, row: int) -> Ints:
+    def _ask(self, observation: Observations, mask: NDArray[np.bool_], views: ViewBatch, row: int) -> Ints:
         try:
-            answer = self._policy(observation, mask)
+            with _safe_in_a_fork():
+                answer = self._policy(observation, mask)
         except (Exception, SystemExit) as error:
             where = f"in a batch of {len(mask)}; in the first, " if self._batched else ""
             raise AgentError(
@@ -79,8 +83,18 @@ class PolicyAgent(BatchAgent):
                 return ids.astype(np.int64).reshape(mask.shape[:-1])
         except ValueError:  # ragged, or too many
             pass
-        wanted = f"{len(mask)} integer action ids" if self._batched else "one integer action id"
+        action = "action id" if self._max_moves is None else "row number"
+        wanted = f"{len(mask)} integer {action}s" if self._batched else f"one integer {action}"
         raise AgentError(f"{self.name} must return {wanted}, not {' '.join(repr(answer).split()):.200}")
+
+
+def _safe_in_a_fork() -> AbstractContextManager[None]:
+    """The policy may run torch, whose thread pool hangs in a forked child. Elsewhere it keeps its threads."""
+    if "torch" in sys.modules and (os.getpid() != _FIRST_PROCESS or multiprocessing.parent_process()):
+        from big2.agents.networks.hardware import one_thread
+
+        return one_thread()
+    return nullcontext()
 
 
 def _position(views: ViewBatch, row: int) -> str:
@@ -89,5 +103,6 @@ def _position(views: ViewBatch, row: int) -> str:
 
     table = views.tables[row]
     top = f"to beat {text(table['top_cards'])}" if table["top_cards"] else "nothing to beat"
-    left = " ".join(str(HAND_SIZE - played.bit_count()) for played in table["played"].tolist())
+    played = table["played"][: views.rules.players].tolist()
+    left = " ".join(str(HAND_SIZE - cards.bit_count()) for cards in played)
     return f"seat {views.seats[row]} holds {text(views.hands[row])}; {top}; cards left {left}"

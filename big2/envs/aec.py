@@ -5,42 +5,44 @@ from typing import Any
 
 from pettingzoo import AECEnv
 
-from big2.envs.four_seats import AGENTS, FourSeats
-from big2.envs.table import GAME_IS_OVER, Table
+from big2.envs.all_seats import AllSeats
+from big2.envs.single_game import GAME_IS_OVER, SingleGame
 from big2.errors import Big2Error
 from big2.rules import RulesLike
 from big2.view import MoveLike
 
 
-class Big2AECEnv(FourSeats, AECEnv):  # type: ignore[misc]
+class Big2AECEnv(AllSeats, AECEnv):  # type: ignore[misc]
     def reset(self, seed: int | None = None, options: Mapping[str, Any] | None = None) -> None:
-        """Deal a game: that of `Game(seed)`, or the four hands in `options["deal"]`."""
-        self._table.deal(seed, options)
-        self.agents = list(AGENTS)
-        self.agent_selection = AGENTS[self.game.seat]
+        """Deal a game: that of `Game(seed)`, or the hands in `options["deal"]`."""
+        self._single.deal(seed, options)
+        self.agents = list(self._names)
+        self.agent_selection = self._names[self.game.seat]
         self.rewards = self._rewards()
         self._cumulative_rewards = self._rewards()
-        self.terminations = dict.fromkeys(AGENTS, False)
-        self.truncations = dict.fromkeys(AGENTS, False)
-        self.infos: dict[str, dict[str, Any]] = {agent: {} for agent in AGENTS}
-        self._table.show()
+        self.terminations = dict.fromkeys(self._names, False)
+        self.truncations = dict.fromkeys(self._names, False)
+        self.infos = self._infos()
+        self._single.show()
 
     def step(self, action: MoveLike | None) -> None:
         """Move for `agent_selection`. Once the game is over, each agent leaves with a step of None."""
-        table = self._table
-        if self.agents and table.to_move is None:
+        single = self._single
+        if self.agents and single.to_move is None:
             if action is not None:
                 raise Big2Error(f"{GAME_IS_OVER}, or step(None) to let {self.agent_selection} leave")
             self._was_dead_step(None)
             return
-        table.play(action)  # type: ignore[arg-type]  # None is refused there, as no move
-        if table.to_move is None:
+        single.play(action)  # type: ignore[arg-type]  # None is refused there, as no move
+        if single.to_move is None:
             self.rewards = self._rewards()
             self._cumulative_rewards = self._rewards()
-            self.terminations = dict.fromkeys(AGENTS, True)
+            self.terminations = dict.fromkeys(self._names, True)
         else:
-            self.agent_selection = AGENTS[table.to_move]
-        table.show()
+            self.agent_selection = self._names[single.to_move]
+        if single.max_moves is not None:
+            self.infos = self._infos()
+        single.show()
 
     def last(self, observe: bool = True) -> Any:
         self._require_agents()
@@ -52,7 +54,7 @@ class Big2AECEnv(FourSeats, AECEnv):  # type: ignore[misc]
 
     def _require_agents(self) -> None:
         if not self.agents:
-            self._table.require_turn()
+            self._single.require_turn()
 
 
 def env(
@@ -61,9 +63,14 @@ def env(
     observation: str = "full",
     render_mode: str | None = None,
     illegal: str = "raise",
+    actions: str = "ids",
+    max_moves: int | None = None,
+    skip_forced: bool = False,
 ) -> Big2AECEnv:
-    """A PettingZoo AEC environment for four agents, `player_0` to `player_3`.
+    """A PettingZoo AEC environment with an agent for each seat: `player_0`, `player_1` and so on.
 
-    Each agent's one reward is its score, at the end. With `illegal="penalty"`, an illegal move ends the game.
+    An agent's only reward is its score, at the end. With `illegal="penalty"`, an illegal move ends the game.
+    With `actions="moves"`, an action is a row of a list of at most `max_moves` legal moves (by default 32).
+    With `skip_forced`, a seat that has only one legal move makes it without being asked.
     """
-    return Big2AECEnv(Table(rules, observation, render_mode, illegal))
+    return Big2AECEnv(SingleGame(rules, observation, render_mode, illegal, actions, max_moves, skip_forced))

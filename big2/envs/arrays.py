@@ -6,8 +6,10 @@ import numpy as np
 from gymnasium import spaces
 
 from big2.cards import DECK_SIZE, SEATS
+from big2.engine.actions import NUM_ACTIONS
 from big2.engine.batch import GameBatch
 from big2.engine.jit import Floats
+from big2.observations import MOVES
 from big2.observations.layout import CARD_LABELS, Field, Group, Layout
 
 STATE = Layout(
@@ -32,6 +34,19 @@ STATE = Layout(
 def space_of(layout: Layout) -> spaces.Space[Any]:
     """In float32, since some libraries fail on the engine's int8."""
     return spaces.Box(0, layout.high.astype(np.float32), dtype=np.float32)
+
+
+def masked_space(layout: Layout, max_moves: int | None) -> spaces.Dict:
+    """An observation with its action mask, and with the list of moves if there is one."""
+    parts = {"observation": space_of(layout)}
+    if max_moves is not None:
+        high = np.tile(MOVES.high.astype(np.float32), (max_moves, 1))
+        parts["moves"] = spaces.Box(0, high, dtype=np.float32)
+    return spaces.Dict({**parts, "action_mask": spaces.Box(0, 1, (max_moves or NUM_ACTIONS,), np.int8)})
+
+
+def solo_space(layout: Layout, max_moves: int | None) -> spaces.Space[Any]:
+    return space_of(layout) if max_moves is None else masked_space(layout, max_moves)
 
 
 def encode_state(games: GameBatch, row: int) -> Floats:

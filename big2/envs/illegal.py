@@ -2,7 +2,6 @@
 
 import warnings
 
-from big2.cards import SEATS
 from big2.engine.rulebook import worst_penalty
 from big2.errors import Big2Error, unknown
 from big2.rules import Rules
@@ -18,9 +17,10 @@ class Referee:
             raise Big2Error(unknown("value of illegal", illegal, _MODES))
         self._raises = illegal == "raise"
         self._warned = False
+        self._players = rules.players
         # Whole points for each of the other seats, so that the rewards still sum to exactly zero.
-        self._share = worst_penalty(rules) // (SEATS - 1) + 1
-        self.penalty = (SEATS - 1) * self._share
+        self._share = worst_penalty(rules) // (rules.players - 1) + 1
+        self.penalty = (rules.players - 1) * self._share
 
     def object_to(self, error: Big2Error) -> None:
         """Returns only if the game is to end with the penalty."""
@@ -35,4 +35,4 @@ class Referee:
             self._warned = True
 
     def rewards(self, offender: int) -> tuple[int, ...]:
-        return tuple(-self.penalty if seat == offender else self._share for seat in range(SEATS))
+        return tuple(-self.penalty if seat == offender else self._share for seat in range(self._players))

@@ -1,53 +1,54 @@
 """`big2.parallel_env()`: PettingZoo's Parallel interface, for libraries that know no other."""
 
 from collections.abc import Mapping
-from typing import Any, TypeAlias
+from typing import Any
 
 from pettingzoo import ParallelEnv
 
-from big2.envs.four_seats import AGENTS, FourSeats, Observation, check_agent
-from big2.envs.table import Table
+from big2.envs.all_seats import AllSeats, Infos, Observation
+from big2.envs.single_game import SingleGame
 from big2.errors import Big2Error
 from big2.rules import RulesLike
 
-Infos: TypeAlias = dict[str, dict[str, Any]]
 
-
-class Big2ParallelEnv(FourSeats, ParallelEnv):  # type: ignore[misc]
+class Big2ParallelEnv(AllSeats, ParallelEnv):  # type: ignore[misc]
     def reset(
         self, seed: int | None = None, options: Mapping[str, Any] | None = None
     ) -> tuple[dict[str, Observation], Infos]:
-        """Deal a game: that of `Game(seed)`, or the four hands in `options["deal"]`."""
-        self._table.deal(seed, options)
-        self.agents = list(AGENTS)
-        self._table.show()
+        """Deal a game: that of `Game(seed)`, or the hands in `options["deal"]`."""
+        self._single.deal(seed, options)
+        self.agents = list(self._names)
+        self._single.show()
         return self._observations(), self._infos()
 
     def step(
         self, actions: Mapping[str, Any]
     ) -> tuple[dict[str, Observation], dict[str, float], dict[str, bool], dict[str, bool], Infos]:
         """Make the move of the seat on turn. The other seats' actions are ignored, and may be left out."""
-        table = self._table
-        mover = AGENTS[table.require_turn()]
+        single = self._single
+        mover = self._names[single.require_turn()]
         if not isinstance(actions, Mapping):
             raise Big2Error(f"step takes a dict from agent to action, not {actions!r:.200}")
         for agent in actions:
-            check_agent(agent)
+            self._seat_of(agent)
         if mover not in actions:
             raise Big2Error(f"it is the turn of {mover}, but the actions have none for it")
-        table.play(actions[mover])
-        table.show()
-        over = table.to_move is None
+        single.play(actions[mover])
+        single.show()
+        over = single.to_move is None
         if over:
             self.agents = []
-        terminations, truncations = dict.fromkeys(AGENTS, over), dict.fromkeys(AGENTS, False)
+        terminations, truncations = dict.fromkeys(self._names, over), dict.fromkeys(self._names, False)
         return self._observations(), self._rewards(), terminations, truncations, self._infos()
 
     def _observations(self) -> dict[str, Observation]:
-        return {agent: self.observe(agent) for agent in AGENTS}
+        return {agent: self.observe(agent) for agent in self._names}
 
     def _infos(self) -> Infos:
-        return {agent: {"on_turn": int(seat == self._table.to_move)} for seat, agent in enumerate(AGENTS)}
+        infos = super()._infos()
+        for seat, info in enumerate(infos.values()):
+            info["on_turn"] = int(seat == self._single.to_move)
+        return infos
 
 
 def parallel_env(
@@ -56,6 +57,13 @@ def parallel_env(
     observation: str = "full",
     render_mode: str | None = None,
     illegal: str = "penalty",
+    actions: str = "ids",
+    max_moves: int | None = None,
+    skip_forced: bool = False,
 ) -> Big2ParallelEnv:
-    """A PettingZoo Parallel environment: all four agents observe every step, and the one on turn moves."""
-    return Big2ParallelEnv(Table(rules, observation, render_mode, illegal))
+    """A PettingZoo Parallel environment: all agents observe every step, and the one on turn moves.
+
+    The arguments are those of `big2.env`.
+    """
+    single = SingleGame(rules, observation, render_mode, illegal, actions, max_moves, skip_forced)
+    return Big2ParallelEnv(single)

@@ -1,27 +1,26 @@
-"""`SoloEnv`: one seat as a Gymnasium environment, against three agents."""
+"""`SoloEnv`: one seat as a Gymnasium environment, against agents in the other seats."""
 
+import copy
 from collections.abc import Mapping
 from typing import Any
 
 import gymnasium
-import numpy as np
-from numpy.typing import NDArray
 
-from big2.engine.actions import NUM_ACTIONS, PASS_ACTION
-from big2.engine.jit import Floats
-from big2.envs.arrays import space_of
-from big2.envs.opponents import LEARNER, Opponents, OpponentsLike
-from big2.envs.table import RENDER_FPS, RENDER_MODES, AtTable, Table
+from big2.engine.actions import NUM_ACTIONS
+from big2.envs.arrays import solo_space
+from big2.envs.one_seat import LEARNER, Opponents, OpponentsLike, learner_masks, learner_sees
+from big2.envs.seeding import GymnasiumSeeding
+from big2.envs.single_game import ONLY_GAME, RENDER_FPS, RENDER_MODES, SingleGame, SingleGameEnv
+from big2.move_lists import Bools, observation_at
 from big2.rules import RulesLike
 from big2.view import MoveLike
 
-_ONLY_GAME = np.zeros(1, np.int64)
 
+class SoloEnv(SingleGameEnv, GymnasiumSeeding, gymnasium.Env[Any, Any]):
+    """You are seat 0. `opponents` is one agent for all the other seats, or a list with one for each.
 
-class SoloEnv(AtTable, gymnasium.Env[Floats, Any]):
-    """You are seat 0. `opponents` is one agent for the other seats, or a list for seats 1, 2 and 3.
-
-    The one reward is your score, at the end. With `illegal="raise"`, an illegal move is an error.
+    Your only reward is your score, at the end. An illegal move ends the game with a penalty, or with
+    `illegal="raise"` is an error. The other arguments are those of `big2.env`.
     """
 
     metadata = {"render_modes": RENDER_MODES, "render_fps": RENDER_FPS}  # noqa: RUF012 (as in Gymnasium)
@@ -34,47 +33,55 @@ class SoloEnv(AtTable, gymnasium.Env[Floats, Any]):
         observation: str = "full",
         render_mode: str | None = None,
         illegal: str = "penalty",
+        actions: str = "ids",
+        max_moves: int | None = None,
+        skip_forced: bool = False,
     ) -> None:
-        self._table = Table(rules, observation, render_mode, illegal)
+        self._single = SingleGame(rules, observation, render_mode, illegal, actions, max_moves, skip_forced)
+        self._seeding = self._single.seeding
         self._opponents = Opponents(opponents, self.rules)
+        self._ended_in_reset = False
         self.render_mode = render_mode
-        self.observation_space = space_of(self.layout)
-        self.action_space = gymnasium.spaces.Discrete(NUM_ACTIONS)
+        self.observation_space = solo_space(self.layout, self._single.max_moves)
+        self.action_space = gymnasium.spaces.Discrete(self._single.max_moves or NUM_ACTIONS)
 
     def reset(
         self, *, seed: int | None = None, options: Mapping[str, Any] | None = None
-    ) -> tuple[Floats, dict[str, Any]]:
+    ) -> tuple[Any, dict[str, Any]]:
         """Deal the game of `Game(seed)`, or the hands in `options["deal"]`, and play up to your turn."""
-        self._table.deal(seed, options)
-        if seed is not None:
-            super().reset(seed=int(seed))
-            self._opponents.reseed(self.np_random)
+        self._single.deal(seed, options)
+        self._ended_in_reset = False
+        if self._seeding.has_restarted():
+            self._opponents.reseed(copy.deepcopy(self.np_random))  # so the deals do not depend on who plays
         self._await_turn()
+        # With `skip_forced` a game can end before you have had a choice. The first step then pays its score.
+        self._ended_in_reset = self.game.over
         return self._observe()
 
-    def step(self, action: MoveLike) -> tuple[Floats, float, bool, bool, dict[str, Any]]:
-        table = self._table
-        table.play(action)
-        self._await_turn()
+    def step(self, action: MoveLike) -> tuple[Any, float, bool, bool, dict[str, Any]]:
+        single = self._single
+        if self._ended_in_reset:
+            self._ended_in_reset = False
+        else:
+            single.play(action)
+            self._await_turn()
         observation, info = self._observe()
-        return observation, float(table.rewards[LEARNER]), table.to_move is None, False, info
+        return observation, float(single.rewards[LEARNER]), single.to_move is None, False, info
 
-    def action_masks(self) -> NDArray[np.bool_]:
-        """True for each legal action. At the end only the pass is set, so a masked softmax stays finite."""
-        mask: NDArray[np.bool_] = self._observe()[1]["action_mask"].view(np.bool_)
+    def action_masks(self) -> Bools:
+        """True for each legal action. At the end one action is set, so that a masked softmax stays finite."""
+        mask: Bools = learner_masks(self._single.offer(LEARNER))[0]
         return mask
 
     def _await_turn(self) -> None:
-        table = self._table
-        table.show()
-        while table.to_move not in (LEARNER, None):
-            table.to_move = None  # if the opponent fails, the next step must not move in its place
-            self._opponents.move(table.games, _ONLY_GAME)
-            table.update()
-            table.show()
+        single = self._single
+        single.show()
+        while single.to_move not in (LEARNER, None):
+            single.to_move = None  # if the opponent fails, the next step must not move in its place
+            self._opponents.move(single.games, ONLY_GAME)
+            single.update()
+            single.show()
 
-    def _observe(self) -> tuple[Floats, dict[str, Any]]:
-        observation, mask = self._table.observe(LEARNER)
-        if self._table.to_move is None:
-            mask[PASS_ACTION] = 1
-        return observation, {"action_mask": mask}
+    def _observe(self) -> tuple[Any, dict[str, Any]]:
+        observations, infos = learner_sees(self._single.offer(LEARNER), self.layout)
+        return observation_at(observations, 0), {name: array[0] for name, array in infos.items()}

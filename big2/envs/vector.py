@@ -1,23 +1,24 @@
 """`VectorEnv`: thousands of games stepped at once, each dealt again when it ends."""
 
-from typing import NamedTuple
+import copy
+from typing import NamedTuple, Self
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
-from big2.cards import SEATS
-from big2.engine import turns
+from big2.engine import scoring, turns
 from big2.engine.actions import ACTION_OF_SLOTS, NUM_ACTIONS
 from big2.engine.batch import GameBatch
 from big2.engine.bits import slots_of
-from big2.engine.deals import check_seed, deal, seeded_deals
+from big2.engine.deals import deal, seeded_deals
 from big2.engine.jit import Bytes, Floats, Ints, Structs, kernel
 from big2.engine.views import ViewBatch
-from big2.errors import Big2Error, InvalidMoveError
+from big2.envs.batches import check_actions, check_size, first_error
+from big2.envs.seeding import Seeding
+from big2.errors import Big2Error
+from big2.move_lists import Bools, LegalMoves, Offer, list_length, list_moves
 from big2.observations import encode, get_layout
 from big2.rules import RulesLike, load_rules
-
-MAX_GAMES = 1_000_000
 
 
 class Turn(NamedTuple):
@@ -31,7 +32,11 @@ class Turn(NamedTuple):
 
 
 class VectorEnv:
-    """`num_games` games side by side. One that ends gives its scores and already shows its next deal."""
+    """`num_games` games side by side. One that ends gives its scores and already shows its next deal.
+
+    With `actions="moves"`, an action is a place in that game's part of `moves()`, which then holds at most
+    `max_moves` (by default 32). With `skip_forced`, a seat that has only one legal move makes it unasked.
+    """
 
     def __init__(
         self,
@@ -40,54 +45,68 @@ class VectorEnv:
         *,
         rules: RulesLike = "classic",
         observation: str = "full",
+        actions: str = "ids",
+        max_moves: int | None = None,
+        skip_forced: bool = False,
     ) -> None:
-        if not isinstance(num_games, int | np.integer) or not 1 <= num_games <= MAX_GAMES:
-            raise Big2Error(f"num_games must be a whole number from 1 to {MAX_GAMES:,}, not {num_games!r}")
-        self.num_games = int(num_games)
+        self.num_games = num_games = check_size("num_games", num_games)
         self.rules = load_rules(rules)
         self.layout = get_layout(observation, self.rules)
-        self._reseed(seed)
+        self._max_moves = list_length(actions, max_moves)
+        self._skip_forced = skip_forced
+        self._seeding = Seeding(seed)
+        self._dealt = 0  # the next deal is this one of the seed
         self._games: GameBatch | None = None
+        self._offer: Offer | None = None  # with a list of moves
         self._rows = np.arange(num_games)
         self._hands = np.zeros(num_games, np.int64)  # of the seats to move
         self._legal = np.empty(num_games * NUM_ACTIONS, np.int16)  # end to end, so little of it is touched
         self._legal_starts = np.zeros(num_games + 1, np.int64)
         self._turn = Turn(
             observation=np.zeros((num_games, self.layout.size), np.int8),
-            action_mask=np.zeros((num_games, NUM_ACTIONS), np.bool_),
+            action_mask=np.zeros((num_games, self._max_moves or NUM_ACTIONS), np.bool_),
             seat=np.zeros(num_games, np.int64),
-            rewards=np.zeros((num_games, SEATS), np.float32),
+            rewards=np.zeros((num_games, self.rules.players), np.float32),
             done=np.zeros(num_games, np.bool_),
         )
 
     def reset(self, seed: int | None = None) -> Turn:
         """Deal every game afresh. With a seed, the deals and sampled actions start over from it."""
         if seed is not None:
-            self._reseed(seed)
-        self._games = GameBatch(self.rules, seeded_deals(self._seed, self._dealt, self.num_games))
+            self._seeding.restart(seed)
+            self._dealt = 0
+        self._games = GameBatch(self.rules, seeded_deals(self._seeding.seed, self._dealt, self.num_games))
         self._dealt += self.num_games
         return self._show(self._games)
 
     def step(self, actions: ArrayLike) -> Turn:
         """Make one move in each game. If any is illegal, the error names its game and none is made."""
-        games = self._started()
-        ids = np.asarray(actions)
-        if ids.shape != (self.num_games,) or ids.dtype.kind not in "iu":
-            raise InvalidMoveError(
-                f"step takes {self.num_games} integer actions, not {ids.dtype} of shape {ids.shape}"
-            )
-        games.play(self._rows, ids.astype(np.int64))
+        games, actions = self._started(), check_actions(actions, self.num_games)
+        if self._offer is not None:
+            if not (allowed := self._offer.allows(actions)).all():
+                raise first_error(self._offer, actions, ~allowed)
+            actions = self._offer.action_ids(self._rows, actions)
+        games.play(self._rows, actions)
         return self._show(games)
+
+    def moves(self) -> LegalMoves:
+        """The legal moves of the seats to move, with their features. Later steps leave these arrays alone."""
+        views = self._started().views(self._rows)
+        if self._offer is not None and self._offer.moves is not None:
+            return copy.deepcopy(self._offer.moves)
+        return list_moves(views, views.choices())
 
     def sample_actions(self) -> Ints:
         """A uniformly random legal action for each game."""
         self._started()
-        return _pick_actions(self._legal, self._legal_starts, self._random.random(self.num_games))
+        draws = self._seeding.generator.random(self.num_games)
+        if self._offer is not None:
+            rows: Ints = (draws * self._offer.mask.sum(axis=1)).astype(np.int64)
+            return rows
+        return _pick_actions(self._legal, self._legal_starts, draws)
 
-    def _reseed(self, seed: int | None) -> None:
-        self._seed = check_seed(seed)
-        self._random = np.random.default_rng(self._seed)
-        self._dealt = 0
+    def __copy__(self) -> Self:
+        return copy.deepcopy(self)  # a copy that shared the games would move the original too
 
     def _started(self) -> GameBatch:
         if self._games is None:
@@ -96,21 +115,25 @@ class VectorEnv:
 
     def _show(self, games: GameBatch) -> Turn:
         turn = self._turn
+        if self._skip_forced:
+            games.play_forced(self._rows)
         self._dealt = _replace_finished(
-            games.hands,
-            games.tables,
-            games.logs,
-            games.book,
-            self._seed,
-            self._dealt,
-            turn.rewards,
+            games.hands, games.tables, games.logs, games.book, self._seeding.seed, self._dealt, turn.rewards,
             turn.done,
-        )
-        _list_actions(
-            games.hands, games.tables, games.book, turn.seat, self._hands, self._legal, self._legal_starts,
-            turn.action_mask,
         )  # fmt: skip
-        encode(self.layout, ViewBatch(self.rules, turn.seat, self._hands, games.tables), turn.observation)
+        if self._skip_forced:
+            games.play_forced(np.flatnonzero(turn.done))
+        if self._max_moves is None:
+            _list_actions(
+                games.hands, games.tables, games.book, turn.seat, self._hands, self._legal,
+                self._legal_starts, turn.action_mask,
+            )  # fmt: skip
+            views = ViewBatch(self.rules, turn.seat, self._hands, games.tables, (games.logs, self._rows))
+        else:
+            views = games.views(self._rows)
+            self._offer = Offer(views, self._max_moves)
+            turn.seat[:], turn.action_mask[:] = views.seats, self._offer.mask
+        encode(self.layout, views, turn.observation)
         return turn
 
 
@@ -123,14 +146,15 @@ def _replace_finished(
     seed: int,
     dealt: int,
     rewards: Floats,
-    done: NDArray[np.bool_],
+    done: Bools,
 ) -> int:
     """Score and redeal the games that are over, and return the number of deals so far."""
+    scratch = np.empty(NUM_ACTIONS, np.int64)
     rewards.fill(0)
     for game in range(len(hands)):
         done[game] = tables[game].over
         if done[game]:
-            turns.settle(hands, game, tables[game].seat, book[0], rewards)
+            scoring.settle(hands, tables, logs, game, book[0], scratch, rewards)
             deal(seed, dealt, hands, game)
             turns.start(hands, tables, logs, game, book[0])
             dealt += 1
@@ -146,7 +170,7 @@ def _list_actions(
     own_hands: Ints,
     actions: NDArray[np.int16],
     starts: Ints,
-    masks: NDArray[np.bool_],
+    masks: Bools,
 ) -> None:
     """Write each game's seat to move, its hand, and its legal actions as a list and as a mask."""
     legal = np.empty(NUM_ACTIONS, np.int64)

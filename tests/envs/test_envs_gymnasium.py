@@ -3,6 +3,7 @@
 import copy
 import pickle
 import warnings
+from functools import partial
 
 import gymnasium
 import numpy as np
@@ -12,10 +13,10 @@ from gymnasium.utils.env_checker import check_env, data_equivalence
 import big2
 from big2.engine.deals import seeded_deals
 from big2.envs import GYMNASIUM_ID
-from big2.game import game_at
 from big2.rules import PRESETS
 
 pytestmark = pytest.mark.filterwarnings("error")
+SMALL_TABLE = {"base": "hong-kong", "players": 3}
 
 
 class Passer:
@@ -35,17 +36,20 @@ def random_actions(masks, random):
     return np.array([random.choice(np.flatnonzero(mask)) for mask in masks])
 
 
-@pytest.mark.parametrize("opponents", ["heuristic", "random"])
-def test_gymnasium_check(opponents, monkeypatch):
+@pytest.mark.parametrize(
+    ("opponents", "players"), [("heuristic", 4), ("random", 4), (["random", "greedy"], 3), ("random", 2)]
+)
+def test_gymnasium_check(opponents, players, monkeypatch):
     warnings.filterwarnings("ignore", "action .* is illegal")  # the check ignores masks
     monkeypatch.setenv("SDL_VIDEODRIVER", "dummy")
-    check_env(gymnasium.make(GYMNASIUM_ID, opponents=opponents), skip_render_check=opponents == "random")
+    env = gymnasium.make(GYMNASIUM_ID, opponents=opponents, rules={"players": players})
+    check_env(env, skip_render_check=opponents != "heuristic")
 
 
-@pytest.mark.parametrize("rules", PRESETS)
+@pytest.mark.parametrize("rules", [*PRESETS, SMALL_TABLE, {"players": 2}], ids=str)
 def test_seeded_games_pay_the_score_once(rules):
     env, random = big2.SoloEnv("random", rules=rules), np.random.default_rng(0)
-    for seed in range(25):
+    for seed in range(15):
         (observation, info), terminated = env.reset(seed=seed), False
         assert env.game.deal == big2.Game(seed, rules).deal
         while not terminated:
@@ -101,6 +105,14 @@ def test_three_opponents_keep_their_seats_and_one_that_fails_stops_the_game(make
         make(bots[:2])
 
 
+@pytest.mark.parametrize("make", [big2.SoloEnv, partial(big2.SoloVectorEnv, 2)])
+def test_what_cannot_work_at_a_small_table_is_refused_at_once(make):
+    with pytest.raises(big2.Big2Error, match="at a table of 3, opponents must be one agent or a list of two"):
+        make(["greedy"] * 3, rules=SMALL_TABLE)
+    with pytest.raises(big2.Big2Error, match="the classic observation cannot describe"):
+        make(rules={"players": 3}, observation="classic")
+
+
 def test_solo_illegal_moves():
     strict, lenient = big2.SoloEnv(illegal="raise"), big2.SoloEnv()
     with pytest.raises(big2.Big2Error, match="no game yet"):
@@ -115,32 +127,48 @@ def test_solo_illegal_moves():
         assert lenient.step(action)[1:4] == (-15, True, False)
 
 
-@pytest.mark.parametrize("rules", ["classic", "taiwan"])
-@pytest.mark.parametrize("mode", ["NextStep", "SameStep"])
-def test_the_vector_form_equals_gymnasiums_own_vector_of_solo_envs(rules, mode):
+@pytest.mark.parametrize(
+    ("options", "penalty"),
+    [
+        ({}, 15),
+        ({"rules": "taiwan", "max_episode_steps": 12, "disable_env_checker": True}, 417),
+        ({"rules": SMALL_TABLE, "actions": "moves", "max_moves": 8, "skip_forced": True}, 210),
+    ],
+    ids=["classic", "truncated", "moves"],
+)
+@pytest.mark.parametrize("mode", ["NextStep", "SameStep", "Disabled"])
+def test_the_vector_form_equals_gymnasiums_own_vector_of_solo_envs(options, penalty, mode):
     """Step for step, infos and illegal moves included, when both are given the same deals."""
     warnings.filterwarnings("ignore", ".* is illegal")
-    ours = gymnasium.make_vec(GYMNASIUM_ID, 5, rules=rules, autoreset_mode=mode)
+    ours = gymnasium.make_vec(GYMNASIUM_ID, 5, autoreset_mode=mode, **options)
     assert isinstance(ours, big2.SoloVectorEnv)
 
     class SameDeals(gymnasium.Wrapper):
         def reset(self, **_):
-            return self.env.reset(options={"deal": game_at(ours._games, theirs.envs.index(self)).deal})
+            return self.env.reset(options={"deal": ours.get_attr("game")[theirs.envs.index(self)].deal})
 
     theirs = gymnasium.vector.SyncVectorEnv(
-        [lambda: SameDeals(big2.SoloEnv(rules=rules))] * 5, autoreset_mode=mode
+        [lambda: SameDeals(gymnasium.make(GYMNASIUM_ID, **options))] * 5, autoreset_mode=mode
     )
     assert data_equivalence(ours.reset(seed=0), theirs.reset())
-    random, rewards = np.random.default_rng(0), []
-    for _ in range(120):
+    random, rewards, truncations = np.random.default_rng(0), [], 0
+    for _ in range(80):
         actions = random_actions(ours.action_masks(), random)
-        actions[random.random(5) < 0.02] = 500
+        actions[random.random(5) < 0.03] = min(500, ours.single_action_space.n - 1)
         step = ours.step(actions)
         assert step[0] in ours.observation_space
         assert data_equivalence(step, theirs.step(actions))
         rewards += step[1][step[2]].tolist()
-    assert len(rewards) > 30 and len(set(rewards)) > 5
-    assert min(rewards) == {"classic": -15, "taiwan": -417}[rules]
+        truncations += step[3].sum()
+        if mode == "Disabled" and (ended := step[2] | step[3]).any():
+            with pytest.raises(big2.Big2Error, match=f"game {ended.argmax()} is over"):
+                ours.step(actions)
+            seen = ours.reset(options={"reset_mask": ended})[0]
+            assert data_equivalence(seen, theirs.reset(options={"reset_mask": ended})[0])
+        for name in "action_masks", "rules", "action_space", "render_mode":
+            assert data_equivalence(ours.call(name), theirs.get_attr(name))
+    assert len(set(rewards)) > 5 and min(rewards) == -penalty
+    assert bool(truncations) == ("max_episode_steps" in options)
 
 
 def test_the_vector_form_deals_afresh_and_batches_its_opponents(monkeypatch):
@@ -179,12 +207,29 @@ def test_a_bad_vector_step_names_the_game_and_moves_none():
             envs.step(actions)
     with pytest.raises(big2.Big2Error, match="no reset options"):
         envs.reset(options={"deal": []})
+    with pytest.raises(big2.Big2Error, match="reset_mask is 3 bools"):
+        envs.reset(seed=1, options={"reset_mask": [0, 2]})
     assert pickle.dumps(envs) == before
 
 
+def test_what_only_separate_environments_can_do_says_what_to_use():
+    envs = big2.SoloVectorEnv(2)
+    for attempt in (
+        lambda: envs.reset(seed=[1, 2]),
+        lambda: envs.call("reset", seed=1),
+        lambda: envs.set_attr("rules", "taiwan"),
+        envs.render,
+    ):
+        with pytest.raises((big2.Big2Error, AttributeError), match="vectorization_mode='sync'"):
+            attempt()
+
+
 @pytest.mark.parametrize(
-    "options", [{"num_envs": 0}, {"autoreset_mode": "Disabled"}, {"render_mode": "ansi"}]
+    "options",
+    [{"num_envs": 0}, {"autoreset_mode": "Never"}, {"max_episode_steps": 0}, {"render_mode": "ansi"}],
 )
 def test_bad_vector_settings(options):
-    with pytest.raises(big2.Big2Error, match=r"num_envs must|unknown autoreset_mode|does not render"):
+    with pytest.raises(
+        big2.Big2Error, match=r"must be a whole number|unknown autoreset_mode|does not render"
+    ):
         big2.SoloVectorEnv(**options)

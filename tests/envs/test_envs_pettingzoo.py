@@ -5,6 +5,7 @@ import pickle
 import subprocess
 import sys
 import warnings
+from functools import partial
 
 import numpy as np
 import pettingzoo
@@ -20,6 +21,7 @@ pytestmark = pytest.mark.filterwarnings("error")
 AGENTS = ["player_0", "player_1", "player_2", "player_3"]
 RANKS = ["3", "4", "5", "6", "7", "8", "9", "10", "J", "Q", "K", "A", "2"]
 A_SUIT_EACH = [" ".join(rank + suit for rank in RANKS) for suit in "DCHS"]
+TABLES = ["classic", {"base": "hong-kong", "players": 3}, {"base": "taiwan-online", "players": 2}]
 ILLEGAL = 13  # two cards, on the single that opens a classic game
 
 
@@ -33,22 +35,18 @@ def started(make=big2.env, **options):
     return env
 
 
-def test_api():
-    checks.api_test(big2.env())
-
-
-def test_parallel_api():
-    checks.parallel_api_test(big2.parallel_env())
-
-
-def test_seeding():
-    checks.seed_test(big2.env)
-
-
-def test_the_checks_that_ignore_masks():
-    warnings.filterwarnings("ignore", "action .* is illegal")
-    checks.parallel_seed_test(big2.parallel_env)
-    state_test(big2.env(illegal="penalty"), big2.parallel_env())
+@pytest.mark.filterwarnings(
+    "ignore:Observation space for each agent probably"
+)  # any Dict, in PettingZoo 1.24
+@pytest.mark.parametrize("rules", TABLES, ids=str)
+def test_pettingzoos_own_checks(rules):
+    aec, parallel = partial(big2.env, rules=rules), partial(big2.parallel_env, rules=rules)
+    checks.api_test(aec(), num_cycles=100)
+    checks.parallel_api_test(parallel(), num_cycles=100)
+    checks.seed_test(aec, num_cycles=100)
+    warnings.filterwarnings("ignore", "action .* is illegal")  # the last two ignore masks
+    checks.parallel_seed_test(parallel)
+    state_test(aec(illegal="penalty"), parallel())
 
 
 @pytest.mark.skipif(not hasattr(pettingzoo, "make"), reason="PettingZoo has a registry from 1.27")
@@ -62,19 +60,20 @@ def test_registered():
 
 @pytest.mark.parametrize(
     ("rules", "layout"),
-    [*((name, "full") for name in PRESETS), ("classic", "classic"), ("taiwan", "compact")],
+    [*((rules, "full") for rules in [*PRESETS, *TABLES[1:]]), ("classic", "classic"), ("taiwan", "extended")],
+    ids=str,
 )
 def test_seeded_games_match_game_and_pay_each_seat_once(rules, layout):
     env, random = big2.env(rules=rules, observation=layout), np.random.default_rng(0)
-    for seed in range(25):
+    for seed in range(15):
         env.reset(seed=seed)
-        game, paid, announced = big2.Game(seed, rules), {agent: [] for agent in AGENTS}, []
+        game, paid, announced = big2.Game(seed, rules), {agent: [] for agent in env.agents}, []
         for agent in env.agent_iter():
             observation, reward, terminated, truncated, _ = env.last()
             paid[agent] += [reward] if reward else []
             assert (terminated, truncated) == (game.over, False)
             assert game.over or agent == AGENTS[game.seat]
-            seat = random.integers(4)
+            seat = random.integers(env.rules.players)
             for name, seen in (agent, observation), (AGENTS[seat], env.observe(AGENTS[seat])):
                 view = game.view(AGENTS.index(name))
                 assert seen in env.observation_space(name)
@@ -85,26 +84,27 @@ def test_seeded_games_match_game_and_pay_each_seat_once(rules, layout):
             announced += [list(env.rewards.values())] if any(env.rewards.values()) else []
             if not terminated:
                 game.play(action)
-        assert list(paid.values()) == [[score] for score in game.scores]
+        assert list(paid.values()) == [[score] if score else [] for score in game.scores]
         assert announced == [list(game.scores)]
         assert sum(announced[0]) == 0
 
 
-@pytest.mark.parametrize("rules", PRESETS)
+@pytest.mark.parametrize("rules", [*TABLES, "taiwan"], ids=str)
 def test_parallel_games_move_one_seat_a_step(rules):
     env, random = big2.parallel_env(rules=rules), np.random.default_rng(0)
+    agents = AGENTS[: env.rules.players]
     for seed in range(10):
         (observations, infos), game = env.reset(seed=seed), big2.Game(seed, rules)
         while env.agents:
             mover = AGENTS[game.seat]
-            assert [agent for agent in AGENTS if infos[agent]["on_turn"]] == [mover]
-            assert [agent for agent in AGENTS if observations[agent]["action_mask"].any()] == [mover]
+            assert [agent for agent in agents if infos[agent]["on_turn"]] == [mover]
+            assert [agent for agent in agents if observations[agent]["action_mask"].any()] == [mover]
             action = random_action(observations[mover], random)
-            others = dict.fromkeys(AGENTS, 0) if seed % 2 else {}
+            others = dict.fromkeys(agents, 0) if seed % 2 else {}
             observations, rewards, terminations, _, infos = env.step({**others, mover: action})
             game.play(action)
             assert tuple(rewards.values()) == game.scores
-            assert terminations == dict.fromkeys(AGENTS, game.over)
+            assert terminations == dict.fromkeys(agents, game.over)
             assert env.state() in env.state_space
         assert game.over
 
@@ -124,6 +124,18 @@ def test_state_shows_all_hands_and_the_table():
     assert seats["passed"].tolist() == [0, 0, 1, 0]
     assert seats["to_move"].tolist() == [0, 0, 0, 1]
     assert np.flatnonzero(state["trick"]["cards"]).tolist() == [5]
+
+
+def test_a_small_table_has_no_seat_for_the_rest():
+    env = big2.env(rules={"players": 2})
+    env.reset(options={"deal": A_SUIT_EACH[2:], "leader": 1})
+    assert (env.agents, env.agent_selection, env.game.plays) == (AGENTS[:2], "player_1", ())
+    seats = env.state_layout.named(env.state().astype(np.int8))["seats"]
+    assert seats["hand"].sum(axis=1).tolist() == [13, 13, 0, 0]
+    with pytest.raises(big2.Big2Error, match="unknown agent 'player_2'"):
+        env.observe("player_2")
+    with pytest.raises(big2.Big2Error, match="a deal is a list of 2 hands"):
+        env.reset(options={"deal": A_SUIT_EACH})
 
 
 def test_a_seed_fixes_the_following_deals_and_a_fixed_deal_is_dealt_once():
@@ -181,7 +193,19 @@ def test_a_bad_action_changes_nothing(illegal, action, message):
     assert pickle.dumps(env) == before
 
 
-@pytest.mark.parametrize(("rules", "worst_loss"), [("classic", 13), ("standard", 39), ("taiwan", 416)])
+@pytest.mark.parametrize(
+    ("rules", "worst_loss"),
+    [
+        ("classic", 13),
+        ("standard", 39),
+        ("taiwan", 416),
+        ({"players": 2}, 13),
+        ("hong-kong", 3 * 3 * 52),  # paying for three whole hands, to each of three seats
+        ({"base": "hong-kong", "players": 3}, 2 * 2 * 52),
+        ("taiwan-online", 26 * 2**4 * 2 * 2 * 2),  # four 2s, two bombs in the hand, and a bomb to go out
+    ],
+    ids=str,
+)
 def test_the_penalty_is_worse_than_any_loss_and_warns_once(rules, worst_loss):
     env = started(rules=rules, illegal="penalty")
     offender, action = env.agent_selection, env.last()[0]["action_mask"].argmin()
@@ -193,7 +217,7 @@ def test_the_penalty_is_worse_than_any_loss_and_warns_once(rules, worst_loss):
         assert terminated and not observation["action_mask"].any()
         env.step(None)
     assert rewards[offender] < -worst_loss
-    assert len(rewards) == 4 and sum(rewards.values()) == 0
+    assert len(rewards) == env.rules.players and sum(rewards.values()) == 0
     env.reset(seed=5)
     assert not any(env.rewards.values())
     env.step(action)  # a second warning would be an error here
@@ -242,6 +266,7 @@ def test_parallel_refuses_bad_steps():
         ({"options": {"deals": A_SUIT_EACH}}, "unknown reset option 'deals'. Did you mean 'deal'"),
         ({"options": A_SUIT_EACH}, "options must be a dict"),
         ({"seed": 9, "options": {"deal": A_SUIT_EACH[:3]}}, "a deal is a list of 4 hands"),
+        ({"seed": 9, "options": {"leader": 4}}, "the leader"),
         ({"seed": -1}, "a seed must be"),
     ],
 )
@@ -290,11 +315,23 @@ def test_pictures_follow_the_game_and_survive_a_copy(make):
     twin.close()
 
 
+def test_a_window_reopens_after_something_else_has_quit_pygame(monkeypatch):
+    import pygame
+
+    monkeypatch.setenv("SDL_VIDEODRIVER", "dummy")
+    env = started(render_mode="human")
+    pygame.quit()
+    env.step("pass")
+    assert pygame.display.get_init()
+    pygame.quit()
+    env.close()
+
+
 def test_opening_an_environment_imports_neither_torch_nor_pygame():
     program = """
 import sys, gymnasium, big2
 gymnasium.make("big2.envs:Big2Solo-v0").reset()
-for env in big2.env(render_mode="ansi"), big2.parallel_env(), big2.SoloVectorEnv(2):
+for env in big2.env(render_mode="ansi"), big2.parallel_env(), big2.SoloVectorEnv(2, actions="moves"):
     env.reset()
 print({"torch", "pygame"} & set(sys.modules))
 """

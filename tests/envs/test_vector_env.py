@@ -9,7 +9,7 @@ import pytest
 import big2
 from big2.cards import from_bits
 from big2.engine.deals import seeded_deals
-from big2.envs.vector import MAX_GAMES
+from big2.envs.batches import MAX_GAMES
 
 
 def snapshot(turn):
@@ -17,7 +17,7 @@ def snapshot(turn):
 
 
 @pytest.mark.parametrize(
-    ("rules", "observation"), [("classic", "classic"), ("standard", "compact"), ("taiwan", "full")]
+    ("rules", "observation"), [("classic", "classic"), ("hong-kong", "extended"), ("taiwan", "full")]
 )
 def test_it_agrees_with_game_through_endings_and_new_deals(rules, observation):
     envs = big2.VectorEnv(6, seed=5, rules=rules, observation=observation)

@@ -1,4 +1,4 @@
-"""One game after another, as every single-game environment deals, steps, observes and draws them."""
+"""One game after another, as `env()`, `parallel_env()` and `SoloEnv` deal, step, observe and draw them."""
 
 import copy
 import importlib
@@ -8,40 +8,55 @@ from typing import Any, Self
 import numpy as np
 
 from big2.cards import SEATS
-from big2.engine.actions import NUM_ACTIONS
 from big2.engine.batch import GameBatch
 from big2.engine.deals import check_seed
-from big2.engine.jit import Bytes, Floats
 from big2.engine.views import ViewBatch
-from big2.envs.arrays import encode_state
 from big2.envs.illegal import Referee
+from big2.envs.seeding import Seeding
 from big2.errors import Big2Error, IllegalMoveError, unknown
-from big2.game import Game
-from big2.observations import Layout, encode, get_layout
+from big2.game import Game, live_batch
+from big2.move_lists import Offer, list_length
+from big2.observations import Layout, get_layout
 from big2.rules import Rules, RulesLike, load_rules
-from big2.view import MoveLike
+from big2.view import Move, MoveLike, action_id, check_seat
 
 RENDER_MODES = ["human", "ansi", "rgb_array"]
 RENDER_FPS = 2
 NO_GAME_YET = "there is no game yet: call reset() first"
 GAME_IS_OVER = "the game is over: call reset() to deal another"
+ONLY_GAME = np.zeros(1, np.int64)
 _SEED_LIMIT = 10**12  # short enough to type again
+_OPTIONS = ("deal", "leader")
 _API_TEST_OPTION = "options"  # PettingZoo's api_test passes this made-up option, and expects no error
 _SEAT_ARRAYS = list(np.arange(SEATS).reshape(SEATS, 1))
 
 
-class Table:
-    def __init__(self, rules: RulesLike, observation: str, render_mode: str | None, illegal: str) -> None:
+class SingleGame:
+    """The game in progress, and the settings of the environment that holds it."""
+
+    def __init__(
+        self,
+        rules: RulesLike,
+        observation: str,
+        render_mode: str | None,
+        illegal: str,
+        actions: str,
+        max_moves: int | None,
+        skip_forced: bool,
+    ) -> None:
         if render_mode is not None and render_mode not in RENDER_MODES:
             raise Big2Error(unknown("render_mode", render_mode, RENDER_MODES))
         self.rules = load_rules(rules)
         self.layout = get_layout(observation, self.rules)
+        self.max_moves = list_length(actions, max_moves)
         self.render_mode = render_mode
+        self.seeding = Seeding()
         self.to_move: int | None = None  # None once the game has ended, by an illegal move too
-        self.rewards: tuple[int, ...] = (0,) * SEATS
+        self.rewards: tuple[int, ...] = (0,) * self.rules.players
+        self._skip_forced = skip_forced
         self._referee = Referee(illegal, self.rules)
-        self._random = np.random.default_rng()
         self._game: Game | None = None
+        self._offer: Offer | None = None  # of the seat to move
         self._renderer: Any = None
 
     @property
@@ -53,19 +68,19 @@ class Table:
     @property
     def games(self) -> GameBatch:
         """The game as the engine's batch of one."""
-        return self.game._games
+        return live_batch(self.game)
 
     def deal(self, seed: int | None, options: Mapping[str, Any] | None) -> None:
         """Deal what `Game(seed)` deals; the games that follow depend on that seed too."""
         seed = None if seed is None else check_seed(seed)
-        hands = _deal_option(options)
-        fixed = None if hands is None else Game.from_deal(hands, self.rules)
+        hands, leader = _deal_options(options, self.rules)
+        fixed = None if hands is None else Game.from_deal(hands, self.rules, leader=leader)
         if seed is not None:
-            self._random = np.random.default_rng(seed)
-        self._game = fixed or Game(
-            int(self._random.integers(_SEED_LIMIT)) if seed is None else seed, self.rules
-        )
-        self.rewards = (0,) * SEATS
+            self.seeding.restart(seed)
+        elif fixed is None:
+            seed = int(self.seeding.generator.integers(_SEED_LIMIT))
+        self._game = fixed or Game(seed, self.rules, leader=leader)
+        self.rewards = (0,) * self.rules.players
         self.update()
 
     def require_turn(self) -> int:
@@ -77,7 +92,7 @@ class Table:
     def play(self, action: MoveLike) -> None:
         seat = self.require_turn()
         try:
-            self.game.play(action)
+            self.game.play(self._move_of(seat, action))
         except IllegalMoveError as error:
             self._referee.object_to(error)
             self.rewards, self.to_move = self._referee.rewards(seat), None
@@ -86,24 +101,31 @@ class Table:
 
     def update(self) -> None:
         """Catch up with the moves that were made."""
-        game = self.game
+        game, self._offer = self.game, None
+        if self._skip_forced:
+            self.games.play_forced(ONLY_GAME)
         if game.over:
             self.rewards, self.to_move = game.scores, None
         else:
             self.to_move = game.seat
 
-    def observe(self, seat: int) -> tuple[Floats, Bytes]:
-        """The seat's observation and its action mask, as new arrays."""
+    def offer(self, seat: int) -> Offer:
+        """The seat's view and its actions, of which it has none off turn. Good until the next move."""
+        if seat == self.to_move and self._offer is not None:
+            return self._offer
         games = self.games
         # Slices, not the copies of `Game.view`: this is most of a step's time, and they go no further.
-        views = ViewBatch(self.rules, _SEAT_ARRAYS[seat], games.hands[0, seat : seat + 1], games.tables)
-        mask = np.zeros(NUM_ACTIONS, np.int8)
+        hand, history = games.hands[0, seat : seat + 1], (games.logs, ONLY_GAME)
+        views = ViewBatch(self.rules, _SEAT_ARRAYS[seat], hand, games.tables, history)
+        offer = Offer(views, self.max_moves, np.ones(1, np.bool_) if self.to_move is None else None)
         if seat == self.to_move:
-            mask[views.choices().actions] = 1
-        return encode(self.layout, views)[0].astype(np.float32), mask
+            self._offer = offer
+        return offer
 
-    def state(self) -> Floats:
-        return encode_state(self.games, 0)
+    def listed_moves(self) -> list[Move]:
+        seat = self.require_turn()
+        view, listed = self.game.view(), self.offer(seat).moves
+        return view.legal_moves() if listed is None else list(map(view.move, listed.actions))
 
     def render(self) -> Any:
         if self.render_mode is None:
@@ -126,44 +148,59 @@ class Table:
             self._renderer = None
 
     def __getstate__(self) -> dict[str, Any]:
-        return {**vars(self), "_renderer": None}  # a window cannot be copied
+        return {**vars(self), "_offer": None, "_renderer": None}  # neither slices nor a window can be copied
+
+    def _move_of(self, seat: int, action: MoveLike) -> MoveLike:
+        """With a list of moves, an integer is a row of it."""
+        if self.max_moves is None or isinstance(action, Move | str):
+            return action
+        offer, row = self.offer(seat), action_id(action)
+        if not (0 <= row < self.max_moves and offer.mask[0, row]):
+            raise offer.error(0, row)
+        return int(offer.action_ids(ONLY_GAME, np.array([row]))[0])
 
 
-class AtTable:
-    """What the environments have in common."""
+class SingleGameEnv:
+    """What the environments of one game have in common."""
 
-    _table: Table
+    _single: SingleGame
 
     @property
     def game(self) -> Game:
         """The game in progress, hidden cards included. Make moves with `step`, or in a copy of it."""
-        return self._table.game
+        return self._single.game
 
     @property
     def rules(self) -> Rules:
-        return self._table.rules
+        return self._single.rules
 
     @property
     def layout(self) -> Layout:
         """Names each cell of an observation."""
-        return self._table.layout
+        return self._single.layout
+
+    def listed_moves(self) -> list[Move]:
+        """The moves on offer to the seat on turn. With `actions="moves"`, action i makes the move at i."""
+        return self._single.listed_moves()
 
     def render(self) -> Any:
-        return self._table.render()
+        return self._single.render()
 
     def close(self) -> None:
-        self._table.close()
+        self._single.close()
 
     def __copy__(self) -> Self:
         return copy.deepcopy(self)  # a copy that shared the game would move the original too
 
 
-def _deal_option(options: Mapping[str, Any] | None) -> Any:
+def _deal_options(options: Mapping[str, Any] | None, rules: Rules) -> tuple[Any, int | None]:
+    """The hands and the first seat to lead, where the options of `reset` give them."""
     if options is None:
-        return None
+        return None, None
     if not isinstance(options, Mapping):
-        raise Big2Error(f"options must be a dict such as {{'deal': four hands}}, not {options!r:.200}")
+        raise Big2Error(f"options must be a dict such as {{'deal': hands}}, not {options!r:.200}")
     for name in options:
-        if name not in ("deal", _API_TEST_OPTION):
-            raise Big2Error(unknown("reset option", name, ["deal"]))
-    return options.get("deal")
+        if name not in (*_OPTIONS, _API_TEST_OPTION):
+            raise Big2Error(unknown("reset option", name, _OPTIONS))
+    hands, leader = map(options.get, _OPTIONS)
+    return hands, None if leader is None else check_seat(leader, rules, "the leader")
