@@ -9,6 +9,7 @@ if TYPE_CHECKING:
     from big2 import observations as observations
     from big2.agents.base import Agent as Agent
     from big2.agents.loading import load_agent as load_agent
+    from big2.agents.move_scorer import MoveScorer as MoveScorer
     from big2.agents.networks.inputs import Inputs as Inputs
     from big2.agents.policy import PolicyAgent as PolicyAgent
     from big2.arena import MatchResult as MatchResult
@@ -26,6 +27,7 @@ if TYPE_CHECKING:
     from big2.errors import IllegalMoveError as IllegalMoveError
     from big2.errors import InvalidMoveError as InvalidMoveError
     from big2.game import Game as Game
+    from big2.move_lists import LegalMoves as LegalMoves
     from big2.observations import LAYOUTS as LAYOUTS
     from big2.record import Record as Record
     from big2.rules import Rules as Rules
@@ -40,6 +42,7 @@ if TYPE_CHECKING:
 _EXPORTS = {
     "agents.base": ["Agent"],
     "agents.loading": ["load_agent"],
+    "agents.move_scorer": ["MoveScorer"],
     "agents.networks.inputs": ["Inputs"],
     "agents.policy": ["PolicyAgent"],
     "arena": ["MatchResult", "evaluate"],
@@ -51,6 +54,7 @@ _EXPORTS = {
     "envs.vector": ["Turn", "VectorEnv"],
     "errors": ["AgentError", "Big2Error", "IllegalMoveError", "InvalidMoveError"],
     "game": ["Game"],
+    "move_lists": ["LegalMoves"],
     "observations": ["LAYOUTS"],
     "record": ["Record"],
     "rules": ["Rules", "load_rules"],
