@@ -1,4 +1,4 @@
-"""How often a list of `max_moves` rows is too short, and how often it then lacks the champion's own move."""
+"""How often a list of `max_moves` rows is too short, and how often it then lacks an agent's own move."""
 
 import argparse
 
@@ -13,13 +13,13 @@ from big2.move_lists import list_moves
 LENGTHS = (8, 16, 32, 64)
 
 
-def measure(rules: big2.Rules, num_games: int) -> None:
-    """Over the champion's games against itself. A forced move does not count as a decision."""
-    champion, games = big2.load_agent("champion"), GameBatch(rules, seeded_deals(1, 0, num_games))
+def measure(agent: str, rules: big2.Rules, num_games: int) -> None:
+    """Over the agent's games against itself. A forced move does not count as a decision."""
+    player, games = big2.load_agent(agent), GameBatch(rules, seeded_deals(1, 0, num_games))
     decisions, too_short, lacking = 0, dict.fromkeys(LENGTHS, 0), dict.fromkeys(LENGTHS, 0)
     rows = np.arange(num_games)
     while len(rows := games.play_forced(rows)):
-        views, chosen = games.views(rows), ask_all(champion, games, rows)
+        views, chosen = games.views(rows), ask_all(player, games, rows)
         for length in LENGTHS:
             moves = list_moves(views, views.choices(), length)
             too_short[length] += np.count_nonzero(moves.dropped)
@@ -34,10 +34,11 @@ def measure(rules: big2.Rules, num_games: int) -> None:
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("--agent", default="champion:release-1", help="default: %(default)s")
     parser.add_argument("--games", type=int, default=10_000, help="default: %(default)s")
     parser.add_argument("--rules", default="classic", help="default: %(default)s")
     options = parser.parse_args()
-    measure(big2.load_rules(options.rules), options.games)
+    measure(options.agent, big2.load_rules(options.rules), options.games)
 
 
 if __name__ == "__main__":

@@ -36,7 +36,7 @@ class Bot:
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--deals", type=int, default=1000, help="of each match")
+    parser.add_argument("--deals", type=int, default=1000, help="duplicate deals in each match")
     options = parser.parse_args()
     for baseline in ("random", "greedy", "heuristic"):
         print(f"against {baseline}: {big2.evaluate(Bot(), baseline, deals=options.deals)}")

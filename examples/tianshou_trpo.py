@@ -1,4 +1,4 @@
-"""Tianshou's TRPO learns one seat of `SoloEnv`."""
+"""Tianshou's TRPO learns one seat of `SoloEnv`, with one `MoveScorer` as its actor and one as its critic."""
 
 import argparse
 from typing import Any
@@ -11,32 +11,25 @@ from tianshou.algorithm.modelfree.reinforce import DiscreteActorPolicy
 from tianshou.algorithm.optim import AdamOptimizerFactory
 from tianshou.data import Batch, Collector, VectorReplayBuffer
 from tianshou.trainer import OnPolicyTrainerParams
-from tianshou.utils.net.common import MLP
-from tianshou_env import INPUTS, OBSERVATION, make_envs
+from tianshou_env import MAX_MOVES, OBSERVATION, make_envs
 from torch import nn
 
 import big2
 
 ENVS = 32
-STEPS_PER_UPDATE = 1024
+STEPS_PER_UPDATE = 2048
 
 
-class Actor(nn.Module):
-    def __init__(self) -> None:
-        super().__init__()
-        self.layers = MLP(input_dim=INPUTS, output_dim=big2.NUM_ACTIONS, hidden_sizes=[32])
-
+class Actor(big2.MoveScorer):
     def forward(self, seen: Batch, **_: Any) -> tuple[torch.Tensor, None]:
-        return self.layers(seen.obs).masked_fill(torch.as_tensor(~seen.mask), -1e9), None
+        return super().forward(**seen.obs)[0], None
 
 
-class Critic(nn.Module):
-    def __init__(self) -> None:
-        super().__init__()
-        self.layers = MLP(input_dim=INPUTS, output_dim=1, hidden_sizes=[64])
+class Critic(big2.MoveScorer):
+    """A network of its own, since TRPO limits each step of the actor's weights."""
 
     def forward(self, seen: Batch) -> torch.Tensor:
-        return self.layers(seen.obs)
+        return super().forward(**seen.obs)[1]
 
 
 class FiniteTRPO(TRPO):
@@ -48,21 +41,21 @@ class FiniteTRPO(TRPO):
 
 def make_algorithm(kind: type[TRPO] = FiniteTRPO) -> TRPO:
     return kind(
-        policy=DiscreteActorPolicy(actor=Actor(), action_space=Discrete(big2.NUM_ACTIONS)),
-        critic=Critic(),
+        policy=DiscreteActorPolicy(actor=Actor(OBSERVATION), action_space=Discrete(MAX_MOVES)),
+        critic=Critic(OBSERVATION),
         optim=AdamOptimizerFactory(lr=2e-3),
-        optim_critic_iters=20,
-        max_kl=0.05,
+        optim_critic_iters=5,
+        max_kl=0.02,
         gamma=1.0,
-        gae_lambda=0.9,
+        gae_lambda=0.7,
         advantage_normalization=False,  # it divides by a deviation that may be zero
     )
 
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--steps", type=int, default=50_000, help="moves to learn from")
-    parser.add_argument("--deals", type=int, default=1000, help="of each match")
+    parser.add_argument("--steps", type=int, default=100_000, help="decisions to learn from")
+    parser.add_argument("--deals", type=int, default=1000, help="duplicate deals in each match")
     options = parser.parse_args()
     torch.set_num_threads(1)
     torch.manual_seed(1)
@@ -81,11 +74,7 @@ def main() -> None:
         )
     )
 
-    @torch.no_grad()
-    def policy(observations: np.ndarray, masks: np.ndarray) -> torch.Tensor:
-        return trpo.policy.actor(Batch(obs=observations, mask=masks))[0].argmax(dim=1)
-
-    agent = big2.PolicyAgent(policy, OBSERVATION, batched=True)
+    agent = trpo.policy.actor.as_agent(MAX_MOVES)
     for baseline in ("random", "greedy", "heuristic"):
         print(f"against {baseline}: {big2.evaluate(agent, baseline, deals=options.deals)}")
 

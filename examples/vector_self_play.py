@@ -2,85 +2,78 @@
 
 import argparse
 
-import numpy as np
 import torch
-from torch import nn
 
 import big2
 
 GAMES = 256
+MAX_MOVES = 32
 STEPS_PER_UPDATE = 32
+MINIBATCHES = 8
 POINTS_PER_REWARD = 10
-LAMBDA = 0.9
+LAMBDA = 0.7
+ENTROPY_WEIGHT = 0.05
+LEARNING_RATE = 5e-3
 
 
-class Network(nn.Module):
-    def __init__(self, inputs: int) -> None:
-        super().__init__()
-        self.body = nn.Sequential(nn.Linear(inputs, 128), nn.ReLU(), nn.Linear(128, 128), nn.ReLU())
-        self.actor = nn.Linear(128, big2.NUM_ACTIONS)
-        self.critic = nn.Linear(128, 1)
-
-    def forward(self, observations: torch.Tensor, masks: torch.Tensor) -> tuple[torch.Tensor, torch.Tensor]:
-        hidden = self.body(observations.float())
-        logits = self.actor(hidden).masked_fill(~masks, -1e9)
-        return logits.log_softmax(dim=1), self.critic(hidden).squeeze(1)
-
-
-def play(network: Network, games: big2.VectorEnv, turn: big2.Turn) -> tuple[big2.Turn, list[torch.Tensor]]:
-    """Step every game, and return the newest turn and what there is to learn from."""
+def play(
+    scorer: big2.MoveScorer, games: big2.VectorEnv, turn: big2.Turn
+) -> tuple[big2.Turn, list[torch.Tensor]]:
+    """Step every game for a while, and return the newest turn and the rollout to learn from."""
     steps = []
     for _ in range(STEPS_PER_UPDATE):
         # torch.tensor copies, which it must: the next step overwrites the turn's arrays.
         observations, masks, seats = map(torch.tensor, (turn.observation, turn.action_mask, turn.seat))
-        log_probabilities, values = network(observations, masks)
-        # Inverting the cumulative sum is far quicker than torch.multinomial over 1,695 actions.
-        sums = log_probabilities.exp().cumsum(dim=1)
-        actions = torch.searchsorted(sums, (1 - torch.rand(GAMES, 1)) * sums[:, -1:]).squeeze(1)
+        moves = torch.from_numpy(games.moves().padded(MAX_MOVES))
+        logits, values = scorer(observations, moves, masks)
+        actions = torch.distributions.Categorical(logits=logits).sample()
         turn = games.step(actions.numpy())
         scores, done = torch.tensor(turn.rewards) / POINTS_PER_REWARD, torch.tensor(turn.done)
-        steps.append((observations, masks, actions, seats, values, scores, done))
+        steps.append(((observations, moves, masks, actions), seats, values, scores, done))
 
-    # A move's target comes from the same seat's next turn, or from its score, whoever ended the game.
-    rows, later, samples = torch.arange(GAMES), torch.full((GAMES, 4), torch.nan), []
-    for observations, masks, actions, seats, values, scores, done in reversed(steps):
+    # A move's return comes from the same seat's next turn, or from its score, whoever ended the game.
+    rows, later, samples = torch.arange(GAMES), torch.full(turn.rewards.shape, torch.nan), []
+    for decision, seats, values, scores, done in reversed(steps):
         later[done] = scores[done]
-        targets = later[rows, seats]  # NaN where that seat has not moved again yet
-        later[rows, seats] = torch.where(targets.isnan(), values, values.lerp(targets, LAMBDA))
-        useful = ~targets.isnan() & (masks.sum(dim=1) > 1)  # a forced move teaches the actor nothing
-        samples.append([part[useful] for part in (observations, masks, actions, targets)])
+        returns = later[rows, seats]
+        known = ~returns.isnan()  # elsewhere that seat has not moved again yet
+        later[rows, seats] = torch.where(known, values.lerp(returns, LAMBDA), values)
+        samples.append([part[known] for part in (*decision, returns, returns - values)])
     return turn, [torch.cat(parts) for parts in zip(*samples, strict=True)]
 
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--steps", type=int, default=1_500_000, help="moves to learn from")
-    parser.add_argument("--deals", type=int, default=1000, help="of each match")
+    parser.add_argument("--steps", type=int, default=1_500_000, help="decisions to learn from")
+    parser.add_argument("--deals", type=int, default=1000, help="duplicate deals in each match")
     options = parser.parse_args()
     torch.set_num_threads(1)
     torch.manual_seed(1)
 
-    games = big2.VectorEnv(GAMES, seed=1, observation="classic")  # seed 0 has the deals of the matches
-    network = Network(games.layout.size)
-    optimizer = torch.optim.Adam(network.parameters(), lr=1e-3, fused=True)
+    # Not seed 0, which has the deals of the matches below.
+    games = big2.VectorEnv(
+        GAMES, seed=1, observation="compact", actions="moves", max_moves=MAX_MOVES, skip_forced=True
+    )
+    scorer = big2.MoveScorer("compact")
+    optimizer = torch.optim.Adam(scorer.parameters(), lr=LEARNING_RATE)
+    updates = options.steps // (GAMES * STEPS_PER_UPDATE)
+    schedule = torch.optim.lr_scheduler.LinearLR(optimizer, 1.0, 0.0, updates)
     turn = games.reset()
-    for _ in range(options.steps // (GAMES * STEPS_PER_UPDATE)):
+    for _ in range(updates):
         with torch.no_grad():
-            turn, (observations, masks, actions, targets) = play(network, games, turn)
-        for batch in torch.randperm(len(actions)).tensor_split(8):
-            log_probabilities, values = network(observations[batch], masks[batch])
-            advantages = targets[batch] - values
-            chosen = log_probabilities.gather(1, actions[batch, None]).squeeze(1)
-            loss = (advantages.square() / 2 - chosen * advantages.detach()).mean()
+            turn, (observations, moves, masks, actions, returns, advantages) = play(scorer, games, turn)
+        advantages /= advantages.std() + 1e-8
+        for batch in torch.randperm(len(actions)).tensor_split(MINIBATCHES):
+            logits, values = scorer(observations[batch], moves[batch], masks[batch])
+            policy = torch.distributions.Categorical(logits=logits)
+            gain = policy.log_prob(actions[batch]) * advantages[batch] + ENTROPY_WEIGHT * policy.entropy()
+            loss = ((values - returns[batch]).square() - gain).mean()
             optimizer.zero_grad()
             loss.backward()
             optimizer.step()
+        schedule.step()
 
-    @torch.no_grad()
-    def policy(observations: np.ndarray, masks: np.ndarray) -> torch.Tensor:
-        return network(torch.tensor(observations), torch.tensor(masks))[0].argmax(dim=1)
-
-    agent = big2.PolicyAgent(policy, "classic", batched=True)
+    agent = scorer.as_agent(MAX_MOVES)
     for baseline in ("random", "greedy", "heuristic"):
         print(f"against {baseline}: {big2.evaluate(agent, baseline, deals=options.deals)}")
 

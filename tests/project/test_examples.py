@@ -3,6 +3,7 @@
 import importlib
 import re
 import sys
+from importlib.util import find_spec
 
 import numpy as np
 import pytest
@@ -12,14 +13,16 @@ from test_docs import ROOT, run_page
 import big2
 
 needs_libraries = pytest.mark.examples
-# A short run of each, and a score against `random` that it passes and an untrained network does not.
+needs_agilerl = pytest.mark.skipif(not find_spec("agilerl"), reason="AgileRL needs an environment of its own")
+# A short run of each, and a score against `greedy` that it passes and an untrained network does not.
 RUNS = [
-    pytest.param("hand_written_bot", None, 7),
-    pytest.param("vector_self_play", 60_000, 3),
-    pytest.param("sb3_maskable_ppo", 16_000, 3, marks=needs_libraries),
-    pytest.param("torchrl_ppo", 8_000, 3, marks=needs_libraries),
-    pytest.param("tianshou_dqn", 12_000, 3, marks=needs_libraries),
-    pytest.param("tianshou_trpo", 12_000, 3, marks=needs_libraries),
+    pytest.param("hand_written_bot", None, 2),
+    pytest.param("vector_self_play", 80_000, 2),
+    pytest.param("sb3_maskable_ppo", 25_000, 2, marks=needs_libraries),
+    pytest.param("torchrl_ppo", 60_000, 2, marks=needs_libraries),
+    pytest.param("tianshou_dqn", 20_000, 2, marks=needs_libraries),
+    pytest.param("tianshou_trpo", 20_000, 2, marks=needs_libraries),
+    pytest.param("agilerl_ppo", 80_000, 2, marks=[needs_libraries, needs_agilerl]),
 ]
 
 
@@ -44,20 +47,24 @@ def test_an_example_learns_and_reports_its_scores(name, steps, least, example, m
     example(name).main()
     scores = dict(re.findall(r"^against (\w+): (\S+) ± ", capsys.readouterr().out, re.MULTILINE))
     assert list(scores) == ["random", "greedy", "heuristic"]
-    assert float(scores["random"]) > least
+    assert float(scores["greedy"]) > least
 
 
 def fill(buffer, *, forced, reward):
     """Add three games of one move to each part of a Tianshou buffer, from positions of real games."""
     from tianshou.data import Batch
+    from tianshou_env import MAX_MOVES, OBSERVATION, for_tianshou
 
-    games, size = big2.VectorEnv(512, seed=0, observation="classic"), buffer.buffer_num
+    games = big2.VectorEnv(512, seed=1, observation=OBSERVATION, actions="moves", max_moves=MAX_MOVES)
+    size = buffer.buffer_num
     games.reset()
     for _ in range(8):
         turn = games.step(games.sample_actions())
+    moves = games.moves().padded(MAX_MOVES)
+    everything = {"observation": turn.observation, "moves": moves, "action_mask": turn.action_mask}
     rows = np.flatnonzero((turn.action_mask.sum(axis=1) == 1) == forced)
     for part in rows[: 3 * size].reshape(3, size):
-        seen = Batch(obs=turn.observation[part].astype(np.float32), mask=turn.action_mask[part])
+        seen = Batch(for_tianshou({name: array[part] for name, array in everything.items()}))
         actions, rewards, ended = seen.mask.argmax(axis=1), np.full(size, reward), np.ones(size, np.bool_)
         buffer.add(
             Batch(obs=seen, obs_next=seen, act=actions, rew=rewards, terminated=ended, truncated=~ended)
@@ -85,7 +92,7 @@ def test_dqn_stays_finite_and_samples_only_filled_slots(forced, reward, example)
     from tianshou.utils.torch_utils import policy_within_training_step
 
     script = example("tianshou_dqn")
-    dqn, buffer = script.make_algorithm(), fill(script.make_buffer(4096), forced=forced, reward=reward)
+    dqn, buffer = script.make_algorithm(100), fill(script.make_buffer(4096), forced=forced, reward=reward)
     if not reward:
         zero(dqn)
     filled = buffer.sample_indices(0)
