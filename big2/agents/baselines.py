@@ -3,6 +3,7 @@
 import numpy as np
 
 from big2.agents.base import ScoringAgent
+from big2.engine.counts import count_cards
 from big2.engine.jit import Floats
 from big2.engine.views import Choices, ViewBatch
 
@@ -24,4 +25,4 @@ class GreedyAgent(ScoringAgent):
         super().__init__("greedy")
 
     def score(self, views: ViewBatch, choices: Choices) -> Floats:
-        return np.bitwise_count(choices.cards).astype(np.float32)  # ties go to the weakest
+        return count_cards(choices.cards).astype(np.float32)  # ties go to the weakest

@@ -8,6 +8,7 @@ import numpy as np
 
 from big2.agents.base import ScoringAgent
 from big2.cards import HAND_SIZE, SEATS
+from big2.engine.counts import count_cards
 from big2.engine.jit import Floats, Ints, Structs
 from big2.engine.views import Choices, ViewBatch
 from big2.observations import MOVES, move_features
@@ -30,6 +31,7 @@ ANY_BLOCK = 1.8  # for playing at all while a seat is nearly out
 CARD_SAVED = 0.33  # for each card that is then no longer a penalty
 HIGH_BLOCK = 1.1  # for playing high while a seat has one card
 OPEN_DOOR = 2.5  # for a weak play that the next seat could go out on
+PAYING_FOR_ALL = 30.0  # under `last_card = pays`, for a move that the next seat's last card could follow
 
 _RISK_PER_TOTAL = 5  # `total_risk` is stored divided by this
 
@@ -43,7 +45,7 @@ class HeuristicAgent(ScoringAgent):
     def score(self, views: ViewBatch, choices: Choices) -> Floats:
         features = MOVES.named(move_features(views, choices))
         move, plan = features["move"], features["plans"][:, STRONGEST]
-        size = np.bitwise_count(choices.cards)
+        size = count_cards(choices.cards)
         risk = move["risk"] / MAX_RISK
         safety = np.where(size > 0, 1 - risk, 0)
         shortest_hand = _shortest_opposing_hand(views)[choices.owners]
@@ -55,6 +57,8 @@ class HeuristicAgent(ScoringAgent):
         scores += (shortest_hand <= NEARLY_OUT) * (ANY_BLOCK * (size > 0) + CARD_SAVED * size)
         scores += (shortest_hand == 1) * HIGH_BLOCK * safety
         scores -= OPEN_DOOR * move["could_finish"][:, 0] * risk
+        if views.rules.last_card == "pays":
+            scores -= PAYING_FOR_ALL * _exposure_to_last_card(views, choices, size, risk)
         return np.asarray(scores, np.float32)
 
 
@@ -67,7 +71,17 @@ def _worth_of_rest(plan: Structs) -> Floats:
 
 
 def _shortest_opposing_hand(views: ViewBatch) -> Ints:
-    played = np.bitwise_count(views.tables["played"]).astype(np.int64)
+    played = count_cards(views.tables["played"])
     is_opponent = np.arange(SEATS) != views.seats[:, None]
     shortest: Ints = HAND_SIZE - (played * is_opponent).max(axis=1)
     return shortest
+
+
+def _exposure_to_last_card(views: ViewBatch, choices: Choices, size: Ints, risk: Floats) -> Floats:
+    """From 0 to 1: how easily each move lets the next seat go out, if that seat is down to one card."""
+    tables, next_seats = views.tables, (views.seats + 1) % views.rules.players
+    has_one = count_cards(tables["played"][np.arange(len(tables)), next_seats]) == HAND_SIZE - 1
+    # After a pass it can play that card on a single, or lead it if its own play stands.
+    follows_pass = (count_cards(tables["top_cards"]) == 1) | (tables["top_seat"] == next_seats)
+    exposure: Floats = np.where(size == 0, follows_pass[choices.owners], (size == 1) * risk)
+    return exposure * has_one[choices.owners]

@@ -27,9 +27,9 @@ def leading(hand):
     return play(game_with(f"3D {hand}"), ROUND)
 
 
-def before_a_seat_with_one_card(hand):
+def before_a_seat_with_one_card(hand, rules="classic"):
     """Seat 0 holds these twelve cards and is to beat the 3H. Seat 1, the next, has one card left."""
-    game = game_with(f"3D {hand}", "AC 4C 5C 6C 7C 8C 9C 10C JC QC KC 3H 9D")
+    game = game_with(f"3D {hand}", "AC 4C 5C 6C 7C 8C 9C 10C JC QC KC 3H 9D", rules=rules)
     return play(game, f"AC, {ROUND}, 4C 5C 6C 7C 8C, {ROUND}, 9C 10C JC QC KC, {ROUND}, 3H, pass, pass")
 
 
@@ -87,7 +87,13 @@ def test_heuristic_leads_no_single_to_a_seat_with_one_card():
     assert len(choice("heuristic", game).split()) > 1
 
 
-@pytest.mark.parametrize("preset", PRESETS)
-def test_heuristic_beats_greedy(preset):
-    result = big2.evaluate("heuristic", "greedy", deals=200, rules=preset)
-    assert result.score - result.ci95 > 2
+def test_heuristic_breaks_up_its_hand_rather_than_pay_for_everyone():
+    hand = "4D 4H 5S 5D 6H 6S 7D 10D JH QD KH AS"
+    assert choice("heuristic", before_a_seat_with_one_card(hand)) == "7D"
+    assert choice("heuristic", before_a_seat_with_one_card(hand, {"last_card": "pays"})) == "AS"
+
+
+@pytest.mark.parametrize("rules", [*PRESETS, {"players": 3}, {"players": 2}], ids=str)
+def test_heuristic_beats_greedy(rules):
+    result = big2.evaluate("heuristic", "greedy", deals=200, rules=rules)
+    assert result.score - result.ci95 > (2 if isinstance(rules, str) else 0)
