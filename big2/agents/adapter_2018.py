@@ -3,7 +3,9 @@
 That program had three faults. The network learnt with them, so a fair match keeps them, here only.
 """
 
+from collections.abc import Iterable
 from pathlib import Path
+from typing import overload
 
 import numpy as np
 from numpy.typing import NDArray
@@ -17,7 +19,7 @@ from big2.engine.views import Choices, ViewBatch
 from big2.errors import AgentError
 from big2.observations import CLASSIC, encode
 from big2.rules import PRESETS, Rules
-from big2.view import View
+from big2.view import View, batch_of_views
 
 _POINTS_PER_VALUE = 5
 _OMITTED_TRIPLE = sum(1 << SUITS.index(suit) for suit in "DCS")
@@ -65,21 +67,36 @@ class Agent2018(ScoringAgent):
     def score(self, views: ViewBatch, choices: Choices) -> Floats:
         return self._logits(_layer(faulty_inputs(views), self._fc1), views, choices)
 
-    def inspect(self, view: View) -> Inspection:
-        self.check_rules(view.rules)
-        inputs = faulty_inputs(view._views)
-        hidden, moves = _layer(inputs, self._fc1), view.legal_moves()
-        if not moves:
-            return Inspection(CLASSIC, inputs[0], moves, None, None, np.zeros(0, np.float32), None)
-        logits = self._logits(hidden, view._views, view._views.choices())
-        weights = np.exp(logits - logits.max())
-        value = (_layer(hidden, self._fc3) @ self._vf[0] + self._vf[1]).item() * _POINTS_PER_VALUE
-        return Inspection(CLASSIC, inputs[0], moves, None, None, weights / weights.sum(), value)
+    @overload
+    def inspect(self, view: View) -> Inspection: ...
+
+    @overload
+    def inspect(self, view: Iterable[View]) -> list[Inspection]: ...
+
+    def inspect(self, view: View | Iterable[View]) -> Inspection | list[Inspection]:
+        """What the network makes of one view, or of each of a list. It has no value for a single move."""
+        if isinstance(view, View):
+            return self.inspect([view])[0]
+        listed = list(view)
+        if not listed:
+            return []
+        views = batch_of_views(listed)
+        self.check_rules(views.rules)
+        inputs, choices = faulty_inputs(views), views.choices()
+        hidden = _layer(inputs, self._fc1)
+        logits = np.split(self._logits(hidden, views, choices), choices.starts[1:-1])
+        values = (_layer(hidden, self._fc3) @ self._vf[0] + self._vf[1])[:, 0] * _POINTS_PER_VALUE
+        return [
+            Inspection(
+                CLASSIC, cells, one.legal_moves(), None, None, _softmax(own), value if len(own) else None
+            )
+            for one, cells, own, value in zip(listed, inputs, logits, values.tolist(), strict=True)
+        ]
 
     def _logits(self, hidden: Floats, views: ViewBatch, choices: Choices) -> Floats:
         """Of the legal moves only, a few of the 1,695."""
         features = _layer(hidden, self._fc2)[choices.owners]
-        logits: Floats = np.vecdot(features, self._action_weights[choices.actions])
+        logits: Floats = np.einsum("ij,ij->i", features, self._action_weights[choices.actions])
         logits += self._action_biases[choices.actions]
         logits[omitted_moves(views, choices)] = -np.inf
         return logits
@@ -89,3 +106,8 @@ def _layer(inputs: Floats | Bytes, layer: tuple[Floats, Floats]) -> Floats:
     outputs: Floats = inputs.astype(np.float32, copy=False) @ layer[0]
     outputs += layer[1]
     return np.maximum(outputs, 0, out=outputs)
+
+
+def _softmax(logits: Floats) -> Floats:
+    weights: Floats = np.exp(logits - logits.max(initial=-np.inf))
+    return weights / weights.sum()

@@ -1,40 +1,52 @@
-"""Agents by name."""
+"""Loading an agent from its name."""
 
 import functools
 import os
+import pkgutil
 import sys
 from pathlib import Path
-from typing import TypeAlias
+from typing import Any, TypeAlias
 
 from big2.agents.adapter_2018 import Agent2018
 from big2.agents.base import Agent, BatchAgent
 from big2.agents.baselines import GreedyAgent, RandomAgent
-from big2.agents.bots import load_bot
+from big2.agents.bots import import_named, load_bot
 from big2.agents.heuristic import HeuristicAgent
-from big2.agents.names import RUN_AGENT as RUN_AGENT
-from big2.agents.names import WORDS, Kind, ambiguity_notice, name_of_path, parse_name
-from big2.agents.names import agent_file as agent_file
+from big2.agents.names import Kind, agent_file, ambiguity_notice, name_of_path, parse_name
 from big2.errors import AgentError
 from big2.files import user_path
 from big2.rules import RulesLike, load_rules
 
 AgentLike: TypeAlias = Agent | str | os.PathLike[str]
-NAMES = WORDS
+# These agents are built on the ones here, so their loaders are looked up when they are named, not imported.
+_LOADERS_ABOVE = {
+    Kind.SEARCH: "big2.analysis.search:load_search",
+    Kind.LEVEL: "big2.analysis.levels:load_level",
+}
 
 
 def load_agent(
-    agent: AgentLike, *, rules: RulesLike | None = None, sample: bool = False, seed: int | None = None
+    agent: AgentLike,
+    *,
+    rules: RulesLike | None = None,
+    sample: bool = False,
+    seed: int | None = None,
+    network: type[Any] | None = None,
 ) -> Agent:
-    """An agent from its name; an agent itself is returned as it is.
+    """An agent from its name, such as `heuristic`, `champion` or a run folder. docs/agents.md lists them all.
 
-    The names are `random`, `greedy`, `heuristic`, `champion`, a run folder, a `.safetensors` file,
-    `2018:PATH` and `python:module:name`. A network plays its likeliest move unless `sample` is set.
-    With `rules`, an agent that cannot play them is refused now rather than at its first move.
+    An object that is already an agent is returned as it is. A network plays its likeliest move, or with
+    `sample` draws one from its policy; `seed` makes an agent's draws repeatable. With `rules`, an agent that
+    cannot play them is refused now rather than at its first move. `network` is your own class, for a run or
+    a file that was trained with it.
     """
     if isinstance(agent, os.PathLike) and os.path.exists(agent):  # noqa: PTH110 (never raises)
         agent = name_of_path(Path(agent))  # Path("./champion") has lost its "./"
-    if isinstance(agent, str | os.PathLike):
-        agent = _load_by_name(os.fspath(agent), sample, seed)
+    name = os.fspath(agent) if isinstance(agent, str | os.PathLike) else None
+    if network is not None and (name is None or parse_name(name).kind is not Kind.FILE):
+        raise AgentError(f"network= goes with the path of a run or an agent file, not with {agent!r:.200}")
+    if name is not None:
+        agent = _load_by_name(name, sample, seed, network)
     elif isinstance(agent, type) or not isinstance(agent, Agent):
         raise AgentError(f"{agent!r:.200} is neither an agent's name nor an object with choose(view)")
     if rules is not None and isinstance(agent, BatchAgent):
@@ -42,7 +54,7 @@ def load_agent(
     return agent
 
 
-def _load_by_name(name: str, sample: bool, seed: int | None) -> Agent:
+def _load_by_name(name: str, sample: bool, seed: int | None, network: type[Any] | None) -> Agent:
     parsed = parse_name(name)
     if notice := ambiguity_notice(name):
         _tell_once(notice)
@@ -53,14 +65,20 @@ def _load_by_name(name: str, sample: bool, seed: int | None) -> Agent:
     if parsed.kind is Kind.BOT:
         return load_bot(name)
     # Only the agents below need torch, which takes seconds to import.
-    if name == "champion":
-        from big2.agents.champion import Champion
+    if parsed.kind in _LOADERS_ABOVE:
+        loaded: Agent = pkgutil.resolve_name(_LOADERS_ABOVE[parsed.kind])(name, seed)
+        return loaded
+    if parsed.kind is Kind.CHAMPION:
+        from big2.agents.champion import Champion, fixed_champion
 
+        if parsed.argument:
+            return fixed_champion(parsed.argument, sample=sample, seed=seed)
         return Champion(sample=sample, seed=seed)
-    path = agent_file(name)
+    path = agent_file(parsed.path)
     from big2.agents.networks.agent import NetworkAgent
 
-    return NetworkAgent.from_file(name, path, sample=sample, seed=seed)
+    network = import_named(parsed.code) if parsed.code else network
+    return NetworkAgent.from_file(name, path, sample=sample, seed=seed, network=network)
 
 
 @functools.cache

@@ -1,15 +1,12 @@
-"""Agents by name: users' own bots, agent files, and the champion under house rules."""
+"""Agents by name: users' own bots, networks, and the randomness of those that draw."""
 
-import os
 import re
-import shlex
 import sys
 
 import pytest
 import torch
 
 import big2
-from big2.agents.champion import champion_file
 from big2.agents.networks.agent_file import Description, load_network, save_network
 from big2.agents.networks.architecture import Architecture
 from big2.agents.networks.network import Network
@@ -154,37 +151,3 @@ def test_a_network_plays_its_likeliest_move_unless_it_samples(path):
     chance = seen.probabilities[seen.moves.index(agent.choose(view))]
     assert chance == pytest.approx(seen.probabilities.max(), rel=2e-4)
     assert len({agent.choose(view) for _ in range(10)}) == 1 < len({sampler.choose(view) for _ in range(10)})
-
-
-@pytest.mark.parametrize("preset", PRESETS)
-def test_each_preset_has_a_champion_of_its_own(preset, capsys):
-    big2.load_agent("champion", rules=preset)
-    assert "No champion" not in capsys.readouterr().err
-    assert load_network(champion_file(PRESETS[preset]))[1].trained_rules == PRESETS[preset]
-
-
-@pytest.mark.skipif(os.name == "nt", reason="the command is split as a POSIX shell would")
-def test_under_house_rules_the_nearest_champion_plays_and_says_so_once(tmp_path, capsys):
-    house = tmp_path / "Nan's $rules.toml"
-    house.write_text(
-        "base = classic\nopening = any\nfour_cards = no\nflushes = suit\nscoring = tiered", "utf-8"
-    )
-    champion, nearest = big2.load_agent("champion"), big2.load_agent(champion_file(PRESETS["standard"]))
-    game = big2.Game(seed=1, rules=house)
-    while not game.over:
-        move = champion.choose(game.view())
-        assert move == nearest.choose(game.view())
-        game.play(move)
-    (notice,) = [line for line in capsys.readouterr().err.splitlines() if "champion" in line]
-    assert "the one for standard plays, whose rules differ in straights" in notice
-    command = shlex.split(notice.partition("To train one: ")[2])
-    assert command == ["big2", "train", "--rules", str(house), "--init", "champion"]
-
-
-def test_for_rules_made_in_python_the_notice_gives_the_file_to_write(tmp_path, capsys):
-    rules = big2.Rules(suits="SHDC", pass_locks=True)
-    big2.load_agent("champion", rules=rules)
-    notice = capsys.readouterr().err
-    assert "--rules house-rules.toml" in notice
-    (tmp_path / "saved.toml").write_text("\n".join(re.findall("`(.*?)`", notice)), "utf-8")
-    assert big2.load_rules(tmp_path / "saved.toml") == rules
