@@ -1,35 +1,55 @@
-"""Duplicate matches: every deal is played four times, with the agent once in each seat."""
+"""Duplicate matches: every deal is played once for each seat, with the agent in that seat."""
 
 import math
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
+from typing import NamedTuple
 
 import numpy as np
-from threadpoolctl import threadpool_limits
+from numpy.typing import NDArray
 
-from big2.agents.base import Agent, ask_all
-from big2.agents.loading import AgentLike, load_agent
-from big2.cards import SEATS
+from big2.agents.base import Agent, is_deterministic
+from big2.agents.lineup import AgentsLike, load_lineup
+from big2.agents.loading import AgentLike
 from big2.engine.batch import GameBatch
 from big2.engine.deals import check_seed, seeded_deals
 from big2.engine.jit import Ints
 from big2.errors import Big2Error
 from big2.game import Game, game_at
+from big2.playouts import check_count, one_numpy_thread, play_decisions, play_turns
 from big2.rules import Rules, RulesLike, load_rules
 
 MAX_DEALS = 100_000_000
-_DEALS_PER_BATCH = 512
-_Z_95 = 1.96
+Z_95 = 1.96
+_DEALS_PER_BATCH = 512  # part of the order of an agent's random draws, so seeded results depend on it
+
+
+class Deals(NamedTuple):
+    """The deals of a match: deal i is number i of `seed`, and gave the agent `points[i]` over its games."""
+
+    seed: int
+    players: int
+    points: NDArray[np.int32]
 
 
 @dataclass(frozen=True)
 class MatchResult:
-    """`score` is points per game, and `ci95` the half-width of its 95% interval, taken over deals."""
+    """How an agent did in a duplicate match.
+
+    `score` is its points per game, and `ci95` half the width of the score's 95% interval. `win_rate` is the
+    share of the games in which it went out first.
+    """
 
     score: float
     ci95: float
     win_rate: float
     games: int
+
+    @property
+    def deal_scores(self) -> NDArray[np.float64]:
+        """For each deal, the agent's mean points over that deal's games. Their mean is `score`."""
+        deals = deals_of(self)
+        return deals.points / np.float64(deals.players)
 
     def __str__(self) -> str:
         return (
@@ -38,32 +58,50 @@ class MatchResult:
         )
 
 
+def deals_of(result: MatchResult) -> Deals:
+    """They are no field of the result, so that `dataclasses.asdict` gives four numbers that JSON can hold."""
+    deals = getattr(result, "_deals", None)
+    if not isinstance(deals, Deals):
+        raise Big2Error(
+            f"only a result from big2.evaluate has the score of each deal, and not {result!r:.200}"
+        )
+    return deals
+
+
 @dataclass
 class Tally:
-    """Sums over deals. The four games of a deal share their luck, so a deal is one sample."""
+    """Sums over deals. The games of one deal share their luck, so a deal is one sample."""
 
     deals: int = 0
+    games: int = 0
     points: int = 0
     squares: int = 0
     wins: int = 0
 
-    def add(self, scores: Ints) -> None:
-        """`scores` are the agent's, deals × 4."""
-        self.deals += len(scores)
-        self.points += int(scores.sum())
-        self.squares += int((scores.sum(axis=1) ** 2).sum())
-        self.wins += int((scores > 0).sum())
+    def count(self, games: GameBatch, seats: Ints) -> Ints:
+        """Add a batch from `play_duplicates`. Returns the agent's points in each deal."""
+        points: Ints = (
+            games.scores()[np.arange(len(games)), seats].reshape(-1, games.rules.players).sum(axis=1)
+        )
+        self.deals += len(points)
+        self.games += len(games)
+        self.points += int(points.sum())
+        self.squares += int((points**2).sum())
+        self.wins += int((games.seats == seats).sum())  # not a positive score, which a loser can have too
+        return points
+
+    def add(self, batch: tuple[GameBatch, Ints]) -> None:
+        self.count(*batch)
 
     def result(self) -> MatchResult:
-        games = SEATS * self.deals
         variance = (self.deals * self.squares - self.points**2) / (self.deals * (self.deals - 1))
-        ci95 = _Z_95 * math.sqrt(variance / self.deals) / SEATS
-        return MatchResult(self.points / games, ci95, self.wins / games, games)
+        ci95 = Z_95 * math.sqrt(variance / self.deals) / (self.games // self.deals)
+        return MatchResult(self.points / self.games, ci95, self.wins / self.games, self.games)
 
 
 def evaluate(
     agent: AgentLike,
-    against: AgentLike,
+    against: AgentsLike,
     *,
     deals: int = 1000,
     seed: int = 0,
@@ -71,51 +109,53 @@ def evaluate(
     progress: Callable[[int], None] | None = None,
     on_game: Callable[[Game, int], None] | None = None,
 ) -> MatchResult:
-    """Play `agent` against three copies of `against`, on `deals` duplicate deals.
+    """Score `agent` on `deals` duplicate deals: each is played once for each seat, with `agent` in that seat.
 
+    `against` is one agent for all the other seats, or a list with one for each, in turn order after `agent`.
     `progress` is called with the number of deals done, and `on_game` with each game and the agent's seat.
     """
     check_deals(deals)
     rules, seed = load_rules(rules), check_seed(seed)
-    agent = load_agent(agent, rules=rules, seed=seed)
-    against = load_agent(against, rules=rules, seed=seed + 1)
-    tally = Tally()
-    # NumPy's threads spin after a product, and starve torch's when the two kinds of agent take turns.
-    with threadpool_limits(1, user_api="blas"):
-        for games, seats in play_duplicates(agent, against, rules, seed, range(deals)):
-            tally.add(agent_scores(games, seats))
+    (player,) = load_lineup([agent], 1, rules, seed).agents
+    if is_deterministic(player) and isinstance(agent, str) and agent == against:
+        against = player
+    tally, points = Tally(), []
+    with one_numpy_thread():
+        for games, seats in play_duplicates(player, against, rules, seed, range(deals)):
+            points.append(tally.count(games, seats).astype(np.int32))
             if on_game:
                 for row, seat in enumerate(seats.tolist()):
                     on_game(game_at(games, row), seat)
             if progress:
                 progress(tally.deals)
-    return tally.result()
+    result = tally.result()
+    object.__setattr__(result, "_deals", Deals(seed, rules.players, np.concatenate(points)))
+    return result
 
 
 def check_deals(deals: int) -> None:
-    if not isinstance(deals, int | np.integer) or not 2 <= deals <= MAX_DEALS:
-        raise Big2Error(f"deals must be a whole number from 2 to {MAX_DEALS:,}, not {deals!r:.200}")
+    check_count("deals", deals, 2, MAX_DEALS)
 
 
 def play_duplicates(
-    agent: Agent, against: Agent, rules: Rules, seed: int, deals: range
+    agent: Agent, against: AgentsLike, rules: Rules, seed: int, deals: range
 ) -> Iterator[tuple[GameBatch, Ints]]:
-    """Batches of finished games, four to a deal, with the agent's seat in each."""
+    """Batches of finished games, with a deal's games next to each other, and the agent's seat in each."""
+    players = rules.players
+    opponents = load_lineup(against, players - 1, rules, seed + 1)
+    agents, in_turn_order = [agent, *opponents.agents], np.append(0, opponents.seats + 1)
+    play = play_turns
+    if all(map(is_deterministic, agents)):  # no result can depend on the order of the calls
+        play = play_decisions
+        # An agent that plays on both sides gets one call for all its seats.
+        in_turn_order = np.array([agents.index(agents[index]) for index in in_turn_order])
     for first in deals[::_DEALS_PER_BATCH]:
         hands = seeded_deals(seed, first, min(_DEALS_PER_BATCH, deals.stop - first))
-        games = GameBatch(rules, hands.repeat(SEATS, axis=0))
-        rows = np.arange(len(games))
-        seats = rows % SEATS
-        while len(rows):
-            actions = np.empty(len(rows), np.int64)
-            ours = games.seats[rows] == seats[rows]
-            for player, turn in ((agent, ours), (against, ~ours)):
-                if turn.any():
-                    actions[turn] = ask_all(player, games, rows[turn])
-            games.play(rows, actions)
-            rows = rows[~games.over[rows]]
+        games = GameBatch(rules, hands.repeat(players, axis=0))
+        seats = np.arange(len(games)) % players
+        play(games, agents, in_turn_order[(np.arange(players) - seats[:, None]) % players])
         yield games, seats
 
 
-def agent_scores(games: GameBatch, seats: Ints) -> Ints:
-    return games.scores()[np.arange(len(games)), seats].reshape(-1, SEATS)
+def agent_scores(games: GameBatch, seats: Ints) -> tuple[GameBatch, Ints]:
+    return games, seats

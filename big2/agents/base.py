@@ -72,8 +72,6 @@ class ScoringAgent(BatchAgent):
     def reseed(self, generator: np.random.Generator) -> None:
         self._randomness = Randomness(generator)
 
-    _random = property(fset=reseed)
-
     @abstractmethod
     def score(self, views: ViewBatch, choices: Choices) -> Floats:
         """A number for each of `choices`; higher is better."""
@@ -145,6 +143,11 @@ def require_turn(view: View) -> None:
 
 def name_of(agent: object) -> str:
     return str(getattr(agent, "name", type(agent).__name__))
+
+
+def is_deterministic(agent: Agent) -> bool:
+    """Of a user's bot nothing is known."""
+    return isinstance(agent, BatchAgent) and agent.deterministic
 
 
 def ask(agent: Agent, view: View) -> Move:

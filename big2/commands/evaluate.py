@@ -2,7 +2,6 @@
 
 import argparse
 import contextlib
-import dataclasses
 import json
 import sys
 from collections.abc import Sequence
@@ -13,37 +12,35 @@ from big2.commands.parser import AGENT_HELP, RULES_HELP, Parser
 def main(arguments: Sequence[str]) -> None:
     options = _parse(arguments)
 
-    from big2.commands.matches import Side, play_matches, print_table
+    from big2.commands.match_results import match_json, print_json, print_tables
+    from big2.commands.matches import Pair, Side, play_matches
 
-    agents = [Side.named(name, options.sample) for name in dict.fromkeys(options.agents)]
-    against = [
-        Side.named(name, options.sample_against) for name in dict.fromkeys(options.against or options.agents)
-    ]
-    pairs = [(agent, other) for agent in agents for other in against]
-    single = len(options.agents) == len(options.against) == 1
-    if not options.against and len(pairs) > 1:
-        pairs = [(agent, other) for agent, other in pairs if agent != other]  # zero, by symmetry
+    given = [[name] for name in options.against] + options.opponents
+    rows = [Side.named([name], options.sample) for name in dict.fromkeys(options.agents)]
+    named = given or [[name] for name in options.agents]
+    columns = list(dict.fromkeys(Side.named(names, options.sample_against) for names in named))
+    pairs = [Pair(row, column) for row in rows for column in columns]
+    is_cross_table = not given and len(pairs) > 1
+    if is_cross_table:
+        pairs = [pair for pair in pairs if pair.agent != pair.against]  # zero, by symmetry
     with contextlib.redirect_stdout(sys.stderr):  # what a user's bot prints must not spoil the JSON
         results = play_matches(pairs, options.rules, options.deals, options.seed, options.save_games)
 
-    if single:
+    if len(options.agents) == len(given) == 1:
         result = results[pairs[0]]
-        print(json.dumps(dataclasses.asdict(result)) if options.json else result)
+        print(json.dumps(match_json(result, options.deal_scores)) if options.json else result)
     elif options.json:
-        matches = [
-            {"agent": agent.name, "against": other.name, **dataclasses.asdict(result)}
-            for (agent, other), result in results.items()
-        ]
-        print(json.dumps({"matches": matches}))
+        print_json(results, is_cross_table, options.deal_scores)
     else:
-        print_table(agents, against, results)
+        print_tables(rows, columns, results, is_cross_table)
 
 
 def _parse(arguments: Sequence[str]) -> argparse.Namespace:
     parser = Parser(
         "eval",
-        "Play each deal four times: the agent once in each seat, against three copies of the other. "
-        "Several agents give a cross table.",
+        "Score an agent on duplicate deals: each deal is played once for each seat, with the agent in that "
+        "seat. Several agents against the same opponents give paired differences. Several agents alone play "
+        "each other, and get ratings.",
         usage="big2 eval AGENT [AGENT ...] [--against AGENT [AGENT ...]] [options]",
     )
     parser.add_argument("agents", metavar="AGENT", nargs="+", help=AGENT_HELP)
@@ -53,7 +50,15 @@ def _parse(arguments: Sequence[str]) -> argparse.Namespace:
         nargs="+",
         action="extend",
         default=[],
-        help="the agent in the other three seats; without this, the agents play each other",
+        help="the agent in all the other seats; several give a match each",
+    )
+    parser.add_argument(
+        "--opponents",
+        metavar="AGENT",
+        nargs="+",
+        action="append",
+        default=[],
+        help="a different agent for each of the other seats, in turn order; repeat it for more matches",
     )
     parser.add_argument(
         "--deals", type=int, default=1000, metavar="N", help="for each match (default: %(default)s)"
@@ -63,12 +68,18 @@ def _parse(arguments: Sequence[str]) -> argparse.Namespace:
     )
     parser.add_argument("--rules", metavar="R", help=f"{RULES_HELP} (default: classic)")
     parser.add_argument(
-        "--sample", action="store_true", help="a network that is scored draws its moves, not the likeliest"
+        "--sample",
+        action="store_true",
+        help="a network that is being scored samples its moves from its policy",
     )
-    parser.add_argument("--sample-against", action="store_true", help="so does one in the other three seats")
+    parser.add_argument(
+        "--sample-against", action="store_true", help="networks in the other seats sample theirs"
+    )
     parser.add_argument("--save-games", metavar="DIR", help="save every game there, for big2 replay")
     parser.add_argument("--json", action="store_true", help="print the result as JSON")
+    parser.add_argument("--deal-scores", action="store_true", help="print JSON, with the score of each deal")
     options = parser.parse(arguments)
-    if len(options.agents) == 1 and not options.against:
+    options.json |= options.deal_scores
+    if len(options.agents) == 1 and not options.against and not options.opponents:
         parser.error("one agent needs an opponent: add --against AGENT, or name more agents")
     return options

@@ -1,23 +1,17 @@
-"""The work of `big2 eval`: its matches, their progress bar, their saved games and their table."""
+"""The matches of `big2 eval`, and their saved games."""
 
-import functools
 import itertools
-import sys
-from collections.abc import Callable, Iterator, Mapping, Sequence
-from contextlib import contextmanager
+from collections.abc import Callable, Sequence
 from pathlib import Path
-from typing import NamedTuple, TypeAlias
+from typing import NamedTuple
 
-from rich.console import Console
-from rich.progress import BarColumn, MofNCompleteColumn, Progress, TextColumn, TimeRemainingColumn
-from rich.table import Table
-from rich.text import Text
-
+from big2.agents.base import Agent, is_deterministic
+from big2.agents.lineup import playing_under
 from big2.agents.loading import load_agent
 from big2.agents.names import parse_name
 from big2.arena import MatchResult, check_deals, evaluate
-from big2.cards import SEATS
-from big2.commands.agent_names import trained_rules
+from big2.commands.agent_names import point_out_other_rules
+from big2.commands.progress import progress_bar
 from big2.engine.deals import check_seed
 from big2.errors import Big2Error
 from big2.files import user_path
@@ -25,24 +19,31 @@ from big2.game import Game
 from big2.record import Record
 from big2.rules import Rules, load_rules
 
-_UNLIMITED_WIDTH = 100_000
-
 
 class Side(NamedTuple):
-    """An agent as the command line names it."""
+    """A row or a column of the table: one agent, or a different opponent for each seat."""
 
-    name: str
+    names: tuple[str, ...]
     sample: bool
 
     @classmethod
-    def named(cls, name: str, sample: bool) -> "Side":
-        return cls(name, sample and parse_name(name).can_sample)
+    def named(cls, names: Sequence[str], sample: bool) -> "Side":
+        return cls(tuple(names), sample and any(parse_name(name).can_sample for name in names))
+
+    @property
+    def labels(self) -> list[str]:
+        return [
+            f"{name} (sampling)" if self.sample and parse_name(name).can_sample else name
+            for name in self.names
+        ]
 
     def __str__(self) -> str:
-        return f"{self.name} (sampling)" if self.sample else self.name
+        return ", ".join(self.labels)
 
 
-Pair: TypeAlias = tuple[Side, Side]
+class Pair(NamedTuple):
+    agent: Side
+    against: Side
 
 
 def play_matches(
@@ -51,89 +52,59 @@ def play_matches(
     """Each match on the same deals, with the result that it would have alone."""
     check_deals(deals)
     rules, seed = Rules() if rules_name is None else load_rules(rules_name), check_seed(seed)
-    folder = None if save_to is None else _check_folder(save_to)
+    folders = _folders(save_to, len(pairs))
     # All are loaded first, so that a mistake in the last name does not wait for the other matches.
-    load_once = functools.cache(lambda name: load_agent(name, rules=rules))
-    loaded = [
-        [
-            load_once(side.name)  # it has no state that one match could carry into the next
-            if parse_name(side.name).can_sample and not side.sample
-            else load_agent(side.name, rules=rules, sample=side.sample, seed=seed + offset)
-            for offset, side in enumerate(pair)
-        ]
-        for pair in pairs
+    shared: dict[tuple[str, bool], Agent] = {}
+    tables = [
+        _load(agent, 1, rules, seed, shared) + _load(against, rules.players - 1, rules, seed + 1, shared)
+        for agent, against in pairs
     ]
     if rules_name is None:
-        _point_out_other_rules(pairs)
+        point_out_other_rules(name for pair in pairs for side in pair for name in side.names)
     results = {}
-    with _progress_bar(len(pairs) * deals) as show:
-        for number, (pair, (agent, against)) in enumerate(zip(pairs, loaded, strict=True)):
+    with progress_bar(len(pairs) * deals, "deals") as show:
+        for number, (pair, (agent, *against), folder) in enumerate(zip(pairs, tables, folders, strict=True)):
 
             def progress(done: int, pair: Pair = pair, before: int = number * deals) -> None:
-                show(f"{pair[0]} against {pair[1]}", before + done)
+                show(f"{pair.agent} against {pair.against}", before + done)
 
             progress(0)
-            saver = None
-            if folder is not None:
-                subfolder = f"match-{_padded(number + 1, len(pairs))}" if len(pairs) > 1 else ""
-                saver = _game_saver(folder / subfolder, pair, deals, progress)
+            saver = None if folder is None else _game_saver(folder, pair, deals, progress)
             results[pair] = evaluate(
                 agent, against, deals=deals, seed=seed, rules=rules, progress=progress, on_game=saver
             )
     return results
 
 
-def print_table(agents: Sequence[Side], against: Sequence[Side], results: Mapping[Pair, MatchResult]) -> None:
-    table = Table(box=None, pad_edge=False, padding=(0, 2))
-    table.add_column("", overflow="fold")
-    for other in against:
-        table.add_column(Text(str(other)), justify="right", overflow="fold")
-    for agent in agents:
-        table.add_row(Text(str(agent)), *(_cell(results.get((agent, other))) for other in against))
-    games = next(iter(results.values())).games
-    console = Console(highlight=False)
-    if not console.is_terminal:
-        console.width = _UNLIMITED_WIDTH
-    console.print("Points per game of each row against three of each column, ± the 95% interval,")
-    console.print(f"and the share of games won, over {games:,} games a match.\n")
-    console.print(table)
-
-
-def _point_out_other_rules(pairs: Sequence[Pair]) -> None:
-    """A network plays any rules, so a forgotten --rules would otherwise pass for a weak agent."""
-    for name in dict.fromkeys(side.name for pair in pairs for side in pair):
-        if (rules := trained_rules(name)) != Rules():
-            print(
-                f"big2: {name} was trained for the rules '{rules}', but plays classic here; "
-                "--rules picks others",
-                file=sys.stderr,
-            )
-
-
-def _cell(result: MatchResult | None) -> str:
-    return "-" if result is None else f"{result.score:+.2f} ± {result.ci95:.2f} {result.win_rate:4.0%}"
-
-
-@contextmanager
-def _progress_bar(deals: int) -> Iterator[Callable[[str, int], None]]:
-    console = Console(stderr=True)
-    columns = TextColumn("{task.description}", markup=False), BarColumn(), MofNCompleteColumn(), "deals"
-    with Progress(
-        *columns, TimeRemainingColumn(), console=console, transient=True, disable=not console.is_terminal
-    ) as bar:
-        task = bar.add_task("", total=deals)
-        yield lambda title, done: bar.update(task, description=title, completed=done)
-
-
-def _check_folder(name: str) -> Path:
-    folder = user_path(name)
-    if folder.exists() and not folder.is_dir():
-        raise Big2Error(f"--save-games needs a folder, not {name!r}")
-    if any(folder.glob("deal-*-seat-*")) or any(folder.glob("match-*/deal-*-seat-*")):
+def _load(
+    side: Side, seats: int, rules: Rules, seed: int, shared: dict[tuple[str, bool], Agent]
+) -> list[Agent]:
+    """An agent for each seat. Those with no state to carry from one match into the next are `shared`."""
+    if len(side.names) not in (1, seats):
         raise Big2Error(
-            f"{folder} already holds saved games, which could be overwritten: name another folder"
+            f"--opponents names {len(side.names)} agents, but at a table of {rules.players} it takes {seats}"
         )
-    return folder
+    loaded = {}
+    for place, name in enumerate(dict.fromkeys(side.names)):
+        key = name, side.sample
+        loaded[name] = shared.get(key) or load_agent(name, rules=rules, sample=side.sample, seed=seed + place)
+        if is_deterministic(playing_under(loaded[name], rules)):
+            shared[key] = loaded[name]
+    return [loaded[name] for name in side.names] * (seats // len(side.names))
+
+
+def _folders(name: str | None, matches: int) -> Sequence[Path | None]:
+    """Where each match saves its games, if they are saved."""
+    if name is None:
+        return [None] * matches
+    top = user_path(name)
+    if any(top.glob("deal-*-seat-*")) or any(top.glob("match-*/deal-*-seat-*")):
+        raise Big2Error(f"{top} already holds saved games, which could be overwritten: name another folder")
+    folders = [top / f"match-{_padded(n + 1, matches)}" for n in range(matches)] if matches > 1 else [top]
+    for folder in (top, *folders):
+        if folder.exists() and not folder.is_dir():
+            raise Big2Error(f"--save-games needs a folder, but {folder} is a file")
+    return folders
 
 
 def _game_saver(
@@ -141,12 +112,23 @@ def _game_saver(
 ) -> Callable[[Game, int], None]:
     folder.mkdir(parents=True, exist_ok=True)
     games = itertools.count()
+    saved: set[Record] = set()  # of this deal: an agent that plays itself can give one game in every seat
 
     def save(game: Game, seat: int) -> None:
-        done = next(games) // SEATS
-        players = [str(pair[0] if other == seat else pair[1]) for other in range(SEATS)]
-        path = folder / f"deal-{_padded(done + 1, deals)}-seat-{seat}.txt"
-        Record.from_game(game, players=players).save(path)
+        players = game.rules.players
+        done = next(games) // players
+        if seat == 0:
+            saved.clear()
+        in_turn_order = [
+            str(pair.agent),
+            *itertools.islice(itertools.cycle(pair.against.labels), players - 1),
+        ]
+        record = Record.from_game(game, [in_turn_order[(other - seat) % players] for other in range(players)])
+        if record not in saved:
+            saved.add(record)
+            # "x", since another command may have begun to save here after the folder was checked.
+            with (folder / f"deal-{_padded(done + 1, deals)}-seat-{seat}.txt").open("xb") as file:
+                file.write(str(record).encode())
         progress(done)  # writing takes far longer than playing
 
     return save

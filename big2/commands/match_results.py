@@ -1,0 +1,97 @@
+"""What `big2 eval` prints: the matches, the paired differences and the ratings, as text or as JSON."""
+
+import dataclasses
+import itertools
+import json
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from typing import Any, TypeAlias
+
+from rich.console import Console
+from rich.table import Table
+from rich.text import Text
+
+from big2.arena import MatchResult, deals_of
+from big2.commands.matches import Pair, Side
+from big2.comparisons import Estimate, paired_difference, ratings
+
+Results: TypeAlias = Mapping[Pair, MatchResult]
+_UNLIMITED_WIDTH = 100_000
+_OPPONENTS = {2: "", 3: "two of ", 4: "three of "}  # by the number of players
+
+
+def match_json(result: MatchResult, deal_scores: bool) -> dict[str, Any]:
+    return dataclasses.asdict(result) | ({"deal_scores": result.deal_scores.tolist()} if deal_scores else {})
+
+
+def print_json(results: Results, rated: bool, deal_scores: bool) -> None:
+    report = {
+        "matches": [
+            {"agent": _named(agent), "against": _named(against), **match_json(result, deal_scores)}
+            for (agent, against), result in results.items()
+        ],
+        "differences": [
+            {"agent": _named(agent), "minus": _named(minus), "against": _named(against)}
+            | dataclasses.asdict(gap)
+            for agent, minus, against, gap in _differences(results)
+        ],
+    }
+    if rated:
+        report["ratings"] = [
+            {"agent": str(agent), **dataclasses.asdict(rating)} for agent, rating in _ratings(results).items()
+        ]
+    print(json.dumps(report))
+
+
+def print_tables(rows: Sequence[Side], columns: Sequence[Side], results: Results, rated: bool) -> None:
+    console = Console(highlight=False, markup=False, emoji=False)
+    if not console.is_terminal:
+        console.width = _UNLIMITED_WIDTH
+    if rated:
+        console.print("Ratings in points per game, ± the 95% interval. They average zero.\n")
+        console.print(_table(None, ([agent, rating] for agent, rating in _ratings(results).items())), "")
+    elif len(rows) > 1:
+        console.print(f"Paired differences: each row's score less that of {rows[0]}, ± the 95% interval.\n")
+        gaps = {(agent, other): gap for agent, minus, other, gap in _differences(results) if minus == rows[0]}
+        console.print(
+            _table(columns, ([row, *(gaps[row, other] for other in columns)] for row in rows[1:])), ""
+        )
+    first = next(iter(results.values()))
+    copies = "" if any(len(column.names) > 1 for column in columns) else _OPPONENTS[deals_of(first).players]
+    console.print(f"Points per game of each row against {copies}each column, ± the 95% interval,")
+    console.print(f"and the share of games won, over {first.games:,} games a match.\n")
+    cells = ([row, *(_cell(results.get(Pair(row, other))) for other in columns)] for row in rows)
+    console.print(_table(columns, cells))
+
+
+def _differences(results: Results) -> Iterator[tuple[Side, Side, Side, Estimate]]:
+    """For each two agents that met the same opponents: the later, the earlier, those, and the difference."""
+    for earlier, later in itertools.combinations(results, 2):
+        if earlier.against == later.against:
+            yield (
+                later.agent,
+                earlier.agent,
+                later.against,
+                paired_difference(results[later], results[earlier]),
+            )
+
+
+def _ratings(results: Results) -> dict[Side, Estimate]:
+    return ratings({(agent, against): result for (agent, against), result in results.items()})
+
+
+def _named(side: Side) -> str | list[str]:
+    return side.names[0] if len(side.names) == 1 else list(side.names)
+
+
+def _table(columns: Sequence[Side] | None, rows: Iterable[Sequence[object]]) -> Table:
+    table = Table(box=None, pad_edge=False, padding=(0, 2), show_header=columns is not None)
+    table.add_column("", overflow="fold")
+    for column in columns or [""]:
+        table.add_column(Text(str(column)), justify="right", overflow="fold")
+    for row in rows:
+        table.add_row(*(Text(str(cell)) for cell in row))
+    return table
+
+
+def _cell(result: MatchResult | None) -> str:
+    return "-" if result is None else f"{result.score:+.2f} ± {result.ci95:.2f} {result.win_rate:4.0%}"

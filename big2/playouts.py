@@ -1,0 +1,124 @@
+"""Playing many games to their end at once, with one call to each agent for each step."""
+
+from collections.abc import Iterable, Sequence
+from contextlib import AbstractContextManager
+
+import numpy as np
+from threadpoolctl import threadpool_limits
+
+from big2.agents.base import Agent, ScoringAgent, ask_all
+from big2.agents.lineup import AgentsLike, Lineup, load_lineup
+from big2.engine.batch import GameBatch
+from big2.engine.deals import check_seed, seeded_deals
+from big2.engine.jit import Ints
+from big2.errors import Big2Error
+from big2.game import Game, GameSequence, batch_of_games, live_batch
+from big2.rules import Rules, RulesLike, load_rules
+
+MAX_GAMES_IN_MEMORY = 1_000_000  # about 3.4 GB
+_GAMES_AT_ONCE = 2048  # the most that an agent is asked about in one call
+_GAMES_COPIED = 8 * _GAMES_AT_ONCE
+
+
+def play_out(
+    games: Iterable[Game],
+    agents: AgentsLike,
+    *,
+    sample: bool = False,
+    seed: int | None = None,
+    exact: bool = False,
+) -> Ints:
+    """The final scores (games × players) when `agents` finish these games. The games given do not change.
+
+    `agents` is one agent for every seat, or a list with one for each seat. Networks run in bfloat16 where
+    that is faster, and so sometimes choose another move than in a match; `exact` keeps them in float32.
+    `sample` and `seed` are as in `load_agent`, and apply to the agents that are given by name.
+    """
+    if isinstance(games, Game):
+        raise Big2Error("play_out takes a list of games: for one game, write play_out([game], ...)")
+    batch = live_batch(games) if isinstance(games, GameSequence) else batch_of_games(games)
+    rules = batch.rules
+    lineup = load_lineup(agents, rules.players, rules, check_seed(seed), sample=sample)
+    if not exact:
+        lineup = lineup.for_rollouts()
+    scores = np.empty((len(batch), rules.players), np.int64)
+    with one_numpy_thread():
+        for first in range(0, len(batch), _GAMES_COPIED):
+            rows = np.arange(first, min(first + _GAMES_COPIED, len(batch)))
+            copies = batch.take(rows)
+            finish_games(copies, lineup)
+            scores[rows] = copies.scores()[:, : rules.players]
+    return scores
+
+
+def play_games(
+    agents: AgentsLike,
+    games: int = 1000,
+    *,
+    seed: int | None = None,
+    rules: RulesLike = "classic",
+    sample: bool = False,
+) -> GameSequence:
+    """Finished games, each from its own deal, played by one agent in every seat or by one for each seat.
+
+    `seed` fixes the deals, which are those that `evaluate` plays with that seed. `sample` and `seed` also
+    apply, as in `load_agent`, to the agents that are given by name.
+    """
+    check_count("games", games, 1, MAX_GAMES_IN_MEMORY)
+    rules, seed = load_rules(rules), check_seed(seed)
+    lineup = load_lineup(agents, rules.players, rules, seed, sample=sample)
+    return play_deals(lineup, rules, seed, range(games))
+
+
+def play_deals(lineup: Lineup, rules: Rules, seed: int, deals: range) -> GameSequence:
+    """A finished game from each of these deals of `seed`."""
+    games = GameBatch(rules, seeded_deals(seed, deals.start, len(deals)))
+    with one_numpy_thread():
+        finish_games(games, lineup)
+    return GameSequence(games)
+
+
+def check_count(what: str, count: int, least: int, most: int) -> None:
+    if isinstance(count, bool) or not isinstance(count, int | np.integer) or not least <= count <= most:
+        raise Big2Error(f"{what} must be a whole number from {least} to {most:,}, not {count!r:.200}")
+
+
+def one_numpy_thread() -> AbstractContextManager[object]:
+    """NumPy's threads spin after a product, and starve torch's when the two kinds of agent take turns."""
+    limits: AbstractContextManager[object] = threadpool_limits(1, user_api="blas")
+    return limits
+
+
+def finish_games(games: GameBatch, lineup: Lineup) -> None:
+    """Play `games` to their end, in place. A user's bot or policy is asked for every move, as in a match."""
+    play = play_decisions if all(isinstance(agent, ScoringAgent) for agent in lineup.agents) else play_turns
+    play(games, lineup.agents, np.broadcast_to(lineup.seats, (len(games), len(lineup.seats))))
+
+
+def play_turns(games: GameBatch, agents: Sequence[Agent], seating: Ints) -> None:
+    """Finish `games` one turn at a time, asking for forced moves too.
+
+    `seating` (games × players) holds each seat's index into `agents`. The order of the calls decides which
+    game gets which of an agent's random draws, so a change to it would change the results of seeded matches.
+    """
+    for first in range(0, len(games), _GAMES_AT_ONCE):
+        rows = np.arange(first, min(first + _GAMES_AT_ONCE, len(games)))
+        while len(rows := rows[~games.over[rows]]):
+            _play_one_move(games, rows, agents, seating)
+
+
+def play_decisions(games: GameBatch, agents: Sequence[Agent], seating: Ints) -> None:
+    """Like `play_turns`, but faster: the engine makes the forced moves, and no agent hears of them."""
+    rows = games.play_forced(np.arange(len(games)))
+    while len(rows):
+        batch, waiting = rows[:_GAMES_AT_ONCE], rows[_GAMES_AT_ONCE:]
+        _play_one_move(games, batch, agents, seating)
+        rows = np.concatenate([games.play_forced(batch), waiting])  # a waiting game replaces a finished one
+
+
+def _play_one_move(games: GameBatch, rows: Ints, agents: Sequence[Agent], seating: Ints) -> None:
+    movers, actions = seating[rows, games.seats[rows]], np.empty(len(rows), np.int64)
+    for index, agent in enumerate(agents):
+        if (turn := movers == index).any():
+            actions[turn] = ask_all(agent, games, rows[turn])
+    games.play(rows, actions)
