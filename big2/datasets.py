@@ -1,0 +1,191 @@
+"""Games as arrays of decisions, in files that NumPy loads directly. docs/datasets.md has the format."""
+
+import contextlib
+import itertools
+import json
+import os
+import sys
+import tempfile
+import zipfile
+from collections.abc import Iterable, Iterator
+from pathlib import Path
+from typing import Any, TypeAlias
+
+import numpy as np
+from numpy.typing import NDArray
+
+from big2.agents.base import select_choices
+from big2.engine.batch import GameBatch
+from big2.engine.jit import Ints
+from big2.engine.views import ViewBatch
+from big2.errors import Big2Error
+from big2.files import user_path
+from big2.game import Game, GameSequence, batch_of_games, live_batch
+from big2.observations import MOVES, Layout, encode, get_layout, move_features
+from big2.record import Record
+from big2.rules import Rules, to_table
+from big2.view import join_structs
+
+Source: TypeAlias = Game | GameSequence | Record | str | os.PathLike[str]
+VERSION = 1
+DESCRIPTION = "dataset.json"
+_GAMES_AT_ONCE = 512
+
+
+def export_games(
+    games: Source | Iterable[Source],
+    path: str | os.PathLike[str],
+    *,
+    observation: str = "compact",
+    include_forced: bool = False,
+) -> int:
+    """Write every decision of these games as arrays, to a new folder or `.npz` file. Returns their number.
+
+    `games` is what `play_games` returns, or any iterable of such sequences, `Game`s, `Record`s and paths of
+    records. It is read a little at a time, so a generator can supply more games than memory holds. A turn
+    with only one legal move is left out unless `include_forced` is set.
+    """
+    get_layout(observation)
+    path = user_path(path)
+    is_archive = path.suffix.lower() == ".npz"
+    if os.path.lexists(path) and (is_archive or not path.is_dir() or any(path.iterdir())):
+        raise Big2Error(f"{path} already exists, and an export never overwrites: name a new folder or file")
+    path.parent.mkdir(parents=True, exist_ok=True)
+    if not is_archive:
+        return _write_folder(_batches(games), path, observation, include_forced)
+    with tempfile.TemporaryDirectory(prefix=f"{path.name}-", dir=path.parent) as folder:
+        decisions = _write_folder(_batches(games), Path(folder), observation, include_forced)
+        with contextlib.ExitStack() as undo, zipfile.ZipFile(path, "x") as archive:
+            undo.callback(path.unlink)
+            for file in sorted(Path(folder).iterdir()):
+                archive.write(file, file.name)
+            undo.pop_all()
+    return decisions
+
+
+def _write_folder(batches: Iterator[GameBatch], folder: Path, observation: str, include_forced: bool) -> int:
+    with contextlib.ExitStack() as undo:  # an export that fails removes what it made, and nothing else
+        if not folder.exists():
+            folder.mkdir()
+            undo.callback(folder.rmdir)
+        files: dict[str, _GrowingArray] = {}
+        rules, games, finished, decisions, moves = None, 0, 0, 0, 0
+        for batch in batches:
+            rules = rules or batch.rules
+            if batch.rules != rules:
+                raise Big2Error(
+                    f"a dataset cannot mix rules, but these games have '{rules}' and '{batch.rules}'"
+                )
+            if batch.over.any():
+                arrays = decision_arrays(batch, get_layout(observation, rules), include_forced)
+                arrays["games"] += games
+                arrays["starts"] = arrays["starts"][1 if files else 0 :] + moves
+                for name, array in arrays.items():
+                    if name not in files:
+                        files[name] = _GrowingArray(folder / f"{name}.npy")
+                        undo.callback(files[name].path.unlink)
+                    files[name].append(array)
+                decisions, moves = files["choices"].rows, files["actions"].rows
+            games, finished = games + len(batch), finished + int(batch.over.sum())
+        if rules is None or not finished:
+            raise Big2Error("there is no finished game to export")
+        if finished < games:
+            print(
+                f"big2: left out {games - finished:,} unfinished games, which have no score", file=sys.stderr
+            )
+        facts = {"observation": observation, "move_features": MOVES.name, "include_forced": include_forced}
+        counts = {"games": finished, "decisions": decisions, "moves": moves}
+        with (folder / DESCRIPTION).open("x", encoding="utf-8") as file:  # last, so it marks a whole dataset
+            undo.callback((folder / DESCRIPTION).unlink)
+            json.dump({"version": VERSION, "rules": to_table(rules), **facts, **counts}, file, indent=2)
+        undo.pop_all()
+    return decisions
+
+
+class _GrowingArray:
+    """A .npy file that is written a few rows at a time. Its header has room for any number of rows."""
+
+    def __init__(self, path: Path) -> None:
+        path.touch(exist_ok=False)
+        self.path, self.rows = path, 0
+
+    def append(self, array: NDArray[Any]) -> None:
+        self.rows += len(array)
+        header = {"descr": array.dtype.str, "fortran_order": False, "shape": (self.rows, *array.shape[1:])}
+        with self.path.open("r+b") as file:
+            np.lib.format.write_array_header_1_0(file, header)
+            file.seek(0, os.SEEK_END)
+            file.write(np.ascontiguousarray(array).data)
+
+
+def decision_arrays(games: GameBatch, layout: Layout, include_forced: bool) -> dict[str, NDArray[Any]]:
+    """The dataset's arrays for the finished ones of `games`, ordered by game and then by turn."""
+    actions = games.actions()
+    views, rows = _views_before_each_move(games, actions)
+    choices = views.choices()
+    if not include_forced:
+        undecided = choices.counts > 1
+        views, choices = views.take(np.flatnonzero(undecided)), select_choices(choices, undecided)
+        rows = rows[undecided]
+    turns = views.tables["turns"]
+    made = np.flatnonzero(choices.actions == actions[rows, turns].repeat(choices.counts))
+    return {
+        "observations": encode(layout, views),
+        "choices": made - choices.starts[:-1],
+        "returns": games.scores()[rows, views.seats].astype(np.float32),
+        "games": rows,
+        "seats": views.seats.astype(np.int8),
+        "turns": turns.astype(np.int16),
+        "starts": choices.starts,
+        "moves": move_features(views, choices),
+        "actions": choices.actions.astype(np.int16),
+        "cards": choices.cards,
+    }
+
+
+def _views_before_each_move(games: GameBatch, actions: Ints) -> tuple[ViewBatch, Ints]:
+    """Replays the finished games. Returns the views, and the row of each one's game."""
+    replay, rows = games.restarted(), np.flatnonzero(games.over)
+    steps = []
+    while len(rows):
+        steps.append((replay.views(rows), rows))
+        replay.play(rows, actions[rows, replay.tables["turns"][rows]])
+        rows = rows[~replay.over[rows]]
+    rows = np.concatenate([rows for _, rows in steps])
+    views = ViewBatch(
+        games.rules,
+        np.concatenate([views.seats for views, _ in steps]),
+        np.concatenate([views.hands for views, _ in steps]),
+        join_structs([views.tables for views, _ in steps]),
+        (replay.logs, rows),
+    )
+    by_game = np.argsort(rows, kind="stable")
+    return views.take(by_game), rows[by_game]
+
+
+def _batches(sources: Source | Iterable[Source]) -> Iterator[GameBatch]:
+    """The games in their order, a few hundred at a time, each batch under one set of rules."""
+    if isinstance(sources, GameSequence | str) or not isinstance(sources, Iterable):
+        sources = [sources]
+    for rules, group in itertools.groupby(map(_read, sources), _rules_of_single_game):
+        if rules is None:
+            for games in map(live_batch, group):
+                for first in range(0, len(games), _GAMES_AT_ONCE):
+                    yield games.take(np.arange(first, min(first + _GAMES_AT_ONCE, len(games))))
+        else:
+            while singles := list(itertools.islice(group, _GAMES_AT_ONCE)):
+                yield batch_of_games(singles)
+
+
+def _rules_of_single_game(games: Game | GameSequence) -> Rules | None:
+    return games.rules if isinstance(games, Game) else None
+
+
+def _read(source: Source) -> Game | GameSequence:
+    if isinstance(source, Game | GameSequence):
+        return source
+    if isinstance(source, Record):
+        return source.game()
+    if isinstance(source, str | os.PathLike):
+        return Record.load(source).game()
+    raise Big2Error(f"{source!r:.200} cannot be exported: it is not a game, a record or the path of one")
