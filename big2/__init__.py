@@ -14,6 +14,10 @@ if TYPE_CHECKING:
     from big2.agents.policy import PolicyAgent as PolicyAgent
     from big2.arena import MatchResult as MatchResult
     from big2.arena import evaluate as evaluate
+    from big2.comparisons import Estimate as Estimate
+    from big2.comparisons import paired_difference as paired_difference
+    from big2.comparisons import ratings as ratings
+    from big2.datasets import export_games as export_games
     from big2.engine.actions import NUM_ACTIONS as NUM_ACTIONS
     from big2.engine.actions import PASS_ACTION as PASS_ACTION
     from big2.envs.aec import env as env
@@ -29,6 +33,8 @@ if TYPE_CHECKING:
     from big2.game import Game as Game
     from big2.move_lists import LegalMoves as LegalMoves
     from big2.observations import LAYOUTS as LAYOUTS
+    from big2.playouts import play_games as play_games
+    from big2.playouts import play_out as play_out
     from big2.record import Record as Record
     from big2.rules import Rules as Rules
     from big2.rules import load_rules as load_rules
@@ -46,6 +52,8 @@ _EXPORTS = {
     "agents.networks.inputs": ["Inputs"],
     "agents.policy": ["PolicyAgent"],
     "arena": ["MatchResult", "evaluate"],
+    "comparisons": ["Estimate", "paired_difference", "ratings"],
+    "datasets": ["export_games"],
     "engine.actions": ["NUM_ACTIONS", "PASS_ACTION"],
     "envs.aec": ["env"],
     "envs.parallel": ["parallel_env"],
@@ -56,6 +64,7 @@ _EXPORTS = {
     "game": ["Game"],
     "move_lists": ["LegalMoves"],
     "observations": ["LAYOUTS"],
+    "playouts": ["play_games", "play_out"],
     "record": ["Record"],
     "rules": ["Rules", "load_rules"],
     "trainer.learning.loss": ["Minibatch", "ppo_loss"],

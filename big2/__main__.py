@@ -19,6 +19,7 @@ COMMANDS = {
     "play": ("big2.gui.commands:play", "play against agents, or open the start screen"),
     "watch": ("big2.gui.commands:watch", "watch agents play with open hands"),
     "replay": ("big2.gui.commands:replay", "review a saved game"),
+    "export": ("big2.commands.export:main", "write games as arrays, from self-play or from records"),
     "rules": ("big2.commands.rules:main", "list the rule presets, or explain one"),
 }
 
