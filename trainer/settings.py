@@ -27,7 +27,7 @@ _HOUSEKEEPING = {
 _HOUSEKEEPING |= {"max_report_mb", "rank_timeout", "snapshot_every", "threads"}
 # The usual first steps would undo much of what an agent already knows.
 _FROM_AN_AGENT = {"learning_rate": 0.003, "entropy_start": 0.1}
-_ON_A_GPU = {"games_per_update": 32768, "minibatch_size": 16384}
+_ON_A_GPU = {"games_per_update": 32768, "learn_share": 1.0, "minibatch_size": 16384}
 
 
 def flag_of(name: str) -> str:
@@ -62,7 +62,8 @@ class Settings(Architecture):
     )
 
     games_per_update: int = _setting(1024, "games that each worker plays for an update", ge=1, le=65536)
-    minibatch_size: int = _setting(4096, "decisions of each worker in an optimizer step", ge=1, le=10**7)
+    learn_share: float = _setting(0.4, "share of the decisions that an update learns from", ge=0.01, le=1)
+    minibatch_size: int = _setting(2048, "decisions of each worker in an optimizer step", ge=1, le=10**7)
     epochs: int = _setting(1, "passes over an update's games", ge=1, le=100)
     learning_rate: float = _setting(0.02, "Muon's, at its peak; it falls linearly to 0", gt=0, le=10)
     weight_decay: float = _setting(0.02, "of the hidden matrices, times the learning rate", ge=0, le=1)
@@ -138,6 +139,8 @@ def new_settings(values: Mapping[str, Any]) -> Settings:
         defaults |= _FROM_AN_AGENT
     if values.get("device") == "cuda":
         defaults |= _ON_A_GPU
+    if values.get("loss"):
+        defaults["learn_share"] = 1.0  # a sample is unbiased only for a loss that heeds its weights
     if values.get("random_rules"):
         defaults["observation"] = "extended"
     return Settings(**(defaults | dict(values)))

@@ -10,6 +10,7 @@ from big2.trainer.learning.advantages import lambda_returns, normalise
 from big2.trainer.learning.learner import Learner, weights_of
 from big2.trainer.learning.loss import ppo_loss
 from big2.trainer.learning.optimizers import orthogonalise
+from big2.trainer.learning.thinning import draw_decisions, drop_unlikely_moves
 from big2.trainer.ranks.group import Ranks
 
 import big2
@@ -31,13 +32,14 @@ def our_gradient(values, made, old=None, advantage=1.0):
     logits = torch.tensor(values, requires_grad=True)
     new = log_softmax(logits, torch.zeros(len(values), dtype=torch.int64), torch.tensor([0, len(values)]))
     step = SimpleNamespace(
-        log_probabilities=new[made],
+        log_probabilities=new[[made]],
         old_log_probabilities=new[made].detach() if old is None else old,
-        values=logits[made] * 0,
+        values=logits[[made]] * 0,
         values_with_hands=None,
-        entropy=-(new.exp() * new).sum(),
+        entropy=-(new.exp() * new).sum(0, keepdim=True),
         advantages=advantage,
         returns=1.0,
+        weights=1.0,
         settings=tiny_settings(),
         entropy_weight=0.1,
     )
@@ -244,3 +246,30 @@ def test_a_step_after_the_alarm_changes_nothing():
         torch.testing.assert_close(learner.snapshot(), before, rtol=0, atol=0)
         learner.step(0.01, torch.ones(()))
         assert not any(torch.equal(learner.tensors[name], before[name]) for name in before)
+
+
+def test_a_sample_of_the_decisions_is_unbiased():
+    random = np.random.default_rng(0)
+    advantages, probabilities = random.standard_t(3, 300).astype(np.float32), random.random(300)
+    totals = np.zeros(300)
+    for _ in range(2000):
+        kept, weights = draw_decisions(advantages, probabilities, 0.4, random)
+        assert abs(len(kept) - 120) <= 1
+        totals[kept] += weights * 300 / len(kept)
+    assert totals / 2000 == pytest.approx(np.ones(300), abs=0.3)
+
+
+def test_dropping_unlikely_moves_hardly_changes_the_gradient():
+    settings = tiny_settings(
+        **big2.load_agent("champion:release-1").network.architecture.model_dump(), learn_share=1
+    )
+    learner = Learner(settings, CPU)
+    learner.network.load_state_dict(big2.load_agent("champion:release-1").network.state_dict())
+    whole = rollout.play_games(learner, [], settings, np.random.default_rng(0))
+    thin, gradients = drop_unlikely_moves(whole), []
+    assert len(thin.moves) < 0.7 * len(whole.moves)
+    assert torch.equal(*(batch.moves[batch.starts[:-1] + batch.picks] for batch in (whole, thin)))
+    for batch in (whole, thin):
+        ppo.replay_step(learner, batch, settings, ppo.Schedule(0, 0.1), 1)
+        gradients.append(learner.gradients.clone())
+    assert torch.cosine_similarity(*gradients, dim=0) > 0.99

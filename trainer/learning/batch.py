@@ -24,6 +24,7 @@ class Batch(NamedTuple):
     log_probabilities: Tensor
     history: Tensor | None = None  # as bits, for a network that asks for it
     hands: Tensor | None = None  # the opponents' cards in turn order, as bits, for a critic that asks
+    weights: Tensor | None = None  # where only a sample of the decisions is kept, what each stands for
 
     @property
     def decisions(self) -> int:

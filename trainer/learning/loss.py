@@ -39,6 +39,7 @@ class Minibatch:
     advantages: Tensor  # normalised over the update
     returns: Tensor  # λ-returns, the targets of the values
     rewards: Tensor  # the deciding seat's final reward
+    weights: Tensor  # for a mean over the decisions; all 1 unless `learn_share` keeps only a sample
     made: Tensor  # the index of the move made among all the moves
 
     inputs: Inputs
@@ -56,11 +57,11 @@ def ppo_loss(step: Minibatch) -> dict[str, Tensor]:
     clip, advantages = step.settings.clip, step.advantages
     # PPO does not clip a large ratio with a negative advantage; this limit keeps it from overflowing.
     ratio = (step.log_probabilities - step.old_log_probabilities).clamp(max=2).exp()
-    policy_loss = -torch.minimum(ratio * advantages, ratio.clamp(1 - clip, 1 + clip) * advantages).mean()
-    value_loss = (step.values - step.returns).square().mean()
+    gains = torch.minimum(ratio * advantages, ratio.clamp(1 - clip, 1 + clip) * advantages)
+    errors = (step.values - step.returns).square()
     if step.values_with_hands is not None:
-        value_loss = value_loss + (step.values_with_hands - step.returns).square().mean()
-    entropy = step.entropy.mean()
+        errors = errors + (step.values_with_hands - step.returns).square()
+    policy_loss, value_loss, entropy = (torch.stack([-gains, errors, step.entropy]) * step.weights).mean(-1)
     loss = policy_loss + step.settings.value_weight * value_loss - step.entropy_weight * entropy
     return {"policy_loss": policy_loss, "value_loss": value_loss, "entropy": entropy, "loss": loss}
 

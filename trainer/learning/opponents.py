@@ -9,7 +9,7 @@ from big2.agents.base import Agent, BatchAgent, name_of
 from big2.agents.loading import load_agent
 from big2.agents.networks.agent import NetworkAgent
 from big2.agents.networks.outputs import points_per_reward
-from big2.arena import MatchResult, Tally, agent_scores, play_duplicates
+from big2.arena import MatchResult, Tally, play_duplicates
 from big2.rules import Rules
 from big2.view import MoveLike, View
 
@@ -46,7 +46,7 @@ class Opponents:
         tally = Tally()
         for games, seats in play_duplicates(agent, self._yardstick, self._rules, _EVAL_SEED, deals):
             beat()
-            tally.add(agent_scores(games, seats))
+            tally.count(games, seats)
         return tally
 
 

@@ -78,6 +78,7 @@ def evaluate(learner: Learner, batch: Batch, settings: Settings, schedule: Sched
         advantages=batch.advantages,
         returns=batch.returns,
         rewards=batch.rewards,
+        weights=torch.ones_like(batch.returns) if batch.weights is None else batch.weights,
         made=made,
         inputs=inputs,
         outputs=outputs,

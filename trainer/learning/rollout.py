@@ -15,6 +15,7 @@ from torch import Tensor
 
 from big2.agents.base import Agent
 from big2.agents.networks.inputs import Inputs, make_inputs, upload
+from big2.agents.networks.network import Network
 from big2.agents.networks.outputs import expected_values, run_network
 from big2.agents.networks.packed import fastest_forward
 from big2.engine.jit import Floats
@@ -26,6 +27,7 @@ from .batch import Batch, starts_of
 from .learner import Learner
 from .random_rules import random_rules
 from .shard import Answers, Questions, Shard
+from .thinning import draw_decisions, drop_unlikely_moves
 
 _GAMES_PER_SHARD = 2048  # enough that a thread spends its time in the kernels, and not waiting for the GIL
 _FEWEST_RULE_SETS = 8  # in an update under random rules
@@ -45,22 +47,30 @@ def play_games(
         questions, answers, log_probabilities = _play(learner, shards, each)
     if not answers:  # a learning seat can be shut out of a game or two
         return play_games(learner, opponents, settings, random, threads)
-    players, picks, values, move_values = map(np.concatenate, zip(*answers, strict=True))
+    players, picks, made_log_probabilities, values, move_values = map(
+        np.concatenate, zip(*answers, strict=True)
+    )
     rewards = np.concatenate([shard.rewards() for shard in shards])
     returns = lambda_returns(players, values, move_values, rewards, settings.gae_lambda)
-    asked = _join(questions)
-    return Batch(
+    advantages, asked = normalise(returns - values), _join(questions)
+    del questions
+    batch = Batch(
         states=asked.states,
         starts=starts_of(asked.counts),
         picks=upload(picks, learner.device),
         rewards=upload(rewards[players], learner.device),
         returns=upload(returns, learner.device),
-        advantages=upload(normalise(returns - values), learner.device),
+        advantages=upload(advantages, learner.device),
         moves=asked.moves,
         log_probabilities=torch.cat(log_probabilities),
         history=asked.history,
         hands=asked.hands,
     )
+    if settings.learn_share == 1:
+        return batch
+    kept, weights = draw_decisions(advantages, np.exp(made_log_probabilities), settings.learn_share, random)
+    batch = batch.take(upload(kept, learner.device))._replace(weights=upload(weights, learner.device))
+    return drop_unlikely_moves(batch) if type(learner.network) is Network else batch
 
 
 def _deal(

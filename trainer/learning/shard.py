@@ -38,6 +38,7 @@ class Answers(NamedTuple):
 
     players: Ints  # game * 4 + seat
     picks: Ints  # the move made, counted from the decision's first
+    log_probabilities: Floats  # of the moves made
     values: Floats
     move_values: Floats  # of the moves made
 
@@ -77,7 +78,7 @@ class Shard:
         made = pick_sampled(log_probabilities, starts, self._random.random(len(rows)))
         self.games.play(rows, self._choices.actions[made])
         players = (self._first + rows) * SEATS + self._seats
-        return Answers(players, made - starts[:-1], values.copy(), move_values[made])
+        return Answers(players, made - starts[:-1], log_probabilities[made], values.copy(), move_values[made])
 
     def rewards(self) -> Floats:
         return (self.games.scores().ravel() / points_per_reward(self.games.rules)).astype(np.float32)

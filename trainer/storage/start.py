@@ -11,6 +11,7 @@ from big2.agents.names import Kind, absolute_name, agent_file, ambiguity_notice,
 from big2.agents.networks.agent_file import read_agent
 from big2.agents.networks.architecture import Architecture
 from big2.agents.networks.bundle import WEIGHTS
+from big2.agents.networks.network import with_extended_layout
 from big2.engine.deals import check_seed
 from big2.errors import Big2Error
 from big2.rules import load_rules
@@ -108,7 +109,10 @@ def _new_run(values: dict[str, Any], network: type[torch.nn.Module] | None) -> C
         raise Big2Error(
             f"the agent to start from is a network of the class {description.network}: name it with --network"
         )
-    for setting, value in description.architecture:
+    architecture = description.architecture
+    if not network and (values.get("observation") == "extended" or values.get("random_rules")):
+        weights, architecture = with_extended_layout(weights, architecture)
+    for setting, value in architecture:
         if values.setdefault(setting, value) != value:
             raise Big2Error(
                 f"{setting} is {values[setting]}, but the agent to start from has {setting} = {value}"

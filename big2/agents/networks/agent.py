@@ -43,6 +43,7 @@ class NetworkAgent(ScoringAgent):
         self.network = network
         self.points_per_reward = points_per_reward
         self._encoder = Encoder.of(network)
+        self._weights = list(network.parameters())
         self._precision = torch.float32
         self._forwards: dict[torch.dtype, tuple[object, Callable[[Inputs], Any]]] = {}
 
@@ -104,7 +105,7 @@ class NetworkAgent(ScoringAgent):
 
     @property
     def _device(self) -> torch.device:
-        return next((weight.device for weight in self.network.parameters()), CPU)
+        return self._weights[0].device if self._weights else CPU
 
     def _inspect(self, views: list[View]) -> list[Inspection]:
         batch = batch_of_views(views)
@@ -149,8 +150,8 @@ class NetworkAgent(ScoringAgent):
         return log_probabilities, values * np.float32(scale)
 
     def _forward(self) -> Callable[[Inputs], Any]:
-        """Packed again whenever the weights have been changed or replaced."""
-        stamp = [(weight.data_ptr(), weight._version) for weight in self.network.parameters()]
+        """Packed again whenever the weights have changed."""
+        stamp = [(weight.data_ptr(), weight._version) for weight in self._weights]
         if self._forwards.get(self._precision, (None,))[0] != stamp:
             self._forwards[self._precision] = stamp, fastest_forward(self.network, self._precision)
         return self._forwards[self._precision][1]

@@ -13,7 +13,7 @@ from big2.agents.networks.hardware import has_bfloat16
 from big2.agents.networks.inputs import Inputs
 from big2.agents.networks.network import Network, pad_cells
 
-_CHUNK = 512  # rows; a chunk's way through all the layers stays in a core's cache
+_CHUNK = 1024  # rows; a chunk's way through all the layers stays in a core's cache
 _FUSED = {"relu": "relu", "tanh": "tanh", "silu": "swish", "gelu": "gelu", "hardswish": "hardswish"}
 
 

@@ -1,0 +1,160 @@
+"""A network as an agent: the packed forward pass, inspecting many views, and users' own networks."""
+
+import copy
+import multiprocessing
+import pickle
+
+import numpy as np
+import pytest
+import torch
+from torch import nn
+
+import big2
+from big2.agents.networks.agent import NetworkAgent
+from big2.agents.networks.architecture import Architecture
+from big2.agents.networks.building import build_network
+from big2.agents.networks.hardware import CPU
+from big2.agents.networks.inputs import Encoder
+from big2.agents.networks.network import Network, with_extended_layout
+from big2.agents.networks.outputs import run_network
+from big2.observations import HISTORY, MOVES
+from big2.sampling import pick_best
+from big2.view import batch_of_views
+
+
+def views_of_games(count, rules="classic"):
+    views, agent = [], big2.load_agent("heuristic")
+    for seed in range(count):
+        game = big2.Game(seed, rules)
+        while not game.over:
+            views.append(game.view())
+            game.play(agent.choose(views[-1]))
+    return views
+
+
+@pytest.fixture(scope="module")
+def views():
+    return views_of_games(30)
+
+
+def plain_outputs(network, batch):
+    with torch.no_grad():
+        return run_network(network, Encoder.of(network).encode(batch, batch.choices()).on(CPU), torch.float32)
+
+
+@pytest.mark.parametrize("name", ["champion", "champion:release-1"])
+def test_a_match_plays_the_moves_of_the_plain_network_apart_from_near_ties(name, views):
+    batch = batch_of_views(views)
+    agent, choices = big2.load_agent(name).under(batch.rules), batch.choices()
+    plain = plain_outputs(agent.network, batch).log_probabilities.numpy()
+    best = plain[pick_best(plain, choices.starts)]
+    for player, tie in ((agent, 1e-3), (agent.for_rollouts(), 1.0)):  # the second may be in bfloat16
+        regret = best - plain[choices.actions == player.choose_batch(batch)[choices.owners]]
+        assert regret.max() < tie
+        assert (regret < 1e-3).mean() > 0.95
+
+
+@pytest.mark.parametrize("activation", ["relu", "tanh", "silu", "gelu", "hardswish"])
+def test_every_activation_is_packed_as_it_is_defined_and_new_weights_are_noticed(activation, views):
+    network = Network(Architecture(state_width=24, move_width=20, activation=activation))
+    agent, batch = NetworkAgent("ours", network, 10), batch_of_views(views)
+    for _ in range(2):
+        nn.init.normal_(network.head.weight)
+        log_probabilities, points = agent.outputs(batch, batch.choices())
+        plain = plain_outputs(network, batch)
+        np.testing.assert_allclose(log_probabilities, plain.log_probabilities, atol=1e-4)
+        np.testing.assert_allclose(points, 10 * plain.move_values, atol=1e-3)
+
+
+def test_inspecting_a_list_is_inspecting_each_view(views):
+    agent, game = big2.load_agent("champion"), big2.Game(0)
+    some = [*views[:20], game.view((game.seat + 1) % 4), *views[20:25]]
+    for together, view in zip(agent.inspect(some), some, strict=True):
+        alone = agent.inspect(view)
+        assert together.moves == alone.moves == view.legal_moves()
+        assert (together.observation == view.observe(together.layout.name)).all()
+        np.testing.assert_allclose(together.probabilities, alone.probabilities, atol=1e-4)
+        np.testing.assert_allclose(together.move_values, alone.move_values, atol=1e-3)
+        assert (together.value is None) == (not together.moves)
+    assert agent.inspect([]) == []
+    assert len(agent.inspect(views * 4)) == 4 * len(views) > 4096
+
+
+def test_an_agent_that_has_played_can_be_copied(views):
+    agent = big2.load_agent("champion")
+    move = agent.choose(views[0])
+    assert copy.deepcopy(agent).choose(views[0]) == pickle.loads(pickle.dumps(agent)).choose(views[0]) == move
+
+
+def test_widening_to_the_extended_layout_changes_no_output(views):
+    narrow, batch = big2.load_agent("champion:release-1").network, batch_of_views(views)
+    weights, architecture = with_extended_layout(narrow.state_dict(), narrow.architecture)
+    wide = Network(architecture)
+    wide.load_state_dict(weights)
+    torch.testing.assert_close(plain_outputs(wide, batch), plain_outputs(narrow, batch), atol=1e-4, rtol=0)
+
+
+def play_a_match():
+    big2.evaluate("champion", "champion:release-1", deals=100)
+
+
+@pytest.mark.skipif("fork" not in multiprocessing.get_all_start_methods(), reason="this system cannot fork")
+def test_a_network_plays_in_a_forked_child_after_the_parent_has_used_torchs_threads():
+    threads = torch.get_num_threads()
+    torch.set_num_threads(2)
+    try:
+        torch.randn(1000, 1000).square().sum()
+        play_a_match()
+        assert torch.get_num_threads() == 2
+        child = multiprocessing.get_context("fork").Process(target=play_a_match, daemon=True)
+        child.start()
+    finally:
+        torch.set_num_threads(threads)
+    child.join(120)
+    child.kill()
+    assert child.exitcode == 0
+
+
+class Remembering(nn.Module):
+    observation, history_length = "full", 6
+
+    def __init__(self):
+        super().__init__()
+        self.score = nn.LazyLinear(2)
+
+    def forward(self, inputs):
+        seen = torch.cat([inputs.states, inputs.history.flatten(1)], dim=1)[inputs.owners]
+        return self.score(torch.cat([seen, inputs.moves], dim=1).float()).unbind(1)
+
+
+@pytest.mark.parametrize("players", [2, 3, 4])
+def test_a_network_that_asks_gets_the_latest_turns_in_order(players):
+    agent = NetworkAgent("mine", build_network(Architecture(), Remembering), 10)
+    for view in views_of_games(1, {"base": "standard", "players": players}):
+        ((layout, history),) = agent.inspect(view).extras
+        turns, plays = layout.named(np.ascontiguousarray(history))["turn"], view.plays[-6:]
+        assert layout is HISTORY and not history[: 6 - len(plays)].any()
+        for turn, (seat, move) in zip(turns[6 - len(plays) :], plays, strict=True):
+            labels = layout.groups[0].fields[0].labels_under(view.rules.suits)
+            assert tuple(labels[card] for card in np.flatnonzero(turn["cards"])) == move.cards
+            assert np.flatnonzero(turn["seat"]).tolist() == [(seat - view.seat) % players]
+            assert turn["passed"] == (not move.cards)
+
+
+@pytest.mark.parametrize(
+    ("answer", "complaint"),
+    [
+        (lambda inputs: torch.zeros(len(inputs.moves)), "must return two tensors"),
+        (lambda inputs: (torch.zeros(len(inputs.moves)), torch.zeros(len(inputs.states))), "values .* shape"),
+        (
+            lambda inputs: (torch.zeros(len(inputs.moves), MOVES.size), None),
+            "logits .* one for each legal move",
+        ),
+    ],
+)
+def test_a_wrong_shape_is_reported_when_the_network_is_built(answer, complaint):
+    class Wrong(nn.Module):
+        forward = staticmethod(answer)
+
+    with pytest.raises(big2.AgentError, match=complaint):
+        build_network(Architecture(), Wrong)
