@@ -4,13 +4,15 @@ import operator
 from collections.abc import Iterable
 from dataclasses import dataclass, field
 from functools import cached_property
-from typing import NamedTuple, SupportsIndex, TypeAlias
+from typing import TYPE_CHECKING, NamedTuple, SupportsIndex, TypeAlias
 
 import numpy as np
 
 from big2.cards import HAND_SIZE, SEATS, from_bits, parse_cards, to_bits
 from big2.engine.actions import ACTION_OF_SLOTS, NUM_ACTIONS
-from big2.engine.batch import logged_actions
+from big2.engine.batch import GameBatch, logged_actions
+from big2.engine.deals import check_seed
+from big2.engine.hidden import sample_hands
 from big2.engine.jit import Bytes, Ints, Structs
 from big2.engine.ranking import KINDS
 from big2.engine.rulebook import rulebook
@@ -21,6 +23,10 @@ from big2.errors import Big2Error, IllegalMoveError, InvalidMoveError
 from big2.observations import encode, get_layout, move_features
 from big2.rules import Rules
 
+if TYPE_CHECKING:
+    from big2.game import GameSequence
+
+MAX_SAMPLES = 1_000_000  # a game takes about 3 kB
 ONLY_ROW = np.zeros(1, np.int64)  # of a batch of one
 
 
@@ -136,6 +142,19 @@ class View:
         index = legal.index(action)
         return self._move(self._choices.cards[index], self._choices.kinds[index], action)
 
+    def sample_games(self, n: int, seed: int | None = None) -> "GameSequence":
+        """`n` games that give this very view, with the hidden cards dealt afresh.
+
+        Every deal that agrees with what the seat knows for certain is equally likely. How well the other
+        seats' choices suit their cards plays no part.
+        """
+        from big2.game import GameSequence  # a game gives views, so it imports this module
+
+        count = check_count(n, "the number of games", MAX_SAMPLES)
+        hands = sample_hands(self._views, np.random.default_rng(check_seed(seed)), count)
+        tables = self._views.tables.repeat(count)
+        return GameSequence(GameBatch.at(self.rules, hands, tables, self._log[None]))
+
     def __str__(self) -> str:
         top = self.to_beat
         table = f"to beat {top.move} from seat {top.seat}" if top else "nothing to beat"
@@ -202,6 +221,12 @@ def check_seat(seat: object, rules: Rules, what: str = "a seat") -> int:
         table = f"at a table of {rules.players}, " if rules.players < SEATS else ""
         raise Big2Error(f"{table}{what} is {seats}, not {seat!r:.200}")
     return int(seat)
+
+
+def check_count(count: object, what: str, most: int) -> int:
+    if isinstance(count, bool) or not isinstance(count, int | np.integer) or not 1 <= count <= most:
+        raise Big2Error(f"{what} must be a whole number from 1 to {most:,}, not {count!r:.200}")
+    return int(count)
 
 
 def action_id(action: object) -> int:

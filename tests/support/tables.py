@@ -46,7 +46,7 @@ def positions(random, rules):
 def game_with(*hands, rules="classic"):
     """A game in which the first seats hold these cards. The rest are dealt round, the lowest first."""
     rules = big2.load_rules(rules)
-    hands = [hand.split() for hand in (*hands, "", "", "", "")[:4]]
+    hands = [hand.split() for hand in (*hands, "", "", "", "")[: rules.players]]
     rest = [card for card in deck(rules) if not any(card in hand for hand in hands)]
     for size in range(13):
         for hand in hands:
