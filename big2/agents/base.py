@@ -13,7 +13,7 @@ from big2.errors import AgentError, Big2Error, IllegalMoveError
 from big2.observations import Layout
 from big2.randomness import Randomness
 from big2.rules import Rules
-from big2.sampling import pick_best, pick_sampled
+from big2.sampling import pick_best, pick_sampled, select_moves
 from big2.view import Move, MoveLike, View
 
 
@@ -96,7 +96,7 @@ class ScoringAgent(BatchAgent):
 
 def select_choices(choices: Choices, wanted: NDArray[np.bool_]) -> Choices:
     """The moves of the views where `wanted` is true, without listing them again."""
-    kept, starts = wanted.repeat(choices.counts), np.append(0, choices.counts[wanted].cumsum())
+    starts, kept = select_moves(choices.starts, wanted)
     return Choices(starts, choices.cards[kept], choices.actions[kept], choices.kinds[kept])
 
 
