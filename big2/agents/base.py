@@ -6,6 +6,7 @@ from typing import TYPE_CHECKING, Any, NamedTuple, Protocol, Self, runtime_check
 import numpy as np
 from numpy.typing import NDArray
 
+from big2.agents.forks import safe_in_a_fork
 from big2.engine.batch import GameBatch
 from big2.engine.jit import Bytes, Floats, Ints
 from big2.engine.views import Choices, ViewBatch
@@ -153,7 +154,8 @@ def is_deterministic(agent: Agent) -> bool:
 def ask(agent: Agent, view: View) -> Move:
     """The agent's move, which is legal. A failure is an AgentError with its name and the position."""
     try:
-        answer = agent.choose(view)
+        with safe_in_a_fork():
+            answer = agent.choose(view)
     except AgentError:
         raise
     except (Exception, SystemExit) as error:

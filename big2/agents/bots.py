@@ -6,6 +6,7 @@ from pathlib import Path
 from typing import Any
 
 from big2.agents.base import Agent, BatchAgent
+from big2.agents.forks import safe_in_a_fork
 from big2.agents.names import Kind, parse_name
 from big2.errors import AgentError
 from big2.view import MoveLike, View
@@ -30,7 +31,8 @@ def import_named(code: str) -> Any:
     if str(Path.cwd()) not in sys.path:
         sys.path.append(str(Path.cwd()))  # `python -m big2` has it already, and the `big2` script does not
     try:
-        return getattr(importlib.import_module(module), attribute)
+        with safe_in_a_fork():
+            return getattr(importlib.import_module(module), attribute)
     except (Exception, SystemExit) as error:
         raise _cannot_load(code, error) from error
 
@@ -40,7 +42,8 @@ def load_bot(name: str) -> Agent:
     bot = import_named(name)
     if isinstance(bot, type):
         try:
-            bot = bot()
+            with safe_in_a_fork():
+                bot = bot()
         except (Exception, SystemExit) as error:
             raise _cannot_load(name, error) from error
     if not isinstance(bot, Agent):

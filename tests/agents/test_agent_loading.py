@@ -1,13 +1,15 @@
-"""Agents by name: users' own bots, networks, and the randomness of those that draw."""
+"""Agents by name: users' own bots and networks, and what a network says of a position."""
 
+import pickle
 import re
 import sys
+from pathlib import Path
 
 import pytest
 import torch
 
 import big2
-from big2.agents.networks.agent_file import Description, load_network, save_network
+from big2.agents.networks.agent_file import Description, load_network, save_weights
 from big2.agents.networks.architecture import Architecture
 from big2.agents.networks.network import Network
 from big2.rules import PRESETS
@@ -58,16 +60,29 @@ class NeedsArguments(First):
 
 instance, number = First(), 7
 """
+NETWORK = """
+import torch
+
+class Net(torch.nn.Module):
+    def __init__(self):
+        super().__init__()
+        self.head = torch.nn.Linear(1, 2)
+
+    def forward(self, inputs):
+        return self.head(torch.arange(len(inputs.moves), dtype=torch.float32)[:, None]).unbind(1)
+"""
 
 
 @pytest.fixture
 def bots(tmp_path, monkeypatch):
     (tmp_path / "my_bots.py").write_text(BOTS, encoding="utf-8")
+    (tmp_path / "my_net.py").write_text(NETWORK, encoding="utf-8")
     (tmp_path / "broken_bots.py").write_text("def choose(:", encoding="utf-8")
     monkeypatch.chdir(tmp_path)
     monkeypatch.setattr(sys, "path", sys.path.copy())
     yield
     sys.modules.pop("my_bots", None)
+    sys.modules.pop("my_net", None)
 
 
 @pytest.mark.parametrize("name", ["instance", "Text", "Action", "Forges"])
@@ -107,6 +122,8 @@ def test_a_failing_bot_is_reported_by_name_with_the_position(bots, name, cause):
         ("python:my_bots:Absent", "has no attribute 'Absent'"),
         ("python:my_bots:NeedsArguments", "'depth'"),
         ("python:my_bots:number", "has no choose(view) method"),
+        ("python:my_net:Net", "For a network, add the path of its weights: python:my_net:Net@PATH"),
+        ("champion:relase-1", "Did you mean 'release-1'?"),
         (7, "neither an agent's name nor an object with choose(view)"),
     ],
     ids=lambda value: repr(value)[:30],
@@ -134,7 +151,7 @@ def network():
 
 @pytest.fixture
 def path(tmp_path, network):
-    save_network(tmp_path / "agent.safetensors", network, DESCRIPTION)
+    save_weights(tmp_path / "agent.safetensors", network.state_dict(), DESCRIPTION)
     return tmp_path / "agent.safetensors"
 
 
@@ -151,3 +168,25 @@ def test_a_network_plays_its_likeliest_move_unless_it_samples(path):
     chance = seen.probabilities[seen.moves.index(agent.choose(view))]
     assert chance == pytest.approx(seen.probabilities.max(), rel=2e-4)
     assert len({agent.choose(view) for _ in range(10)}) == 1 < len({sampler.choose(view) for _ in range(10)})
+
+
+def test_a_users_network_loads_from_its_name_or_with_its_class(bots):
+    weights = {"head.weight": torch.ones(2, 1), "head.bias": torch.zeros(2)}  # so it likes the last move best
+    save_weights(Path("agent.safetensors"), weights, DESCRIPTION.model_copy(update={"network": "Net"}))
+    view, named = big2.Game(seed=7).view(), big2.load_agent("python:my_net:Net@.")
+    with_class = big2.load_agent(".", network=sys.modules["my_net"].Net)
+    assert named.choose(view) == with_class.choose(view) == view.legal_moves()[-1]
+    with pytest.raises(big2.AgentError, match="network= goes with the path of a run"):
+        big2.load_agent("champion", network=sys.modules["my_net"].Net)
+
+
+def test_a_checkpoint_plays_as_the_agent_of_its_run():
+    run = Path(__file__).parents[1] / "formats" / "release-1" / "run"
+    assert big2.evaluate(max(run.glob("checkpoints/*.ckpt")), run, deals=4).ci95 == 0
+
+
+def test_an_inspection_has_move_values_and_still_unpacks_to_seven():
+    view = big2.Game(seed=7).view()
+    reading = pickle.loads(pickle.dumps(big2.load_agent("champion:release-1").inspect(view)))
+    _, _, moves, _, _, probabilities, value = reading
+    assert moves == view.legal_moves() and probabilities @ reading.move_values == pytest.approx(value)

@@ -41,6 +41,21 @@ def test_the_agent_plays_classic_and_says_why_it_plays_nothing_else(path):
         agent.choose(big2.Game(seed=1, rules="standard").view())
 
 
+def test_a_list_of_views_is_inspected_as_each_alone(path):
+    agent, games = big2.load_agent(f"2018:{path}"), [big2.Game(seed) for seed in range(3)]
+    views = [game.view(seat) for game in games for seat in range(4)]
+    for view, listed in zip(views, agent.inspect(views), strict=True):
+        alone = agent.inspect(view)
+        assert listed.moves == view.legal_moves() and np.array_equal(listed.observation, alone.observation)
+        assert listed.probabilities == pytest.approx(alone.probabilities, abs=1e-5)
+        if view.seat == view.to_move:
+            assert listed.value == pytest.approx(alone.value, abs=1e-4)
+            assert listed.moves[listed.probabilities.argmax()] == agent.choose(view)
+        else:
+            assert listed.value is None and not len(listed.probabilities)
+    assert agent.inspect([]) == []
+
+
 class MakesAFolder:
     def __init__(self, folder):
         self.folder = folder

@@ -83,6 +83,42 @@ def test_several_opponents_give_a_row(run):
     ]
 
 
+def test_a_cross_table_has_ratings(run):
+    expected = big2.ratings(
+        {(a, b): big2.evaluate(a, b, deals=20) for a in BASELINES for b in BASELINES if a != b}
+    )
+    assert run(*BASELINES, "--deals", 20, "--json")["ratings"] == [
+        {"agent": name, **dataclasses.asdict(rating)} for name, rating in expected.items()
+    ]
+    lines = [" ".join(line.split()) for line in run(*BASELINES, "--deals", 20).splitlines()]
+    assert lines[2:5] == [f"{name} {rating}" for name, rating in expected.items()]
+
+
+def test_two_agents_at_one_mixed_table_get_a_paired_difference(run):
+    table = ["random", "greedy", "random"]
+    first, second = (big2.evaluate(name, table, deals=20) for name in ("greedy", "heuristic"))
+    gap, words = (
+        big2.paired_difference(second, first),
+        ["greedy", "heuristic", "--deals", 20, "--opponents", *table],
+    )
+    report = run(*words, "--json", "--deal-scores")
+    assert report["differences"] == [
+        {"agent": "heuristic", "minus": "greedy", "against": table, "score": gap.score, "ci95": gap.ci95}
+    ]
+    assert [match["deal_scores"] for match in report["matches"]] == [
+        [*first.deal_scores],
+        [*second.deal_scores],
+    ]
+    assert f"heuristic {gap}" in " ".join(run(*words).split())
+
+
+@pytest.mark.parametrize(("agent", "files"), [("greedy", 3), ("random", 12)])
+def test_self_play_saves_each_different_game_once(run, tmp_path, agent, files):
+    run(agent, "--against", agent, "--deals", 3, "--save-games", tmp_path)
+    games = [big2.Record.load(file).moves for file in tmp_path.iterdir()]
+    assert len(games) == len(set(games)) == files
+
+
 def test_each_side_can_sample(run):
     words = "champion", "--against", "champion", "--deals", 20, "--json"
     assert run(*words)["ci95"] == 0
@@ -144,6 +180,7 @@ def test_progress_and_a_bots_prints_go_to_stderr(tmp_path, monkeypatch, capsys):
         ("greedy random --seed -1", "a seed must be"),
         ("greedy random --rules tawian", "Did you mean 'taiwan'"),
         ("greedy random --deal 5", "Did you mean '--deals'"),
+        ("greedy --opponents random greedy", "--opponents names 2 agents, but at a table of 4 it takes 3"),
         ("greedy random --save-games=", "cannot be empty"),
     ],
 )
