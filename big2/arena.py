@@ -90,9 +90,6 @@ class Tally:
         self.wins += int((games.seats == seats).sum())  # not a positive score, which a loser can have too
         return points
 
-    def add(self, batch: tuple[GameBatch, Ints]) -> None:
-        self.count(*batch)
-
     def result(self) -> MatchResult:
         variance = (self.deals * self.squares - self.points**2) / (self.deals * (self.deals - 1))
         ci95 = Z_95 * math.sqrt(variance / self.deals) / (self.games // self.deals)
@@ -155,7 +152,3 @@ def play_duplicates(
         seats = np.arange(len(games)) % players
         play(games, agents, in_turn_order[(np.arange(players) - seats[:, None]) % players])
         yield games, seats
-
-
-def agent_scores(games: GameBatch, seats: Ints) -> tuple[GameBatch, Ints]:
-    return games, seats

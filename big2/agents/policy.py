@@ -1,16 +1,13 @@
 """`PolicyAgent`: a policy that was trained elsewhere, as an agent."""
 
-import multiprocessing
-import os
-import sys
 from collections.abc import Callable
-from contextlib import AbstractContextManager, nullcontext
 from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
 from big2.agents.base import BatchAgent
+from big2.agents.forks import safe_in_a_fork
 from big2.cards import HAND_SIZE, from_bits
 from big2.engine.jit import Ints
 from big2.engine.views import ViewBatch
@@ -18,8 +15,6 @@ from big2.errors import AgentError, Big2Error
 from big2.move_lists import Observations, Offer, list_length, observation_at
 from big2.observations import get_layout
 from big2.rules import Rules
-
-_FIRST_PROCESS = os.getpid()
 
 
 class PolicyAgent(BatchAgent):
@@ -69,7 +64,7 @@ class PolicyAgent(BatchAgent):
 
     def _ask(self, observation: Observations, mask: NDArray[np.bool_], views: ViewBatch, row: int) -> Ints:
         try:
-            with _safe_in_a_fork():
+            with safe_in_a_fork():
                 answer = self._policy(observation, mask)
         except (Exception, SystemExit) as error:
             where = f"in a batch of {len(mask)}; in the first, " if self._batched else ""
@@ -86,15 +81,6 @@ class PolicyAgent(BatchAgent):
         action = "action id" if self._max_moves is None else "row number"
         wanted = f"{len(mask)} integer {action}s" if self._batched else f"one integer {action}"
         raise AgentError(f"{self.name} must return {wanted}, not {' '.join(repr(answer).split()):.200}")
-
-
-def _safe_in_a_fork() -> AbstractContextManager[None]:
-    """The policy may run torch, whose thread pool hangs in a forked child. Elsewhere it keeps its threads."""
-    if "torch" in sys.modules and (os.getpid() != _FIRST_PROCESS or multiprocessing.parent_process()):
-        from big2.agents.networks.hardware import one_thread
-
-        return one_thread()
-    return nullcontext()
 
 
 def _position(views: ViewBatch, row: int) -> str:
