@@ -43,10 +43,13 @@ def diagnose(
         settings = incident.settings.model_copy(update={"precision": precision})
         learner = Learner(settings, torch.device(device), network, loss)
         learner.restore(incident.tensors)
+        random_state = torch.get_rng_state()
         if _finds_fault(incident, incident.batch.to(learner.device), learner):
             return
     if device != incident.settings.device:
         print("The replay is clean, but the run was on a GPU, whose arithmetic differs. Replay it on one.")
+    elif incident.within_step and not torch.get_rng_state().equal(random_state):
+        print("The replay is clean, but your code draws random numbers, and it drew other ones in the run.")
     else:
         print("The replay is clean, so suspect another rank's gradients or the hardware.")
 

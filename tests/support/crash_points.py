@@ -34,6 +34,7 @@ SETTINGS = {
     "state_width": 4,
     "move_width": 4,
     "keep_checkpoints": 2,
+    "snapshot_every": 2,
 }
 SESSIONS = {"first": {"eval_deals": 2}, "second": {"eval_deals": 3}}  # the change sets the best agent aside
 TYPED_CONFIG = b"learning_rate = 0.01  # only here, so the weights show whether it was lost\n"

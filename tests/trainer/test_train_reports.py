@@ -10,6 +10,7 @@ import pytest
 from big2.trainer.reporting import plot
 from big2.trainer.reporting.events import Events
 from big2.trainer.storage.metrics import MetricsLog, read_metrics
+from matplotlib.image import imsave
 from tensorboardX.proto.event_pb2 import Event
 
 from big2.__main__ import main
@@ -79,6 +80,16 @@ def test_plot_draws_what_is_left_of_damaged_metrics(tmp_path, capsys):
     assert "is damaged: left out line 2\n" in capsys.readouterr().err
     assert (run / "curves.png").read_bytes().startswith(b"\x89PNG")
     assert plot.read_run(run, "games").curves["score"][1].tolist() == [0, *range(3, 10)]
+
+
+def test_a_plot_replaces_an_earlier_plot_but_not_a_picture_of_the_users(tmp_path, capsys):
+    run = fake_run(tmp_path / "run", range(3), "")
+    assert main(["plot", str(run)]) == main(["plot", str(run), "--by", "minutes"]) == 0
+    imsave(run / "curves.png", np.eye(2))
+    mine = (run / "curves.png").read_bytes()
+    assert main(["plot", str(run)]) == 1
+    assert "--output" in capsys.readouterr().err
+    assert (run / "curves.png").read_bytes() == mine
 
 
 def test_runs_that_differ_only_in_seed_share_a_band(tmp_path):

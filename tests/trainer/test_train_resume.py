@@ -153,6 +153,15 @@ def test_a_second_trainer_is_refused(run, capsys):
     assert "another trainer" in capsys.readouterr().err
 
 
+def test_a_file_system_without_locks_does_not_stop_a_run(run, monkeypatch, capsys):
+    def flock(*_):
+        raise OSError(errno.ENOLCK, "No locks available")
+
+    monkeypatch.setattr(pytest.importorskip("fcntl"), "flock", flock)
+    assert resume(run, "--games", str(GAMES + 16)) == 0
+    assert "has no locks" in capsys.readouterr().err
+
+
 @pytest.mark.parametrize(
     ("name", "value"),
     [("rules", "taiwan"), ("move_width", "8"), ("activation", "tanh"), ("seed", "9"), ("init", "champion")],

@@ -1,7 +1,7 @@
 """The metrics again, as a TensorBoard event file.
 
-This uses tensorboardX's `RecordWriter`, not its `SummaryWriter`, whose thread dies on a full disk and then
-blocks the caller for ever.
+The file is a series of TensorBoard's `Event` messages, which tensorboardX's public `RecordWriter` frames.
+Its `SummaryWriter` will not do: its thread dies on a full disk, and then blocks the caller for ever.
 """
 
 import contextlib

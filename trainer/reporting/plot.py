@@ -30,6 +30,7 @@ _TITLES = {
     "kl": "KL of an update",
 }
 _TITLE_WIDTH = 44  # the characters that fit over a panel; an opponent may be a long path
+_PNG_HEADER_BYTES = 24  # up to the end of the width and the height
 _BAND_POINTS = 2000  # more than a panel has pixels
 # Runs that differ only in these are repeats of one experiment.
 _NOT_THE_EXPERIMENT = ("seed", "checkpoint_every", "keep_checkpoints", "snapshot_every", "eval_every")
@@ -44,15 +45,23 @@ class Run(NamedTuple):
 def plot_runs(runs: Sequence[Path], output: Path | None = None, by: str = "games") -> Path:
     """Draw the runs against `games` or `minutes`, and return the picture's path."""
     distinct = {run.resolve(): run for run in runs}.values()
-    output = output or runs[0] / ("curves.png" if len(distinct) == 1 else "comparison.png")
+    path = output or runs[0] / ("curves.png" if len(distinct) == 1 else "comparison.png")
     picture = io.BytesIO()
     figure = draw([read_run(run, by) for run in distinct], by)
     try:
-        figure.savefig(picture, dpi=100, format=output.suffix.removeprefix(".") or "png")
+        figure.savefig(picture, dpi=100, format=path.suffix.removeprefix(".") or "png")
     except ValueError as error:
-        raise Big2Error(f"cannot draw to {output}: {error}") from None
-    write_atomically(output, picture.getvalue())
-    return output
+        raise Big2Error(f"cannot draw to {path}: {error}") from None
+    if not output and path.exists() and not _starts_alike(path, picture.getvalue()):
+        raise Big2Error(f"{path} is not a plot of ours, so it is left alone. Name a file with --output")
+    write_atomically(path, picture.getvalue())
+    return path
+
+
+def _starts_alike(path: Path, picture: bytes) -> bool:
+    """An earlier plot of ours is a PNG of the same size."""
+    with path.open("rb") as file:
+        return file.read(_PNG_HEADER_BYTES) == picture[:_PNG_HEADER_BYTES]
 
 
 def read_run(path: Path, by: str) -> Run:
@@ -117,7 +126,9 @@ def band(curves: Sequence[np.ndarray]) -> tuple[np.ndarray, np.ndarray]:
     """Common points, and each curve's values there. A curve has NaN where its run has not been."""
     places = np.unique(np.concatenate([curve[0] for curve in curves]))
     places = places[np.unique(np.linspace(0, len(places) - 1, _BAND_POINTS).astype(int))]
-    return places, np.array([np.interp(places, *curve, left=np.nan, right=np.nan) for curve in curves])
+    return places, np.array(
+        [np.interp(places, curve[0], curve[1], left=np.nan, right=np.nan) for curve in curves]
+    )
 
 
 def _draw_experiment(panel: Axes, seeds: Sequence[Run], name: str, colour: str) -> None:
@@ -132,7 +143,7 @@ def _draw_experiment(panel: Axes, seeds: Sequence[Run], name: str, colour: str) 
         places, values = curves[0]
         panel.plot(places, values, **style)
         if name == "score" and (intervals := seeds[0].curves["score_ci95"]).size:
-            ci95 = np.interp(places, *intervals)
+            ci95 = np.interp(places, intervals[0], intervals[1])
             panel.fill_between(places, values - ci95, values + ci95, **shade)
 
 

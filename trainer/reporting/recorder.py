@@ -46,7 +46,7 @@ class Recorder:
             self._folder.record(metrics)
             if "score" in metrics:
                 checkpoint = self._compare_with_best(checkpoint, metrics["score"], metrics["score_ci95"])
-            if (every := getattr(settings, "snapshot_every", None)) and update % every == 0:
+            if settings.snapshot_every and update % settings.snapshot_every == 0:
                 self._folder.save_snapshot(checkpoint)
             self._unsaved = checkpoint
             new_best = checkpoint.progress.best_score != best  # a resume must know the score of that agent

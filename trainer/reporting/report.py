@@ -100,7 +100,7 @@ def print_summary(run: Path, settings: Settings, progress: Progress, result: Mat
     print(f"Agent: {run / RUN_AGENT}")
     print(f"Score against {settings.eval_opponent}: {result}")
     print("Next:")
-    network = getattr(settings, "network", None)
+    network = settings.network
     if is_importable(network):
         agent = name_of_path(run, network or "")
         print(" ", command_line("big2", "eval", agent, "--against", "champion", *rules))

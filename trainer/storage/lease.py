@@ -1,12 +1,15 @@
 """The right to write in a run folder, which one trainer has at a time."""
 
 import contextlib
+import errno
 import secrets
 from pathlib import Path
 
 import filelock
 
 from big2.errors import Big2Error
+
+from ..reporting.console import warn
 
 
 class Lease:
@@ -23,6 +26,10 @@ class Lease:
             self._lock.acquire()
         except filelock.Timeout:
             raise Big2Error(f"another trainer is using the run folder {folder}") from None
+        except (OSError, NotImplementedError) as error:  # the latter is ENOSYS, in an older filelock
+            if isinstance(error, OSError) and error.errno not in (errno.ENOLCK, errno.ENOTSUP):
+                raise
+            warn(f"the file system of {folder} has no locks, so a second trainer there would take over")
 
     def mark(self) -> None:
         self._marker.write_bytes(self._token)

@@ -104,7 +104,7 @@ def _new_run(values: dict[str, Any], network: type[torch.nn.Module] | None) -> C
         settings = new_settings(values)
         return Checkpoint(settings, Progress(), _first_tensors(settings, network))
 
-    weights, description = read_agent(_file_to_start_from(values["init"], values.get("rules", "classic")))
+    weights, description = read_agent(_file_to_start_from(values))
     if description.network and not network:
         raise Big2Error(
             f"the agent to start from is a network of the class {description.network}: name it with --network"
@@ -132,12 +132,26 @@ def _first_tensors(settings: Settings, network: type[torch.nn.Module] | None) ->
     return Learner(settings, torch.device("cpu"), network).snapshot()
 
 
-def _file_to_start_from(name: str, rules: Any) -> Path:
+def _file_to_start_from(values: Mapping[str, Any]) -> Path:
+    name = values["init"]
     parsed = parse_name(name)
     if notice := ambiguity_notice(name):
         tell(f"big2: {notice}")
     if parsed.kind is Kind.CHAMPION:
-        return shipped_file(parsed.argument) if parsed.argument else champion_file(load_rules(rules))
+        return shipped_file(parsed.argument) if parsed.argument else _champion_for(values)
     if parsed.kind in (Kind.FILE, Kind.OWN_NETWORK):
         return agent_file(parsed.path)
     raise Big2Error(f"init must be champion, a run folder or an agent file: {name} is not our network")
+
+
+def _champion_for(values: Mapping[str, Any]) -> Path:
+    """Today's champion, unless the settings spell out the architecture that `champion` had in release 1."""
+
+    def fits(path: Path) -> bool:
+        return all(values.get(name, value) == value for name, value in read_agent(path)[1].architecture)
+
+    todays, first = champion_file(load_rules(values.get("rules", "classic"))), shipped_file("release-1")
+    if fits(todays) or not fits(first):
+        return todays
+    tell("Starting from champion:release-1, since today's champion has another architecture than this run")
+    return first
