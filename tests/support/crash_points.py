@@ -4,6 +4,7 @@ The run has two sessions. The first starts, trains, rolls an update back and fin
 is then damaged, so the second goes back one, cuts the metrics, trains and finishes again.
 """
 
+import copy
 import errno
 import io
 import itertools
@@ -16,7 +17,9 @@ from pathlib import Path
 from typing import NamedTuple
 from unittest import mock
 
+from big2.trainer import loop
 from big2.trainer.learning import guard
+from big2.trainer.learning.opponents import Opponents
 from big2.trainer.reporting.recorder import Recorder
 from big2.trainer.storage import folder
 from big2.trainer.storage.checkpoint import Checkpoint
@@ -32,7 +35,9 @@ SETTINGS = {
     "games": GAMES_PER_UPDATE * UPDATES,
     "games_per_update": GAMES_PER_UPDATE,
     "state_width": 4,
+    "state_layers": 1,
     "move_width": 4,
+    "move_layers": 1,
     "keep_checkpoints": 2,
     "snapshot_every": 2,
 }
@@ -142,7 +147,7 @@ class CrashPoints:
                 raise OSError(errno.ENOSPC, os.strerror(errno.ENOSPC))
 
         with self._folder(self._starts[case.session]) as root:
-            with WatchedDisk(root, refuse):
+            with WatchedDisk(root, refuse, for_crashes=False):
                 status, said = self._train(root, case.session)
             assert next(numbers) > case.number, f"{case}: the run never came to that call"
             assert status == 0 or "No space left" in said.splitlines()[-1], f"{case}: {said}"
@@ -199,6 +204,9 @@ class CrashPoints:
                 _after(Recorder, "record", recorded),
                 mock.patch.object(guard, "check_policy", check_policy),
                 mock.patch.object(folder, "ThreadPoolExecutor", lambda **_: _Writer(self._late)),
+                mock.patch.object(loop.Trainer, "warm_up"),
+                _remembered(loop, "play_games", _rollout_inputs),
+                _remembered(Opponents, "play", lambda _, network, deals: (_weights(network), deals)),
                 redirect_stdout(io.StringIO()),
                 redirect_stderr(said),
             ):
@@ -216,6 +224,29 @@ def _after(owner, name, hook):
         return result
 
     return mock.patch.object(owner, name, patched)
+
+
+_RESULTS = {}
+
+
+def _remembered(owner, name, inputs):
+    """Games are most of the cost, and equal inputs give equal games. A wrong state gives other inputs."""
+    original = getattr(owner, name)
+
+    def patched(*arguments):
+        if (key := (name, inputs(*arguments))) not in _RESULTS:
+            _RESULTS[key] = original(*arguments)
+        return copy.deepcopy(_RESULTS[key])
+
+    return mock.patch.object(owner, name, patched)
+
+
+def _rollout_inputs(learner, _opponents, settings, random, *_):
+    return _weights(learner.network), settings.model_dump_json(), repr(random.bit_generator.state)
+
+
+def _weights(network):
+    return b"".join(tensor.numpy().tobytes() for tensor in network.state_dict().values())
 
 
 _READERS = {".ckpt": Checkpoint.read, ".safetensors": read_agent, ".zip": Incident.read}

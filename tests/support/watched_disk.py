@@ -44,17 +44,21 @@ def _bytes_of(path):
 
 
 class WatchedDisk:
-    """While in use, `before(call)` runs ahead of every call on a path under `root`, and may make it fail."""
+    """While in use, `before(call)` runs ahead of every call on a path under `root`, and may make it fail.
 
-    def __init__(self, root, before):
+    The `after_` methods need `for_crashes`, which reads the whole folder around every call.
+    """
+
+    def __init__(self, root, before, *, for_crashes=True):
         self.root, self._before = root, before
+        self._read = (lambda: read_image(root)) if for_crashes else dict
         self._paths = {}  # by file descriptor
         self._held = {}  # by inode, an open descriptor, so that its number is not given to a new file
         self._safe = {}  # by inode: a file's synced bytes, or a folder's synced {name: inode}
         self._patches = ExitStack()
         for path in (root, *root.rglob("*")):
             self._sync(self._hold(path), path)
-        self._image = read_image(root)
+        self._image = self._read()
 
     def __enter__(self):
         replacements = [(io, "open", self._open), (builtins, "open", self._open)]
@@ -87,12 +91,12 @@ class WatchedDisk:
 
     @contextmanager
     def call(self, name, path, *, needs_space):
-        assert read_image(self.root) == self._image, f"a call that is not watched came before {name} {path}"
+        assert self._read() == self._image, f"a call that is not watched came before {name} {path}"
         self._before(Call(name, os.path.relpath(path, self.root), needs_space))
         try:
             yield
         finally:
-            self._image = read_image(self.root)
+            self._image = self._read()
 
     def _safe_entries(self, folder, path):
         for name, inode in self._safe.get(folder, {}).items():
@@ -150,9 +154,8 @@ class WatchedDisk:
     def _fsync(self, descriptor):
         path = self._paths.get(descriptor)
         if path and path.exists() and os.path.samestat(path.stat(), os.fstat(descriptor)):
-            with self.call(
-                "fsync", path, needs_space=True
-            ):  # a network disk may say only now that it is full
+            # A network disk may say only now that it is full.
+            with self.call("fsync", path, needs_space=True):
                 self._sync(self._hold(path), path)
 
 

@@ -34,8 +34,8 @@ BROKEN = False
 class Net(torch.nn.Module):
     def __init__(self):
         super().__init__()
-        self.first, self.dropout, self.norm = torch.nn.Linear(8, 4), torch.nn.Dropout(), torch.nn.BatchNorm1d(4)
-        self.last = torch.nn.Linear(4, 2)
+        self.first, self.last = torch.nn.Linear(8, 4), torch.nn.Linear(4, 2)
+        self.dropout, self.norm = torch.nn.Dropout(), torch.nn.BatchNorm1d(4)
 
     def forward(self, inputs):
         return self.last(self.dropout(self.norm(self.first(inputs.moves[:, :8].float())))).unbind(1)
