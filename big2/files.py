@@ -55,7 +55,10 @@ def parse_toml(text: str, path: Path, what: str) -> dict[str, Any]:
     try:
         return tomllib.loads(text)
     except (ValueError, RecursionError) as error:
-        raise Big2Error(f"the {what} {path} is not valid TOML: {error}") from None
+        # Escaped, the line shows what an editor hides: a no-break space, a curly quote.
+        number = re.search(r"at line (\d+)", str(error))
+        line = ": " + ascii(text.split("\n")[int(number[1]) - 1][:120]) if number else ""
+        raise Big2Error(f"the {what} {path} is not valid TOML: {error}{line}") from None
 
 
 def write_atomically(path: Path, data: bytes) -> None:

@@ -72,6 +72,29 @@ def test_a_config_without_a_version_names_only_what_was_typed(tmp_path):
     assert read_config(tmp_path / "typed.toml")["observation"] == "compact"
 
 
+@pytest.mark.parametrize(
+    ("text", "message"),
+    [
+        ("epochs = 2\ngames =\N{NO-BREAK SPACE}64\n", r"line 2.*'games =\\xa064'"),
+        ('rules = ""', "rules is empty"),
+        ("epochs = true", "epochs cannot be true"),
+        ("epochs = 2\nEpochs = 3", "epochs is set twice"),
+    ],
+)
+def test_a_slip_in_a_config_is_named(tmp_path, text, message):
+    (tmp_path / "typed.toml").write_text(text, encoding="utf-8")
+    with pytest.raises(big2.Big2Error, match=message):
+        read_config(tmp_path / "typed.toml")
+
+
+def test_a_config_reads_the_same_as_windows_saves_it_and_an_empty_one_gets_a_warning(tmp_path, capsys):
+    (tmp_path / "typed.toml").write_bytes(b'\xef\xbb\xbfLearning-Rate = "0.01"\r\n\r\ngames = 1e5\r\n')
+    assert read_config(tmp_path / "typed.toml") == {"learning_rate": 0.01, "games": 100_000}
+    (tmp_path / "typed.toml").write_text("")
+    assert read_config(tmp_path / "typed.toml") == {}
+    assert "sets nothing" in capsys.readouterr().err
+
+
 def test_a_resumed_run_of_version_1_keeps_every_setting_and_its_one_stage(tmp_path):
     run = Path(shutil.copytree(RELEASE_1, tmp_path / "run"))
     before = tomllib.loads((run / "config.toml").read_text())

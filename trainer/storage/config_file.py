@@ -9,6 +9,7 @@ from big2.errors import Big2Error, unknown
 from big2.files import read_toml
 from big2.formats import Format
 
+from ..reporting.console import warn
 from ..settings import Settings, check
 from .paths import CONFIG
 from .stored_settings import settings_to_version_2
@@ -25,6 +26,8 @@ def config_text(settings: Settings) -> str:
 def read_config(path: Path) -> dict[str, Any]:
     """The settings that a TOML file names. One without a version is read as today's."""
     table = read_toml(path, "config file")
+    if not table:
+        warn(f"the config file {path} sets nothing")
     try:
         values = _by_setting_name(table)
         version = values.pop("version", FORMAT.version)
@@ -35,6 +38,8 @@ def read_config(path: Path) -> dict[str, Any]:
             # Pydantic would take true for 1.
             if isinstance(value, bool) and Settings.model_fields[name].annotation is not bool:
                 raise Big2Error(f"{name} cannot be {str(value).lower()}")
+            if value == "":
+                raise Big2Error(f"{name} is empty: give it a value, or leave its line out")
         if isinstance(rules := values.get("rules"), str) and (path.parent / rules).is_file():
             values["rules"] = str(path.parent / rules)
         return check(values)
