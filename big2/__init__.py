@@ -31,11 +31,14 @@ if TYPE_CHECKING:
     from big2.errors import IllegalMoveError as IllegalMoveError
     from big2.errors import InvalidMoveError as InvalidMoveError
     from big2.game import Game as Game
+    from big2.match import Match as Match
     from big2.move_lists import LegalMoves as LegalMoves
     from big2.observations import LAYOUTS as LAYOUTS
     from big2.playouts import play_games as play_games
     from big2.playouts import play_out as play_out
     from big2.record import Record as Record
+    from big2.record import SeatRecord as SeatRecord
+    from big2.record import load_record as load_record
     from big2.rules import Rules as Rules
     from big2.rules import load_rules as load_rules
     from big2.trainer.learning.loss import Minibatch as Minibatch
@@ -62,10 +65,11 @@ _EXPORTS = {
     "envs.vector": ["Turn", "VectorEnv"],
     "errors": ["AgentError", "Big2Error", "IllegalMoveError", "InvalidMoveError"],
     "game": ["Game"],
+    "match": ["Match"],
     "move_lists": ["LegalMoves"],
     "observations": ["LAYOUTS"],
     "playouts": ["play_games", "play_out"],
-    "record": ["Record"],
+    "record": ["Record", "SeatRecord", "load_record"],
     "rules": ["Rules", "load_rules"],
     "trainer.learning.loss": ["Minibatch", "ppo_loss"],
     "view": ["Move", "Play", "View"],

@@ -131,7 +131,7 @@ class View:
             raise IllegalMoveError(f"it is the turn of seat {self.to_move}, not of seat {self.seat}")
         hand, tables = int(self._views.hands[0]), self._views.tables
         if isinstance(move, Move | str):
-            cards = to_bits(_parse_move(str(move)), self.rules.suits)
+            cards = to_bits(parse_move(str(move)), self.rules.suits)
             verdict, kind, slots, _ = examine(cards, hand, tables, rulebook(self.rules))
             if verdict != LEGAL:
                 raise IllegalMoveError(why_illegal(cards, hand, tables, self.rules))
@@ -239,8 +239,9 @@ def action_id(action: object) -> int:
     raise InvalidMoveError(f"{action!r:.200} is not a move: give a Move, its text or an integer action id")
 
 
-def _parse_move(text: str) -> tuple[str, ...]:
-    if text.strip().lower() == "pass":
+def parse_move(text: str) -> tuple[str, ...]:
+    """The cards of a move as people type it; none for a pass."""
+    if text.strip().lower() in ("pass", "p", "passes"):
         return ()
     if cards := parse_cards(text):
         return cards

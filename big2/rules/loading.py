@@ -19,14 +19,19 @@ RulesLike: TypeAlias = Rules | str | os.PathLike[str] | Mapping[str, Any]
 # A new switch or value needs no new version: an older big2 refuses it by name.
 RULES_FILE: Format[dict[str, Any]] = Format("rules file")
 MAX_FILE_BYTES = 10_000
+MAX_LINE = 1_000
 
 _BARE_VALUE = re.compile(r"^([^#=\n]+=[ \t]*)([a-z][\w ,-]*)", re.MULTILINE)
+_BETWEEN_SWITCHES = re.compile(r"\bwith\b|[,;](?!\s*[dchs]\b)")  # not the commas of `suits = D, C, H, S`
 _TRUTH = {"true": True, "yes": True, "on": True, "false": False, "no": False, "off": False}
 _NUMBERS = {"two": 2, "three": 3, "four": 4}
 
 
 def load_rules(rules: RulesLike) -> Rules:
-    """Rules from a preset's name, a house-rules TOML file, a dict like that file, or a `Rules`."""
+    """Rules from a preset's name, a house-rules TOML file, a dict like that file, or a `Rules`.
+
+    Rules are also read as they are printed: `standard with bombs=true, players=3`.
+    """
     if isinstance(rules, Rules):
         return rules
     if isinstance(rules, Mapping):
@@ -37,6 +42,8 @@ def load_rules(rules: RulesLike) -> Rules:
         return PRESETS[_fold(rules)]
     path = user_path(rules)
     if path.suffix.lower() != ".toml" and not os.path.exists(path):  # noqa: PTH110 (never raises)
+        if isinstance(rules, str) and "=" in rules:
+            return rules_from_line(rules)
         raise Big2Error(unknown("rules", str(rules), PRESETS) + " A TOML file of house rules will also do.")
     table = _read_table(path)
     try:
@@ -46,6 +53,19 @@ def load_rules(rules: RulesLike) -> Rules:
     # It is no switch, so it is no field: `==`, `asdict` and `replace` leave it out. A pickle keeps it.
     vars(loaded)["_source"] = path.absolute()
     return loaded
+
+
+def rules_from_line(text: str) -> Rules:
+    """A preset and the switches that differ, with commas or `with` between them. It never opens a file."""
+    if len(text) > MAX_LINE:
+        raise Big2Error(f"{len(text):,} characters are too many for rules")
+    table: dict[str, str] = {}
+    for part in filter(str.strip, _BETWEEN_SWITCHES.split(unicodedata.normalize("NFKC", text).lower())):
+        name, value = map(str.strip, part.split("=", 1) if "=" in part else ("base", part))
+        if name in table:
+            raise Big2Error(f"{name} is set twice; write as in 'standard, bombs = true'")
+        table[name] = value.strip("\"'")  # as a rules file has them
+    return _from_table(table)
 
 
 def source_of(rules: Rules) -> Path | None:

@@ -66,3 +66,9 @@ def name_of(rules: Rules) -> str:
     base: str = changes.pop("base")
     listed = ", ".join(f"{name}={switch_text(value)}" for name, value in changes.items())
     return f"{base} with {listed}" if listed else base
+
+
+def rules_line(rules: Rules) -> str:
+    """As a record has them: `standard, bombs = true`. Release 1 cannot read the form of `name_of`."""
+    changes = to_table(rules)
+    return ", ".join([changes.pop("base"), *(f"{name} = {switch_text(changes[name])}" for name in changes)])

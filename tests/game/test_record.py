@@ -1,6 +1,5 @@
 """Game records: what is saved comes back, what is typed is understood, and what is impossible is refused."""
 
-import random
 from pathlib import Path
 
 import pytest
@@ -8,6 +7,8 @@ import pytest
 from big2 import Big2Error, Game, Rules
 from big2.record import MAX_BYTES, Record
 from big2.rules import PRESETS, load_rules
+
+from support.tables import play_randomly
 
 SAMPLE = Path(__file__).parents[1] / "formats" / "record-1.txt"
 TYPED = """big2 record 1
@@ -34,9 +35,7 @@ def load(tmp_path):
 @pytest.mark.parametrize("rules", [*PRESETS, {"base": "taiwan", "triples": True, "suits": "SHDC"}])
 @pytest.mark.parametrize("moves", [0, 9, 1000])
 def test_a_game_comes_back_finished_or_not(tmp_path, rules, moves):
-    game, chance = Game(moves, rules), random.Random(1)
-    while not game.over and len(game.plays) < moves:
-        game.play(chance.choice(game.legal_moves()))
+    game = play_randomly(Game(moves, rules), moves)
     record = Record.from_game(game, players=["a", "b", "c", "d"])
     record.save(tmp_path / "game.txt")
     assert Record.load(str(tmp_path / "game.txt")) == record
@@ -75,11 +74,53 @@ def test_a_record_replays_to_any_move(load):
         lambda text: text.replace("10", "T").replace("H ", "♥, "),
         lambda text: text.replace("0: 3D\n", ""),
         lambda text: text.replace("\n1: ", "\n").replace("\n2: ", "\nseat 2: "),
+        lambda text: text.replace("3: JS", "player 3: JS").replace("2: pass", "Player2: Pass # why"),
+        lambda text: text.replace("pass", "p"),
+        lambda text: text + "rules: taiwan with " + ", ".join(f"{k}={v}" for k, v in vars(Rules()).items()),
+        lambda text: text + "rules: classic; suits = D, C, H, S, players = four\nopener: seat 0",
         lambda text: text + 'Rules: Classic, triples = "TRUE"\n',
     ],
 )
 def test_a_typed_record_reads_like_a_clean_one(load, change):
     assert load(change(TYPED)) == load(TYPED)
+
+
+@pytest.mark.parametrize("players", [2, 3, 4])
+@pytest.mark.parametrize("leader", [None, 1])
+@pytest.mark.parametrize("base", ["classic", "hong-kong"])
+def test_small_tables_and_leaders_come_back(load, base, leader, players):
+    game = play_randomly(Game(3, {"base": base, "players": players}, leader=leader))
+    record = load(str(Record.from_game(game)))
+    assert record == Record(game.rules, game.deal, record.moves, seed=3, leader=leader)
+    assert (record.game().plays, record.scores, record.score_of(1)) == (
+        game.plays,
+        game.scores,
+        game.scores[1],
+    )
+    assert [len(view.plays) for view in record.views(1)][-2:] == [len(game.plays) - 1, len(game.plays)]
+    first_release_can_play_it = (base, leader, players) == ("classic", None, 4)
+    assert str(record).startswith(f"big2 record {1 if first_release_can_play_it else 2}\n")
+
+
+@pytest.mark.parametrize("name", ["Mei", "李 小美", "python:bot:Bot", "2018:weights", "no. #1", "Mei (2)"])
+def test_a_move_may_name_its_player(load, name):
+    names = f"player 1: {name}\nplayer 3: {name}\nplayer 2: Me\n"
+    typed = TYPED.replace("\n1:", f"\n{name.upper()} :").replace("3: JS", f"{name}: J♠ # at: last")
+    assert load(typed + names) == load(TYPED + names)
+
+
+def test_names_that_look_like_moves_come_back(load):
+    record = Record.from_game(Game(1), players=["JC", "pass", "AS", "p"])
+    assert load(str(record)) == record
+
+
+def test_saving_to_a_link_writes_its_target(tmp_path):
+    try:
+        (tmp_path / "link.txt").symlink_to(tmp_path / "target.txt")
+    except OSError:
+        pytest.skip("this account may not make symbolic links")
+    Record.from_game(Game(1)).save(tmp_path / "link.txt")
+    assert (tmp_path / "link.txt").is_symlink() and Record.load(tmp_path / "target.txt").seed == 1
 
 
 def test_a_seed_can_stand_for_the_hands(load):
@@ -90,7 +131,16 @@ def test_a_seed_can_stand_for_the_hands(load):
     ("old", "new", "message"),
     [
         ("big2 record 1\n", "", "line 1: a record starts with the line 'big2 record 1'"),
-        ("record 1", "record 2", "line 1: this big2 reads records of version 1, not 2"),
+        ("record 1", "record 3", "line 1: this record is of version 3, which needs a newer big2"),
+        ("record 1", "match 1", "line 1: this file is a match, not a record"),
+        ("3: JS", "player 3: JS JX", "line 9: 'jx' is not a card"),
+        ("3: JS", "player 3: JC", "line 9: seat 3 does not hold JC (if this line is a name, put it above"),
+        ("3: JS", "Mei: JS", "line 9: no player is named 'Mei'; name one as in 'player 0: Mei'"),
+        ("3: JS", "Mei: JS\nplayer 1: Mei", "line 9: it is the turn of seat 3, not of seat 1"),
+        ("3: JS", "rules: players = 3", "line 5: at a table of 3, a seat is 0, 1 or 2, not 3"),
+        ("3: JS", "leader: 4", "line 9: the leader is 0, 1, 2 or 3, not 4"),
+        ("3: JS", "leader: 2", "line 6: it is the turn of seat 2, not of seat 0"),
+        ("3: JS", "opener: 2", "line 9: seat 0 opens this game"),
         ("AC 2C", "AC", "line 3: hand 1 has 12 cards, not 13"),
         ("AC 2C", "AC 2D", "line 3: 2D is also in hand 0"),
         ("AC 2C", "AC 2X", "line 3: '2x' is not a card"),

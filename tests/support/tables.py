@@ -1,5 +1,7 @@
 """Rules, deals and positions for tests to play on."""
 
+from random import Random
+
 import big2
 from big2.rules import CHOICES, SWITCHES
 
@@ -7,10 +9,7 @@ from support.plain_rules import RANKS, PlainGame, deck
 
 
 def random_rules(random):
-    switches = {
-        name: random.choice(CHOICES.get(name, (False, True))[: 3 if name == "scoring" else None])
-        for name in SWITCHES[:10]
-    }
+    switches = {name: random.choice(CHOICES.get(name, (False, True))) for name in SWITCHES}
     return big2.Rules(**{**switches, "suits": "".join(random.sample("DCHS", 4))})
 
 
@@ -25,7 +24,7 @@ def random_deal(random, rules):
     places = random.sample(range(52), 52 if stacking == "none" else random.randint(8, 28))
     for place, card in zip(sorted(places), [cards[place] for place in places], strict=True):
         cards[place] = card
-    return [" ".join(cards[first : first + 13]) for first in range(0, 52, 13)]
+    return [" ".join(cards[first : first + 13]) for first in range(0, 13 * rules.players, 13)]
 
 
 def positions(random, rules):
@@ -59,4 +58,13 @@ def play(game, moves):
     """Make the moves of a text such as "3D, pass, 5H"."""
     for move in moves.split(","):
         game.play(move)
+    return game
+
+
+def play_randomly(game, turns=1000, seed=1):
+    """Random moves, until the game is over or has had that many turns."""
+    random = Random(seed)
+    for _ in range(turns - len(game.plays)):
+        if not game.over:
+            game.play(random.choice(game.legal_moves()))
     return game

@@ -1,0 +1,185 @@
+"""`SeatRecord`: a game of which only one hand is known, such as one played on a site or at a table."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, field, replace
+from numbers import Integral
+from typing import ClassVar, Self
+
+from big2.cards import HAND_SIZE, SEATS, from_bits, parse_cards, to_bits
+from big2.errors import Big2Error
+from big2.game import Game
+from big2.record.base import NO_NAMES, RECORD, BaseRecord, clean_names, fact_lines, move_lines, name_lines
+from big2.record.seat_game import SeatGame, certain_scores, known_opening
+from big2.record.sheet import HANDS, Sheet, as_text, points_text
+from big2.rules import Rules, load_rules, rules_line
+from big2.view import Move, View, batch_of_views, check_seat, parse_move
+
+
+@dataclass(frozen=True)
+class SeatRecord(BaseRecord):
+    """A game as one seat saw it: the `hand` that it was dealt, and everybody's moves.
+
+    It is not a `Record`: it has no `deal` and no `game()`. A move that no deal would allow is refused.
+    `opener` is the seat that moves first, and may be left out if there is a `leader` or if `hand` has the
+    deck's lowest card. `scores` are filled in if the hidden cards cannot change them.
+    """
+
+    rules: Rules
+    seat: int
+    hand: str
+    moves: tuple[str, ...] = ()
+    players: tuple[str, ...] = NO_NAMES
+    opener: int | None = field(default=None, kw_only=True)
+    leader: int | None = field(default=None, kw_only=True)
+    scores: tuple[int, ...] | None = field(default=None, kw_only=True)
+    seed: ClassVar[None] = None  # a seed would give every hand
+
+    def __post_init__(self) -> None:
+        rules = load_rules(self.rules)
+        seat, hand = check_seat(self.seat, rules), _read_hand(self.hand, rules)
+        leader = None if self.leader is None else check_seat(self.leader, rules, "the leader")
+        opener = _find_opener(rules, seat, hand, self.opener, leader)
+        if isinstance(self.moves, str):
+            raise Big2Error(f"moves must be a list, with a text for each turn, not {self.moves!r:.200}")
+        moves = [str(move) for move in self.moves]
+        if not moves and rules.opening == "single" and leader is None:
+            moves = [known_opening(rules, hand, opener == seat)]
+        game = SeatGame(rules, seat, hand, opener, leader is not None)
+        for move in moves:
+            game.play(move)
+        view = game.view()
+        vars(self).update(  # the class is frozen
+            rules=rules,
+            seat=seat,
+            hand=" ".join(hand),
+            moves=tuple(str(play.move) for play in view.plays),
+            players=clean_names(self.players, rules),
+            opener=opener,
+            leader=leader,
+            scores=_checked_scores(view, self.scores),
+        )
+
+    @classmethod
+    def from_view(
+        cls, view: View, players: Sequence[str] | None = None, *, scores: Sequence[int] | None = None
+    ) -> Self:
+        """All that the view's seat has seen so far."""
+        played = [card for play in view.plays if play.seat == view.seat for card in play.move.cards]
+        opener = view.plays[0].seat if view.plays else view.to_move
+        return cls(
+            view.rules,
+            view.seat,
+            " ".join([*view.hand, *played]),
+            tuple(str(play.move) for play in view.plays),
+            clean_names(players, view.rules),
+            opener=opener,
+            leader=opener if batch_of_views(view).tables["leader"][0] == opener else None,
+            scores=None if scores is None else tuple(scores),
+        )
+
+    @property
+    def seats(self) -> tuple[int, ...]:
+        return (self.seat,)
+
+    def score_of(self, seat: int) -> int | None:
+        seat, view = check_seat(seat, self.rules), self.view(self.seat)
+        return (self.scores or certain_scores(view))[seat] if view.to_move is None else None
+
+    def after(self, move: Move | str) -> Self:
+        """The record with one more move, by the seat whose turn it is."""
+        return replace(self, moves=(*self.moves, str(move)))
+
+    def __str__(self) -> str:
+        opener = None if self.moves or self.leader is not None else self.opener
+        head = fact_lines(rules=rules_line(self.rules), leader=self.leader, opener=opener)
+        return as_text(
+            [f"big2 record {RECORD.version}", *head],
+            name_lines(self.players),
+            ["# Only one hand is known.", f"{HANDS[self.seat]}: {self.hand}"],
+            move_lines(self.view(self.seat).plays),
+            fact_lines(scores=self.scores),
+        )
+
+    def _positions(self, moves: int | None = None) -> Iterator[Game]:
+        assert self.opener is not None
+        leads = self.leader is not None
+        game = SeatGame(self.rules, self.seat, tuple(self.hand.split()), self.opener, leads)
+        automatic = int(self.rules.opening == "single" and not leads)  # as in a `Game`, which starts after it
+        if automatic:
+            game.play(self.moves[0])
+        yield game.game
+        for move in self.moves[automatic:moves]:
+            game.play(move)
+            yield game.game
+
+
+def read_seat_record(sheet: Sheet) -> SeatRecord:
+    rules, ((seat, cards),) = sheet.rules, sheet.hands().items()
+    hand, leader, opener = _read_hand(" ".join(cards), rules), sheet.seat("leader"), sheet.seat("opener")
+    moves: list[str] = []
+    with (sheet.moves[0] if sheet.moves else sheet.facts[HANDS[seat]]).blamed():
+        if leader is None and sheet.moves:
+            first, lowest = sheet.moves[0], from_bits(1, rules.suits)
+            is_known = rules.opening == "single" and (rules.players == SEATS or hand[0] in lowest)
+            if is_known and lowest[0] not in parse_move(first.text):
+                moves.append(lowest[0])  # the record leaves out the card that the rules played
+            if opener is None and len(first.seats) == 1:
+                opener = (first.seats[0] - len(moves)) % rules.players
+        opener = _find_opener(rules, seat, hand, opener, leader)
+        game = SeatGame(rules, seat, hand, opener, leader is not None)
+        if moves:
+            game.play(moves[0])
+    for move in sheet.moves:
+        with move.blamed():
+            if not game.game.over:
+                move.check_turn(game.game.seat)
+            game.play(move.text)
+        moves.append(move.text)
+    scores = None
+    if line := sheet.facts.get("scores"):
+        with line.blamed():
+            scores = _checked_scores(game.view(), line.points())
+    names = tuple(sheet.names())
+    return SeatRecord(
+        rules, seat, " ".join(hand), tuple(moves), names, opener=opener, leader=leader, scores=scores
+    )
+
+
+def _read_hand(hand: str | Sequence[str], rules: Rules) -> tuple[str, ...]:
+    cards = parse_cards(" ".join(map(str, hand)) if isinstance(hand, list | tuple) else str(hand))
+    if len(cards) != HAND_SIZE:
+        raise Big2Error(f"the hand has {len(cards)} cards, not {HAND_SIZE}")
+    return from_bits(to_bits(cards, rules.suits), rules.suits)
+
+
+def _find_opener(
+    rules: Rules, seat: int, hand: tuple[str, ...], opener: int | None, leader: int | None
+) -> int:
+    if leader is not None and opener not in (None, leader):
+        raise Big2Error(f"seat {leader} is the leader, so seat {opener} cannot open")
+    if leader is not None or opener is not None:
+        return check_seat(opener if leader is None else leader, rules, "the opener")
+    if hand[0] not in from_bits(1, rules.suits):
+        raise Big2Error("one hand does not show who opens: give the opener, or the seat of the first move")
+    return seat
+
+
+def _checked_scores(view: View, scores: Sequence[int] | None) -> tuple[int, ...] | None:
+    """The scores that were given, if they agree with all that the seat saw; or else those that it knows."""
+    if view.to_move is not None:
+        if scores is not None:
+            raise Big2Error("there are scores, but the moves do not finish the game")
+        return None
+    certain = certain_scores(view)
+    known = tuple(score for score in certain if score is not None)
+    if scores is None:
+        return known if len(known) == len(certain) else None
+    if len(known) == len(certain) and tuple(scores) != known:
+        raise Big2Error(f"the moves give the scores {points_text(known)}")
+    if len(scores) != len(certain) or not all(isinstance(score, Integral) for score in scores) or sum(scores):
+        raise Big2Error(f"the scores must be {len(certain)} whole numbers that add up to 0")
+    if certain[view.seat] not in (None, scores[view.seat]):
+        raise Big2Error(f"the moves give seat {view.seat} the score {certain[view.seat]:+}")
+    if scores[winner := view.plays[-1].seat] <= 0 or scores[winner] < max(scores):
+        raise Big2Error(f"seat {winner} went out, so no score is higher than its own")
+    return tuple(map(int, scores))
