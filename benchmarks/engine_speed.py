@@ -105,7 +105,7 @@ def main() -> None:
     presets = {name: partial(big2_speed, name, "full", options.games) for name in PRESETS}
     compare("The presets, with the full observation", presets, options.seconds, options.rounds)
     if options.release_1:
-        command, pipe = [options.release_1, __file__, "--serve"], subprocess.PIPE
+        command, pipe = [options.release_1, "-I", __file__, "--serve"], subprocess.PIPE  # -I: no PYTHONPATH
         with subprocess.Popen(command, stdin=pipe, stdout=pipe, text=True) as server:
             for observation in "classic", "full":
                 case = ("classic", observation, options.games)

@@ -3,6 +3,7 @@
 from collections.abc import Callable
 from typing import Any
 
+from llvmlite import ir
 from numba import types
 from numba.extending import intrinsic
 
@@ -30,6 +31,34 @@ def _instruction(emit: Callable[[Any, Any, Any], Any]) -> Callable[[int], int]:
 count = _instruction(lambda builder, bits, _zero_is_undefined: builder.ctpop(bits))
 lowest = _instruction(lambda builder, bits, zero_is_undefined: builder.cttz(bits, zero_is_undefined))
 _leading_zeros = _instruction(lambda builder, bits, zero_is_undefined: builder.ctlz(bits, zero_is_undefined))
+
+
+def _typed_mark_bits(_context: Any, _bits: Any, cells: Any) -> Any:
+    """`mark_bits(bits, cells)` writes bit i to cell i of a struct of int8 or one of its fields, up to 63.
+
+    It takes a few vector instructions for all the cells, where a loop takes a few for each.
+    """
+    is_struct = isinstance(cells, types.Record)
+    size = cells.size if is_struct else cells.nitems
+
+    def vector(width: int, value: Callable[[int], int]) -> Any:
+        return ir.Constant(ir.VectorType(ir.IntType(width), size), [value(cell) for cell in range(size)])
+
+    def generate(context: Any, builder: Any, _signature: Any, arguments: Any) -> None:
+        bits, out = arguments
+        # Each cell takes the byte that has its bit, and tests that bit. A cast straight to a vector of bits
+        # would be shorter, but at some sizes it aborts LLVM.
+        eight_bytes = builder.bitcast(bits, ir.VectorType(ir.IntType(8), 8))
+        spread = builder.shuffle_vector(eight_bytes, eight_bytes, vector(32, lambda cell: cell // 8))
+        own_bits = builder.and_(spread, vector(8, lambda cell: 1 << cell % 8))
+        marks = builder.zext(builder.icmp_unsigned("!=", own_bits, vector(8, lambda _: 0)), spread.type)
+        start = out if is_struct else context.make_array(cells)(context, builder, out).data
+        builder.store(marks, builder.bitcast(start, marks.type.as_pointer()), align=1)
+
+    return types.void(types.int64, cells), generate
+
+
+mark_bits: Callable[[int, Any], None] = intrinsic(_typed_mark_bits)
 
 
 @subroutine

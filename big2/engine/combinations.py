@@ -1,9 +1,20 @@
 """Listing the combinations in a hand. Each `add_` function appends to `out[:n]` and returns the new n."""
 
-from big2.engine.bits import EVERY_RANK, count, lowest, of_rank, of_suit, ranks_with
+import numpy as np
+
+from big2.engine.bits import EVERY_RANK, cards_in, count, lowest, of_rank, of_suit, ranks_with
 from big2.engine.jit import Ints, Struct, subroutine
 from big2.engine.ranking import run_place
 from big2.engine.rulebook import NO_FLUSHES
+
+
+def _packed_subsets(size: int, suits: int) -> int:
+    """The subsets of `size` of one rank's `suits`, a nibble each, with the highest in the lowest nibble."""
+    subsets = [part for part in range(0xF, 0, -1) if part & suits == part and part.bit_count() == size]
+    return sum(subset << 4 * place for place, subset in enumerate(subsets))
+
+
+_SUBSETS = np.array([[_packed_subsets(size, suits) for suits in range(16)] for size in range(4)], np.int64)
 
 
 @subroutine
@@ -11,12 +22,11 @@ def _add_sets(hand: int, size: int, base: int, out: Ints, n: int) -> int:
     """`base` with each set of `size` cards of one rank."""
     ranks = ranks_with(hand, size)
     while ranks:
-        cards = subset = of_rank(hand, lowest(ranks) // 4)
-        while subset:
-            if count(subset) == size:
-                out[n] = base | subset
-                n += 1
-            subset = (subset - 1) & cards  # the next smaller subset of `cards`
+        subsets = _SUBSETS[size, hand >> lowest(ranks) & 0xF]
+        while subsets:
+            out[n] = base | (subsets & 0xF) << lowest(ranks)
+            n += 1
+            subsets >>= 4
         ranks &= ranks - 1
     return n
 
@@ -35,13 +45,12 @@ def _add_sets_with_pair(hand: int, size: int, out: Ints, n: int) -> int:
     """Two pairs (`size` 2) or full houses (`size` 3)."""
     ranks = ranks_with(hand, size)
     while ranks:
-        cards = subset = of_rank(hand, lowest(ranks) // 4)
+        cards, subsets = of_rank(hand, lowest(ranks) // 4), _SUBSETS[size, hand >> lowest(ranks) & 0xF]
         # A second pair comes from below the first, so that no two pair is listed twice.
         others = hand & ((ranks & -ranks) - 1) if size == 2 else hand ^ cards
-        while subset:
-            if count(subset) == size:
-                n = _add_sets(others, 2, subset, out, n)
-            subset = (subset - 1) & cards
+        while subsets:
+            n = _add_sets(others, 2, (subsets & 0xF) << lowest(ranks), out, n)
+            subsets >>= 4
         ranks &= ranks - 1
     return n
 
@@ -85,12 +94,14 @@ def _add_runs(hand: int, rules: Struct, out: Ints, n: int) -> int:
 def _add_flushes(hand: int, rules: Struct, out: Ints, n: int) -> int:
     for suit in range(4):
         cards = of_suit(hand, suit)
-        subset = cards if count(cards) >= 5 else 0
-        while subset:
+        if count(cards) < 5:
+            continue
+        subset, lowest_five = cards, cards_in(0b11111, cards)
+        while subset >= lowest_five:
             if count(subset) == 5 and run_place(subset >> suit, rules) < 0:
                 out[n] = subset
                 n += 1
-            subset = (subset - 1) & cards
+            subset = (subset - 1) & cards  # the next smaller subset of `cards`
     return n
 
 
@@ -110,6 +121,16 @@ def add_combinations(hand: int, size: int, rules: Struct, out: Ints, n: int) -> 
         if rules.flushes != NO_FLUSHES:
             n = _add_flushes(hand, rules, out, n)
     return n
+
+
+@subroutine
+def add_larger_combinations(hand: int, rules: Struct, out: Ints, n: int) -> int:
+    """Every combination of two cards or more, by size."""
+    if ranks_with(hand, 2):
+        n = add_combinations(hand, 2, rules, out, n)
+        n = add_combinations(hand, 3, rules, out, n)
+        n = add_combinations(hand, 4, rules, out, n)
+    return add_combinations(hand, 5, rules, out, n) if count(hand) >= 5 else n
 
 
 @subroutine

@@ -3,10 +3,20 @@
 import numpy as np
 
 from big2.cards import DECK_SIZE, HAND_SIZE, RANKS, SEATS
-from big2.engine.bits import count, of_rank
-from big2.engine.combinations import add_bombs, add_combinations
+from big2.engine.bits import count, highest, lowest, of_rank
+from big2.engine.combinations import add_bombs, add_combinations, add_larger_combinations
 from big2.engine.jit import Ints, Struct, Structs, subroutine
-from big2.engine.ranking import KINDS, MAX_PLAY_SIZE, NO_COMBINATION, beats, classify, kind_of, main_rank
+from big2.engine.ranking import (
+    KINDS,
+    MAX_PLAY_SIZE,
+    NO_COMBINATION,
+    SINGLE,
+    beats,
+    classify,
+    kind_of,
+    main_rank,
+    make_key,
+)
 
 # All that is public about a game. The hands are kept apart, so code that gets a table cannot reach them.
 TABLE_STATE = np.dtype(
@@ -101,28 +111,71 @@ def judge(cards: int, key: int, hand: int, table: Struct, rules: Struct) -> int:
 
 
 @subroutine
+def _single_candidates(hand: int, top_cards: int) -> int:
+    """The whole hand at a lead, the higher cards after a single, and none after any other play."""
+    return (hand & -max(top_cards, 1)) * (count(top_cards) <= 1)
+
+
+@subroutine
+def _add_larger_candidates(hand: int, top_cards: int, rules: Struct, out: Ints, n: int) -> int:
+    top_size = count(top_cards)
+    if not top_size:
+        return add_larger_combinations(hand, rules, out, n)
+    if top_size > 1:
+        # A pair or a triple is beaten only by cards of its rank or above.
+        useful = hand & (-1 << 4 * main_rank(top_cards)) if top_size <= 3 else hand
+        n = add_combinations(useful, top_size, rules, out, n)
+    return add_bombs(hand, top_size, rules, out, n) if rules.bombs else n
+
+
+@subroutine
 def list_candidates(hand: int, top_cards: int, rules: Struct, out: Ints) -> int:
     """Write every combination that might answer `top_cards` (0 at a lead) to `out`, and return how many."""
-    top_size, n = count(top_cards), 0
-    # A single, pair or triple is beaten only by cards of its rank or above.
-    useful = hand & (-1 << 4 * main_rank(top_cards)) if 0 < top_size <= 3 else hand
-    for size in range(top_size or 1, (top_size or MAX_PLAY_SIZE) + 1):
-        n = add_combinations(useful, size, rules, out, n)
-    if top_size and rules.bombs:
-        n = add_bombs(hand, top_size, rules, out, n)
+    n = add_combinations(_single_candidates(hand, top_cards), 1, rules, out, 0)
+    return _add_larger_candidates(hand, top_cards, rules, out, n)
+
+
+@subroutine
+def _may_play_alone(card: int, hand: int, table: Struct, rules: Struct) -> bool:
+    return judge(1 << card, make_key(SINGLE, card), hand, table, rules) == LEGAL
+
+
+@subroutine
+def legal_singles(hand: int, table: Struct, rules: Struct) -> int:
+    """The cards that may be played alone.
+
+    A rule only ever forbids the singles below or above some card, so `judge` is asked from each end inwards.
+    """
+    singles = _single_candidates(hand, table.top_cards)
+    while singles and not _may_play_alone(lowest(singles), hand, table, rules):
+        singles &= singles - 1
+    while singles and not _may_play_alone(highest(singles), hand, table, rules):
+        singles ^= 1 << highest(singles)
+    return singles
+
+
+@subroutine
+def add_legal_larger_plays(hand: int, table: Struct, rules: Struct, out: Ints, n: int) -> int:
+    """Append the legal plays of two cards or more to `out[:n]`, and return the new n."""
+    for candidate in range(n, _add_larger_candidates(hand, table.top_cards, rules, out, n)):
+        cards = out[n] = out[candidate]
+        key = classify(cards, rules) if table.top_cards else 0  # at a lead there is no key to compare it with
+        n += judge(cards, key, hand, table, rules) == LEGAL
     return n
+
+
+@subroutine
+def may_pass(hand: int, table: Struct, rules: Struct) -> bool:
+    return judge(0, classify(0, rules), hand, table, rules) == LEGAL
 
 
 @subroutine
 def list_legal(hand: int, table: Struct, rules: Struct, out: Ints) -> int:
     """Write the cards of each legal move to `out`, a pass last, and return how many there are."""
-    n = list_candidates(hand, table.top_cards, rules, out)
+    n = add_combinations(legal_singles(hand, table, rules), 1, rules, out, 0)
+    n = add_legal_larger_plays(hand, table, rules, out, n)
     out[n] = 0
-    legal = 0
-    for candidate in range(n + 1):
-        cards = out[legal] = out[candidate]
-        legal += judge(cards, classify(cards, rules), hand, table, rules) == LEGAL
-    return legal
+    return n + may_pass(hand, table, rules)
 
 
 @subroutine

@@ -6,17 +6,16 @@ from typing import NamedTuple, Self
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
-from big2.engine import scoring, turns
-from big2.engine.actions import ACTION_OF_SLOTS, NUM_ACTIONS
+from big2.engine.actions import NUM_ACTIONS
 from big2.engine.batch import GameBatch
-from big2.engine.bits import slots_of
-from big2.engine.deals import deal, seeded_deals
-from big2.engine.jit import Bytes, Floats, Ints, Structs, kernel
+from big2.engine.deals import seeded_deals
+from big2.engine.jit import Bytes, Floats, Ints
 from big2.engine.views import ViewBatch
+from big2.envs import vector_kernels as kernels
 from big2.envs.batches import check_actions, check_size, first_error
 from big2.envs.seeding import Seeding
 from big2.errors import Big2Error
-from big2.move_lists import Bools, LegalMoves, Offer, list_length, list_moves
+from big2.move_lists import LegalMoves, Offer, list_length, list_moves
 from big2.observations import encode, get_layout
 from big2.rules import RulesLike, load_rules
 
@@ -53,15 +52,15 @@ class VectorEnv:
         self.rules = load_rules(rules)
         self.layout = get_layout(observation, self.rules)
         self._max_moves = list_length(actions, max_moves)
-        self._skip_forced = skip_forced
+        self._skip_forced = bool(skip_forced)
         self._seeding = Seeding(seed)
         self._dealt = 0  # the next deal is this one of the seed
         self._games: GameBatch | None = None
         self._offer: Offer | None = None  # with a list of moves
         self._rows = np.arange(num_games)
         self._hands = np.zeros(num_games, np.int64)  # of the seats to move
-        self._legal = np.empty(num_games * NUM_ACTIONS, np.int16)  # end to end, so little of it is touched
-        self._legal_starts = np.zeros(num_games + 1, np.int64)
+        self._cells = np.zeros(num_games * NUM_ACTIONS, np.uint32)  # end to end, so little of it is touched
+        self._starts = np.zeros(num_games + 1, np.int64)
         self._turn = Turn(
             observation=np.zeros((num_games, self.layout.size), np.int8),
             action_mask=np.zeros((num_games, self._max_moves or NUM_ACTIONS), np.bool_),
@@ -77,7 +76,7 @@ class VectorEnv:
             self._dealt = 0
         self._games = GameBatch(self.rules, seeded_deals(self._seeding.seed, self._dealt, self.num_games))
         self._dealt += self.num_games
-        return self._show(self._games)
+        return self._advance(self._games, np.full(self.num_games, kernels.NO_ACTION, np.int64))
 
     def step(self, actions: ArrayLike) -> Turn:
         """Make one move in each game. If any is illegal, the error names its game and none is made."""
@@ -86,14 +85,15 @@ class VectorEnv:
             if not (allowed := self._offer.allows(actions)).all():
                 raise first_error(self._offer, actions, ~allowed)
             actions = self._offer.action_ids(self._rows, actions)
-        games.play(self._rows, actions)
-        return self._show(games)
+        elif not kernels.all_legal(actions, self._cells, self._starts):
+            games.play(self._rows, actions)  # raises the error that names the game and the rule
+        return self._advance(games, actions)
 
     def moves(self) -> LegalMoves:
         """The legal moves of the seats to move, with their features. Later steps leave these arrays alone."""
-        views = self._started().views(self._rows)
         if self._offer is not None and self._offer.moves is not None:
             return copy.deepcopy(self._offer.moves)
+        views = self._started().views(self._rows)
         return list_moves(views, views.choices())
 
     def sample_actions(self) -> Ints:
@@ -103,7 +103,7 @@ class VectorEnv:
         if self._offer is not None:
             rows: Ints = (draws * self._offer.mask.sum(axis=1)).astype(np.int64)
             return rows
-        return _pick_actions(self._legal, self._legal_starts, draws)
+        return kernels.pick_actions(self._cells, self._starts, draws)
 
     def __copy__(self) -> Self:
         return copy.deepcopy(self)  # a copy that shared the games would move the original too
@@ -113,81 +113,19 @@ class VectorEnv:
             raise Big2Error("call reset() before the first step")
         return self._games
 
-    def _show(self, games: GameBatch) -> Turn:
-        turn = self._turn
-        if self._skip_forced:
-            games.play_forced(self._rows)
-        self._dealt = _replace_finished(
-            games.hands, games.tables, games.logs, games.book, self._seeding.seed, self._dealt, turn.rewards,
-            turn.done,
+    def _advance(self, games: GameBatch, actions: Ints) -> Turn:
+        turn, cells, starts = self._turn, self._cells, self._starts
+        self._dealt = kernels.advance(
+            actions, self._skip_forced, self._seeding.seed, self._dealt,
+            games.hands, games.tables, games.logs, games.book,
+            cells, starts, turn.seat, self._hands, turn.rewards, turn.done,
         )  # fmt: skip
-        if self._skip_forced:
-            games.play_forced(np.flatnonzero(turn.done))
         if self._max_moves is None:
-            _list_actions(
-                games.hands, games.tables, games.book, turn.seat, self._hands, self._legal,
-                self._legal_starts, turn.action_mask,
-            )  # fmt: skip
-            views = ViewBatch(self.rules, turn.seat, self._hands, games.tables, (games.logs, self._rows))
+            turn.action_mask.fill(False)  # all of it, since the caller may have written to it
+            kernels.mark(turn.action_mask, cells, starts)
         else:
-            views = games.views(self._rows)
-            self._offer = Offer(views, self._max_moves)
-            turn.seat[:], turn.action_mask[:] = views.seats, self._offer.mask
+            self._offer = Offer(games.views(self._rows), self._max_moves)
+            turn.action_mask[:] = self._offer.mask
+        views = ViewBatch(self.rules, turn.seat, self._hands, games.tables, (games.logs, self._rows))
         encode(self.layout, views, turn.observation)
         return turn
-
-
-@kernel
-def _replace_finished(
-    hands: Ints,
-    tables: Structs,
-    logs: Structs,
-    book: Structs,
-    seed: int,
-    dealt: int,
-    rewards: Floats,
-    done: Bools,
-) -> int:
-    """Score and redeal the games that are over, and return the number of deals so far."""
-    scratch = np.empty(NUM_ACTIONS, np.int64)
-    rewards.fill(0)
-    for game in range(len(hands)):
-        done[game] = tables[game].over
-        if done[game]:
-            scoring.settle(hands, tables, logs, game, book[0], scratch, rewards)
-            deal(seed, dealt, hands, game)
-            turns.start(hands, tables, logs, game, book[0])
-            dealt += 1
-    return dealt
-
-
-@kernel
-def _list_actions(
-    hands: Ints,
-    tables: Structs,
-    book: Structs,
-    seats: Ints,
-    own_hands: Ints,
-    actions: NDArray[np.int16],
-    starts: Ints,
-    masks: Bools,
-) -> None:
-    """Write each game's seat to move, its hand, and its legal actions as a list and as a mask."""
-    legal = np.empty(NUM_ACTIONS, np.int64)
-    for game in range(len(hands)):
-        seats[game] = tables[game].seat
-        hand = own_hands[game] = hands[game, seats[game]]
-        masks[game].fill(False)
-        moves = turns.list_legal(hand, tables[game], book[0], legal)
-        starts[game + 1] = starts[game] + moves
-        for move in range(moves):
-            action = actions[starts[game] + move] = ACTION_OF_SLOTS[slots_of(legal[move], hand)]
-            masks[game, action] = True
-
-
-@kernel
-def _pick_actions(actions: NDArray[np.int16], starts: Ints, draws: NDArray[np.float64]) -> Ints:
-    picked = np.empty(len(draws), np.int64)
-    for game in range(len(draws)):
-        picked[game] = actions[starts[game] + int(draws[game] * (starts[game + 1] - starts[game]))]
-    return picked

@@ -53,7 +53,8 @@ def encode(layout: Layout, views: ViewBatch, out: Bytes | None = None) -> Bytes:
     """The observations of `views` (views × layout.size), written to `out` if it is given."""
     if out is None:
         out = np.empty((len(views.hands), layout.size), np.int8)
-    out.fill(0)
+    if layout.name != CLASSIC.name:  # whose encoder writes every cell
+        out.fill(0)
     cells = layout.named(out)
     _ENCODERS[layout.name](views.seats, views.hands, views.tables, cells)
     if layout.name == EXTENDED.name:

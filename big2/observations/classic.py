@@ -1,9 +1,11 @@
 """The 412 bits of the 2018 program, without its faults."""
 
-from big2.cards import RANKS, SEATS
+import numpy as np
+
+from big2.cards import HAND_SIZE, RANKS, SEATS
 from big2.engine import ranking
-from big2.engine.bits import count, highest, lowest, of_suit, ranks_with
-from big2.engine.jit import Bytes, Ints, Struct, Structs, kernel, subroutine
+from big2.engine.bits import count, highest, lowest, mark_bits, of_suit, ranks_with
+from big2.engine.jit import Ints, Struct, Structs, kernel, subroutine
 from big2.engine.turns import all_played, cards_left
 from big2.observations.layout import CARD_LABELS, COUNT_LABELS, OPPONENTS, SUIT_LABELS, Field, Group, Layout
 
@@ -58,41 +60,43 @@ CLASSIC = Layout(
     ),
 )
 
+_SLOT = CLASSIC.dtype["slots"].base
+_RANK, _SUIT, _IN_PAIR, _IN_FLUSH = (
+    _SLOT.fields[name][1] for name in ("rank", "suit", "in_pair", "in_flush")
+)
+
 
 @subroutine
-def _mark_bits(bits: int, out: Bytes) -> None:
-    for cell in range(len(out)):
-        out[cell] = bits >> cell & 1
-
-
-@subroutine
-def _encode_hand(hand: int, out: Struct) -> None:
+def _rank_traits(hand: int) -> int:
+    """In each rank's nibble, the four cells from `in_pair` to `in_straight`."""
     held = ranks_with(hand, 1)
     # Five held ranks in a row leave a bit at the lowest of them, which is then spread back over all five.
     starts = held & held >> 4 & held >> 8 & held >> 12 & held >> 16
     in_run = starts | starts << 4 | starts << 8 | starts << 12 | starts << 16
-    pairs, triples, fours = ranks_with(hand, 2), ranks_with(hand, 3), ranks_with(hand, 4)
-    in_flush = 0
+    return ranks_with(hand, 2) | ranks_with(hand, 3) << 1 | ranks_with(hand, 4) << 2 | in_run << 3
+
+
+@subroutine
+def _flush_cards(hand: int) -> int:
+    cards = 0
     for suit in range(4):
-        in_flush |= of_suit(hand, suit) * (count(of_suit(hand, suit)) >= 5)
-    rest = hand
-    for place in range(count(hand)):
-        card, slot = lowest(rest) & 63, out.slots[place]
-        rest &= rest - 1
-        rank_bit = card & ~3
-        slot.rank[card >> 2] = slot.suit[card & 3] = 1
-        slot.in_pair = pairs >> rank_bit & 1
-        slot.in_triple = triples >> rank_bit & 1
-        slot.in_four = fours >> rank_bit & 1
-        slot.in_straight = in_run >> rank_bit & 1
-        slot.in_flush = in_flush >> card & 1
+        cards |= of_suit(hand, suit) * (count(of_suit(hand, suit)) >= 5)
+    return cards
+
+
+@subroutine
+def _lowest_slot(cards: int, traits: int, flush_cards: int) -> int:
+    """The cells of the slot that holds the lowest of `cards`, as bits."""
+    card = lowest(cards) & 63
+    bits = 1 << _RANK + (card >> 2) | 1 << _SUIT + (card & 3)
+    bits |= (traits >> (card & ~3) & 0xF) << _IN_PAIR | (flush_cards >> card & 1) << _IN_FLUSH
+    return int(bits) if cards else 0
 
 
 @subroutine
 def _encode_opponent(table: Struct, seat: int, out: Struct) -> None:
-    if cards_left(table, seat):
-        out.cards_left[cards_left(table, seat) - 1] = 1
-    _mark_bits(table.played[seat] >> _FIRST_ACE, out.high_cards)
+    mark_bits(1 << cards_left(table, seat) >> 1, out.cards_left)
+    mark_bits(table.played[seat] >> _FIRST_ACE, out.high_cards)
     kinds = table.kinds_played
     out.pair = kinds[seat, ranking.PAIR] > 0
     out.triple = kinds[seat, ranking.TRIPLE] > 0
@@ -104,6 +108,7 @@ def _encode_opponent(table: Struct, seat: int, out: Struct) -> None:
 
 @subroutine
 def _encode_table(table: Struct, seat: int, out: Struct) -> None:
+    mark_bits(0, out)
     if not table.top_cards:
         out.lead = seat == table.seat
         return
@@ -120,10 +125,20 @@ def _encode_table(table: Struct, seat: int, out: Struct) -> None:
 
 @kernel
 def encode_classic(seats: Ints, hands: Ints, tables: Structs, observations: Structs) -> None:
+    # The hands are worked through a slot at a time, so that one vector instruction serves many of them.
+    rests, traits, flush_cards = hands.copy(), np.empty_like(hands), np.empty_like(hands)
+    for view in range(len(hands)):
+        traits[view], flush_cards[view] = _rank_traits(hands[view]), _flush_cards(hands[view])
+    slots = np.empty((HAND_SIZE, len(hands) + 16), np.int32)  # rows 4 KB apart would evict each other
+    for place in range(HAND_SIZE):
+        for view in range(len(hands)):
+            slots[place, view] = _lowest_slot(rests[view], traits[view], flush_cards[view])
+            rests[view] &= rests[view] - 1
     for view in range(len(hands)):
         seat, table, out = seats[view], tables[view], observations[view]
-        _encode_hand(hands[view], out)
+        for place in range(HAND_SIZE):
+            mark_bits(slots[place, view], out.slots[place])
         for opponent in range(SEATS - 1):
-            _encode_opponent(table, (seat + 1 + opponent) % SEATS, out.opponents[opponent])
-        _mark_bits(all_played(table) >> _FIRST_QUEEN, out.gone.high_cards)
+            _encode_opponent(table, np.uint8(seat + 1 + opponent) % np.uint8(SEATS), out.opponents[opponent])
+        mark_bits(all_played(table) >> _FIRST_QUEEN, out.gone.high_cards)
         _encode_table(table, seat, out.table)

@@ -1,7 +1,7 @@
 """The `compact` observation, which our network reads, and `full`, which adds hand slots and every card."""
 
-from big2.cards import DECK_SIZE, RANKS, SEATS
-from big2.engine.bits import DECK, count, lowest, of_rank, of_suit
+from big2.cards import RANKS, SEATS
+from big2.engine.bits import DECK, count, lowest, mark_bits, of_rank, of_suit
 from big2.engine.jit import Bytes, Ints, Struct, Structs, kernel, subroutine
 from big2.engine.ranking import KINDS, MAX_PLAY_SIZE, SINGLE, kind_of, main_rank
 from big2.engine.turns import all_played, cards_left, seat_after
@@ -94,12 +94,6 @@ FULL = Layout(
 
 
 @subroutine
-def _mark_cards(cards: int, out: Bytes) -> None:
-    for card in range(DECK_SIZE):
-        out[card] = cards >> card & 1
-
-
-@subroutine
 def count_ranks(cards: int, out: Bytes) -> None:
     for rank in range(_NUM_RANKS):
         out[rank] = count(of_rank(cards, rank))
@@ -107,8 +101,7 @@ def count_ranks(cards: int, out: Bytes) -> None:
 
 @subroutine
 def mark_at_least(number: int, out: Bytes) -> None:
-    for step in range(len(out)):
-        out[step] = number > step
+    mark_bits((1 << min(max(number, 0), len(out))) - 1, out)
 
 
 @subroutine
@@ -131,10 +124,10 @@ def _encode_opponent(table: Struct, seat: int, out: Struct) -> None:
 @subroutine
 def _encode_summary(seat: int, hand: int, table: Struct, out: Struct) -> None:
     unseen = DECK ^ hand ^ all_played(table)
-    _mark_cards(hand, out.hand.cards)
+    mark_bits(hand, out.hand.cards)
     count_ranks(hand, out.hand.ranks)
     mark_at_least(count(hand), out.hand.cards_left)
-    _mark_cards(unseen, out.unseen.cards)
+    mark_bits(unseen, out.unseen.cards)
     count_ranks(unseen, out.unseen.ranks)
     for opponent in range(SEATS - 1):
         _encode_opponent(table, seat_after(table, seat, opponent + 1), out.opponents[opponent])
@@ -160,7 +153,7 @@ def encode_full(seats: Ints, hands: Ints, tables: Structs, observations: Structs
             rest &= rest - 1
         for offset in range(SEATS):
             other = seat_after(table, seat, offset)
-            _mark_cards(table.played[other], out.seats[offset].played)
+            mark_bits(table.played[other], out.seats[offset].played)
             out.seats[offset].to_move = other == table.seat and not table.over
-        _mark_cards(table.top_cards, out.trick.cards)
+        mark_bits(table.top_cards, out.trick.cards)
         out.trick.passed = table.passed >> seat & 1

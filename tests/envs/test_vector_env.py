@@ -10,6 +10,7 @@ import big2
 from big2.cards import from_bits
 from big2.engine.deals import seeded_deals
 from big2.envs.batches import MAX_GAMES
+from big2.observations import LAYOUTS
 
 
 def snapshot(turn):
@@ -89,6 +90,34 @@ def test_a_bad_action_names_its_game_and_steps_none(action, error, cause):
         envs.step([*actions[:5], action, *actions[6:]])
     assert snapshot(turn) == before
     assert snapshot(envs.step(actions)) == snapshot(untouched.step(actions))
+
+
+def test_the_mask_holds_the_legal_moves_and_nothing_left_over():
+    envs = big2.VectorEnv(300, seed=1)
+    for step in range(90):
+        turn = envs.step(envs.sample_actions()) if step % 70 else envs.reset()
+        moves = envs.moves()
+        assert turn.action_mask[moves.owners, moves.actions].all()
+        assert np.count_nonzero(turn.action_mask) == len(moves.actions)
+
+
+@pytest.mark.parametrize("observation", LAYOUTS)
+@pytest.mark.parametrize("actions", ["ids", "moves"])
+def test_what_a_caller_writes_to_a_turn_is_gone_after_the_next_step(observation, actions):
+    envs, twin = (big2.VectorEnv(300, seed=1, observation=observation, actions=actions) for _ in range(2))
+    turn, _ = envs.reset(), twin.reset()
+    for step in range(20):
+        for array in turn:
+            array.fill(step % 2)
+        turn, expected = envs.step(envs.sample_actions()), twin.step(twin.sample_actions())
+        assert all(map(np.array_equal, turn, expected))
+
+
+def test_an_action_that_only_an_edited_mask_allows_is_refused():
+    envs = big2.VectorEnv(300, seed=1)
+    envs.reset().action_mask.fill(True)
+    with pytest.raises(big2.IllegalMoveError, match="game 0: action 407 is illegal"):
+        envs.step(np.full(300, 407))
 
 
 def test_misuse():
