@@ -3,12 +3,13 @@
 import json
 import shutil
 import tomllib
+import zipfile
 from pathlib import Path
 
 import pytest
 import torch
 from safetensors import safe_open
-from safetensors.torch import load_file
+from safetensors.torch import load_file, save_file
 
 import big2
 from big2.__main__ import main
@@ -107,3 +108,59 @@ def test_the_incidents_replay(run, capsys, update, findings):
 def test_the_run_is_plotted(run):
     assert main(["plot", str(run)]) == 0
     assert (run / "curves.png").read_bytes().startswith(b"\x89PNG")
+
+
+# A later format may have keys that we do not know, so the version must be read before them.
+FROM_THE_FUTURE = {"version": 99, "not_invented_yet": 1}
+
+
+def newer_text(path):
+    text = path.read_text(encoding="utf-8").replace("version = 1\n", "")
+    if path.suffix == ".toml":
+        text = "not_invented_yet = 1\nversion = 99\n" + text
+    path.write_text(text.replace("record 1\n", "record 99\nnot invented yet: 1\n"), encoding="utf-8")
+
+
+def newer_agent(path):
+    weights = {name: tensor.clone() for name, tensor in load_file(path).items()}
+    description = json.dumps(description_of(path) | FROM_THE_FUTURE)
+    save_file(weights, path, {"big2.agent": description})
+
+
+def newer_archive(path):
+    with zipfile.ZipFile(path) as archive:
+        state = json.loads(archive.read("state.json"))
+    with zipfile.ZipFile(path, "w") as archive:
+        archive.writestr("state.json", json.dumps(state | FROM_THE_FUTURE))
+        archive.writestr("tensors.not-invented-yet", "")
+
+
+@pytest.mark.parametrize(
+    ("file", "make_newer", "command"),
+    [
+        ("run-rules.toml", newer_text, "rules {file}"),
+        ("config.toml", newer_text, "train --run-dir {run}-2 --config {file}"),
+        ("config.toml", newer_text, "train --run-dir {run}"),
+        ("agent.safetensors", newer_agent, "eval {file} --against greedy"),
+        ("agent.safetensors", newer_agent, "train --run-dir {run}-2 --init {file}"),
+        ("checkpoints/000000006.ckpt", newer_archive, "train --run-dir {run}"),
+        ("checkpoints/000000006.ckpt", newer_archive, "eval {file} --against greedy"),
+        ("incidents/update-000000005.zip", newer_archive, "diagnose {file}"),
+    ],
+)
+def test_a_newer_file_is_refused_and_left_alone(run, capsys, file, make_newer, command):
+    def contents():
+        return {path: path.read_bytes() for path in run.rglob("[!.]*") if path.is_file()}
+
+    make_newer(run / file)
+    before = contents()
+    assert main([word.format(run=run, file=run / file) for word in command.split()]) == 1
+    assert "needs a newer big2" in capsys.readouterr().err
+    assert contents() == before
+
+
+def test_a_newer_record_is_refused(tmp_path):
+    path = Path(shutil.copy(RELEASE_1 / "record.txt", tmp_path))
+    newer_text(path)
+    with pytest.raises(big2.Big2Error, match="needs a newer big2"):
+        big2.Record.load(path)
