@@ -12,6 +12,13 @@ if TYPE_CHECKING:
     from big2.agents.move_scorer import MoveScorer as MoveScorer
     from big2.agents.networks.inputs import Inputs as Inputs
     from big2.agents.policy import PolicyAgent as PolicyAgent
+    from big2.analysis.advice import Advice as Advice
+    from big2.analysis.advice import analyse as analyse
+    from big2.analysis.beliefs import load_beliefs as load_beliefs
+    from big2.analysis.reviews import Decision as Decision
+    from big2.analysis.reviews import Review as Review
+    from big2.analysis.reviews import review as review
+    from big2.analysis.search import SearchAgent as SearchAgent
     from big2.arena import MatchResult as MatchResult
     from big2.arena import evaluate as evaluate
     from big2.comparisons import Estimate as Estimate
@@ -54,6 +61,10 @@ _EXPORTS = {
     "agents.move_scorer": ["MoveScorer"],
     "agents.networks.inputs": ["Inputs"],
     "agents.policy": ["PolicyAgent"],
+    "analysis.advice": ["Advice", "analyse"],
+    "analysis.beliefs": ["load_beliefs"],
+    "analysis.reviews": ["Decision", "Review", "review"],
+    "analysis.search": ["SearchAgent"],
     "arena": ["MatchResult", "evaluate"],
     "comparisons": ["Estimate", "paired_difference", "ratings"],
     "datasets": ["export_games"],

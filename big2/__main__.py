@@ -18,9 +18,11 @@ COMMANDS = {
     "diagnose": ("big2.trainer.commands:diagnose", "replay an undone update, to find what went wrong"),
     "play": ("big2.gui.commands:play", "play against agents, or open the start screen"),
     "watch": ("big2.gui.commands:watch", "watch agents play with open hands"),
-    "replay": ("big2.gui.commands:replay", "review a saved game"),
+    "replay": ("big2.gui.commands:replay", "step through a saved game"),
+    "review": ("big2.commands.review:main", "say what each move of some saved games cost, and why"),
     "export": ("big2.commands.export:main", "write games as arrays, from self-play or from records"),
     "rules": ("big2.commands.rules:main", "list the rule presets, or explain one"),
+    "train-beliefs": ("big2.commands.train_beliefs:main", "train a model of who holds the unseen cards"),
 }
 
 
@@ -50,7 +52,7 @@ def _dispatch(command: str = "--help", *arguments: str) -> int:
     if command in ("-h", "--help"):
         print("usage: big2 COMMAND [options]\n\nTrain, study and play agents for the card game Big 2.\n")
         for name, (_, summary) in COMMANDS.items():
-            print(f"  {name:<10}{summary}")
+            print(f"  {name:<15}{summary}")
         print("\nbig2 COMMAND --help lists a command's options; big2 --version gives the version.")
         return 0
     if command == "--version":

@@ -9,7 +9,10 @@ from big2.agents.base import Agent, BatchAgent, name_of
 from big2.agents.loading import load_agent
 from big2.agents.networks.agent import NetworkAgent
 from big2.agents.networks.outputs import points_per_reward
+from big2.analysis.search import SearchAgent
 from big2.arena import MatchResult, Tally, play_duplicates
+from big2.engine.jit import Ints
+from big2.engine.views import ViewBatch
 from big2.rules import Rules
 from big2.view import MoveLike, View
 
@@ -19,6 +22,7 @@ from ..settings import Settings
 
 # Always the same deals, so that two scores differ by skill more than by luck; and not those of `big2 eval`.
 _EVAL_SEED = 2**62
+_SEARCHES_PER_BEAT = 8
 
 
 class Opponents:
@@ -61,9 +65,29 @@ class _WatchedBot:
             return self._bot.choose(view)
 
 
+class _WatchedSearch(BatchAgent):
+    """A search of thousands of moves takes minutes, so every few of them count as progress."""
+
+    def __init__(self, search: SearchAgent) -> None:
+        self.name, self._search = search.name, search
+
+    def reseed(self, generator: np.random.Generator) -> None:
+        self._search.reseed(generator)
+
+    def choose_batch(self, views: ViewBatch) -> Ints:
+        rows, actions = np.arange(len(views.seats)), np.empty(len(views.seats), np.int64)
+        for first in rows[::_SEARCHES_PER_BEAT]:
+            some = rows[first : first + _SEARCHES_PER_BEAT]
+            with inside(self.name):
+                actions[some] = self._search.choose_batch(views.take(some))
+        return actions
+
+
 def _load(name: str, rules: Rules) -> Agent:
     with inside(f"the bot {name}"):
         agent = load_agent(name, rules=rules)
+    if isinstance(agent, SearchAgent):
+        return _WatchedSearch(agent)
     return agent if isinstance(agent, BatchAgent) else _WatchedBot(agent)
 
 

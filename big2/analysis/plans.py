@@ -1,0 +1,57 @@
+"""Plans in cards: how the rest of a hand splits into plays."""
+
+import numpy as np
+
+from big2.cards import HAND_SIZE, from_bits, to_bits
+from big2.engine.actions import NUM_ACTIONS
+from big2.engine.bits import DECK, cards_in, slots_of
+from big2.engine.jit import Ints, Structs, kernel
+from big2.engine.ranking import KINDS, classify, kind_of
+from big2.engine.rulebook import rulebook
+from big2.engine.turns import all_played
+from big2.observations import plans
+from big2.observations.threats import THREATS, find_threats
+from big2.view import Move, View, batch_of_views
+
+_NO_ACTION = -1
+
+
+def plan_for(view: View, move: Move, aim: int = plans.SHORTEST) -> tuple[Move, ...]:
+    """The plays that empty the hand after `move`, from the lowest cards up. The move features describe these.
+
+    `aim` is SHORTEST or STRONGEST. The plays have no action id, since that depends on when they are made.
+    """
+    views, rules = batch_of_views(view), view.rules
+    hand = int(views.hands[0])
+    rest = hand & ~to_bits(move.cards, rules.suits)
+    # Made here, since a kernel would free its own arrays while their elements were still in use.
+    spaces = np.empty(1, THREATS), np.zeros(1, plans.PLANNER)
+    plays = _split(rest, hand, view.seat, views.tables, rulebook(rules), aim, *spaces).tolist()
+    return tuple(Move(from_bits(cards, rules.suits), KINDS[kind], _NO_ACTION) for cards, kind in plays[::-1])
+
+
+@kernel
+def _split(
+    rest: int,
+    hand: int,
+    seat: int,
+    tables: Structs,
+    book: Structs,
+    aim: int,
+    threat_space: Structs,
+    plan_space: Structs,
+) -> Ints:
+    """The cards and the kind of each play, from the highest card down."""
+    rules, table = book[0], tables[0]
+    threats, planner, slots = threat_space[0], plan_space[0], slots_of(rest, hand)
+    find_threats(DECK ^ hand ^ all_played(table), seat, table, rules, threats)
+    plans.list_plays(hand, threats, rules, np.empty(NUM_ACTIONS, np.int64), planner)
+    plans.want(slots, planner)
+    plans.make_plans(planner)
+    plays, found = np.empty((HAND_SIZE, 2), np.int64), 0
+    while slots:
+        play = plans.highest_play(slots, aim, planner)
+        plays[found, 0] = cards = cards_in(play, hand)
+        plays[found, 1] = kind_of(classify(cards, rules))
+        slots, found = slots ^ play, found + 1
+    return plays[:found]

@@ -1,0 +1,160 @@
+"""`review`: what each of a seat's decisions cost, and where its score came from."""
+
+import os
+from collections.abc import Iterable
+from dataclasses import dataclass
+from typing import Self
+
+import numpy as np
+
+from big2.agents.loading import AgentLike
+from big2.analysis.advice import analyse
+from big2.analysis.beliefs import hunches_of, load_beliefs
+from big2.analysis.prices import DEFAULT_WORLDS
+from big2.analysis.rollouts import load_network_agent, roll_out
+from big2.analysis.trials import check_worlds, generator_for
+from big2.engine.batch import GameBatch
+from big2.engine.deals import check_seed
+from big2.errors import Big2Error
+from big2.game import Game
+from big2.record import AnyRecord, Record, SeatRecord, load_record
+from big2.view import Move, Play, batch_of_views
+
+_DEAL_WORLDS = 2  # times `worlds`: one hand's worth is noisier than the difference of two moves
+
+
+@dataclass(frozen=True)
+class Decision:
+    """A turn at which the seat had a choice, judged by what it could know then."""
+
+    turn: int  # the index of the move in the record's `moves`
+    hand: tuple[str, ...]
+    to_beat: Play | None
+    cards_left: tuple[int, ...]
+    played: Move
+    best: Move
+    points: float  # the final score to expect after the best move
+    cost: float  # the points that the move played gave away
+    ci95: float  # the half-width of the cost's 95% interval
+    verdict: str  # fine, inaccuracy, mistake or blunder
+    kind: str | None  # a few words for what was wrong, to count mistakes by
+    reason: str | None
+    plan: tuple[Move, ...]  # the rest of the hand after the best move
+
+
+@dataclass(frozen=True)
+class Review:
+    """One seat's game. `score` is `deal + mistakes + rest`."""
+
+    seat: int
+    decisions: tuple[Decision, ...]
+    score: int | None  # None if the record does not tell
+    deal: float  # the score to expect from this hand before any move, among champions
+
+    @property
+    def mistakes(self) -> float:
+        """Minus the costs of all decisions whose verdict is not "fine"."""
+        return 0.0 - sum(decision.cost for decision in self.decisions if decision.verdict != "fine")
+
+    @property
+    def rest(self) -> float | None:
+        """How the hidden cards lay, how the others played, and costs too small to be sure of."""
+        return None if self.score is None else self.score - self.deal - self.mistakes
+
+    def worst(self, count: int = 3) -> list[Decision]:
+        """The costliest decisions that were not fine, the worst first."""
+        costly = [decision for decision in self.decisions if decision.verdict != "fine"]
+        return sorted(costly, key=lambda decision: -decision.cost)[:count]
+
+    @classmethod
+    def of(cls, record: AnyRecord, seat: int, deal: float, decisions: Iterable[Decision]) -> Self:
+        """A review from its pieces, for a program that works them out one at a time."""
+        in_order = tuple(sorted(decisions, key=lambda decision: decision.turn))
+        return cls(seat, in_order, record.score_of(seat), deal)
+
+
+def review(
+    record: AnyRecord | Game | str | os.PathLike[str],
+    seat: int | None = None,
+    *,
+    seed: int = 0,
+    worlds: int = DEFAULT_WORLDS,
+    agent: AgentLike = "champion",
+) -> Review:
+    """Judge each of a seat's decisions, as `analyse` does. A game or a record's path will do for a record.
+
+    By default the seat is the one whose hand a one-hand record gives, or else seat 0.
+    """
+    record = _as_record(record)
+    seat, agent = seat_to_review(record, seat), load_network_agent(agent, "the coach")
+    decisions = [
+        review_decision(record, seat, turn, seed=seed, worlds=worlds, agent=agent)
+        for turn in decision_turns(record, seat)
+    ]
+    return Review.of(record, seat, deal_value(record, seat, seed=seed, worlds=worlds, agent=agent), decisions)
+
+
+def seat_to_review(record: AnyRecord, seat: int | None) -> int:
+    seat = record.seats[0] if seat is None else seat
+    return record.view(seat, 0).seat
+
+
+def decision_turns(record: AnyRecord, seat: int) -> list[int]:
+    """The indexes in `record.moves` at which the seat had more than one legal move."""
+    return [len(view.plays) for view in record.views(seat)[:-1] if len(view.legal_moves()) > 1]
+
+
+def review_decision(
+    record: AnyRecord,
+    seat: int,
+    turn: int,
+    *,
+    seed: int = 0,
+    worlds: int = DEFAULT_WORLDS,
+    agent: AgentLike = "champion",
+) -> Decision:
+    view = record.view(seat, turn)
+    advice, played = analyse(view, seed=seed, worlds=worlds, agent=agent), view.move(record.moves[turn])
+    best, chosen = advice[0], next(each for each in advice if each.move == played)
+    return Decision(
+        turn=turn,
+        hand=view.hand,
+        to_beat=view.to_beat,
+        cards_left=view.cards_left,
+        played=played,
+        best=best.move,
+        points=best.points,
+        cost=chosen.cost,
+        ci95=chosen.cost_ci95,
+        verdict=chosen.verdict,
+        kind=chosen.kind,
+        reason=chosen.reason,
+        plan=best.plan,
+    )
+
+
+def deal_value(
+    record: AnyRecord,
+    seat: int,
+    *,
+    seed: int = 0,
+    worlds: int = DEFAULT_WORLDS,
+    agent: AgentLike = "champion",
+) -> float:
+    """The score to expect from the seat's hand before any move, if the agent played in every seat."""
+    views, deals = batch_of_views(record.view(seat, 0)), _DEAL_WORLDS * check_worlds(worlds)
+    hands = hunches_of(load_beliefs(), views).deal(0, deals, generator_for(views, 0, check_seed(seed)))
+    network = load_network_agent(agent, "the coach").under(record.rules)
+    copies = views.take(np.zeros(deals, np.int64))
+    points, _ = roll_out(network.for_rollouts(), GameBatch.from_views(copies, hands), copies.seats)
+    return float(points.mean())
+
+
+def _as_record(record: object) -> AnyRecord:
+    if isinstance(record, Game):
+        return Record.from_game(record)
+    if isinstance(record, str | os.PathLike):
+        return load_record(record)
+    if not isinstance(record, Record | SeatRecord):
+        raise Big2Error(f"review takes a record, its path or a Game, not {type(record).__name__}")
+    return record

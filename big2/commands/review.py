@@ -1,0 +1,70 @@
+"""`big2 review`: what each move of some saved games cost, and why."""
+
+import argparse
+import json
+from collections.abc import Sequence
+
+from big2.commands.parser import Parser
+
+
+def main(arguments: Sequence[str]) -> None:
+    options = _parse(arguments)
+
+    from big2.analysis.prices import DEFAULT_WORLDS
+    from big2.analysis.reviews import review
+    from big2.analysis.rollouts import load_network_agent
+    from big2.commands import review_report
+    from big2.commands.progress import progress_bar
+    from big2.commands.review_seats import find_seats
+
+    seats = find_seats(options.files, options.seat, options.player)
+    agent = load_network_agent(options.agent, "the coach")
+    worlds = DEFAULT_WORLDS if options.worlds is None else options.worlds
+    reviewed = []
+    with progress_bar(len(seats), "games") as show:
+        for seat in seats:
+            show(seat.path.name, len(reviewed))
+            reviewed.append(
+                (seat, review(seat.record, seat.seat, seed=options.seed, worlds=worlds, agent=agent))
+            )
+    if options.json:
+        print(json.dumps(review_report.as_json(reviewed)))
+    else:
+        one_file = len({seat.path for seat in seats}) == 1
+        print(review_report.as_text(reviewed, details=options.details or one_file))
+
+
+def _parse(arguments: Sequence[str]) -> argparse.Namespace:
+    parser = Parser(
+        "review",
+        "Price each move of a saved game by what the player could know, and say why a costly one was wrong. "
+        "Several games are summed up.",
+    )
+    parser.add_argument("files", metavar="FILE", nargs="+", help="a game record, or a folder of them")
+    who = parser.add_mutually_exclusive_group()
+    who.add_argument(
+        "--seat",
+        type=int,
+        metavar="N",
+        help="the seat to review (default: each known hand that no agent played)",
+    )
+    who.add_argument("--player", metavar="NAME", help="review this player, in whichever seat")
+    parser.add_argument(
+        "--details", action="store_true", help="list the moves of every game, not just a summary"
+    )
+    parser.add_argument("--json", action="store_true", help="print everything as JSON")
+    parser.add_argument(
+        "--agent",
+        default="champion",
+        help="the network that judges: a run or an agent file (default: %(default)s)",
+    )
+    parser.add_argument(
+        "--worlds",
+        type=int,
+        metavar="N",
+        help="deals of the unseen cards to try a close call in (default: 512)",
+    )
+    parser.add_argument(
+        "--seed", type=int, default=0, metavar="S", help="of those deals (default: %(default)s)"
+    )
+    return parser.parse(arguments)

@@ -1,0 +1,121 @@
+"""The coach: its prices and reasons in known positions, and what it may and may not know."""
+
+import dataclasses
+import random
+
+import pytest
+
+import big2
+from big2.analysis.plans import plan_for
+from big2.analysis.reviews import decision_turns, review_decision
+
+from support.endgames import leading_from, leading_to_a_last_card
+from support.tables import game_with, play, random_rules
+
+QUICK = {"worlds": 16}
+
+
+def advice_on(game, move, **options):
+    return next(each for each in big2.analyse(game.view(), **options) if str(each.move) == move)
+
+
+@pytest.fixture(scope="module")
+def record():
+    return big2.Record.from_game(big2.play_games("greedy", games=1, seed=3)[0])
+
+
+def test_every_legal_move_is_priced_and_the_best_comes_first():
+    view = big2.Game(seed=1, rules="standard").view()
+    advice = big2.analyse(view, **QUICK)
+    assert sorted(each.move.action for each in advice) == sorted(move.action for move in view.legal_moves())
+    assert (advice[0].cost, advice[0].verdict) == (0, "fine")
+    assert [each.cost for each in advice] == sorted(each.cost for each in advice)
+    for each in advice:
+        assert each.points == pytest.approx(advice[0].points - each.cost, abs=1e-5) and each.ci95 > 0
+        assert each.verdict == "fine" or each.cost > each.cost_ci95
+        cards = [card for move in (each.move, *each.plan) for card in move.cards]
+        assert sorted(cards) == sorted(view.hand)
+
+
+def test_a_forced_win_is_priced_exactly_and_missing_it_is_named():
+    game = leading_from("9D 2H 2S")
+    best = big2.analyse(game.view(), **QUICK)[0]
+    assert (best.points, best.ci95) == (3 * 39, 0)  # each opponent pays three times its 13 cards
+    missed = advice_on(game, "9D", **QUICK)
+    assert (missed.verdict, missed.kind) == ("blunder", "missing a sure win")
+    assert "wins by force" in missed.reason
+
+
+def test_a_low_single_to_a_last_card_is_said_to_let_it_out():
+    advice = advice_on(leading_to_a_last_card(), "4H", worlds=64)
+    assert advice.kind == "letting a player out"
+    assert advice.reason.startswith("The next player has one card")
+
+
+def test_a_broken_straight_is_named():
+    game = play(game_with("3D", "5D 6C 7H 8S 9D JD JC KD KC AH AS 2H 2S", rules="standard"), "3D")
+    advice = advice_on(game, "7H", worlds=32)
+    assert advice.kind == "breaking up a combination" and "the straight 5-6-7-8-9" in advice.reason
+
+
+def test_a_plan_splits_the_rest_of_the_hand_into_the_fewest_plays():
+    view = game_with("3D 5D 6C 7H 8S 9D JD JC KD KC KH AS 2S", rules="standard").view()
+    plan = plan_for(view, view.move("3D"))
+    assert list(map(str, plan)) == ["5D 6C 7H 8S 9D", "JD JC KD KC KH", "AS", "2S"]
+
+
+def test_two_games_that_give_the_same_view_get_the_same_advice(record):
+    view = record.view(0, decision_turns(record, 0)[1])
+    other = view.sample_games(1, seed=0)[0]
+    assert other.deal != record.deal
+    advice = big2.analyse(view, **QUICK)
+    assert big2.analyse(other.view(), **QUICK) == advice != big2.analyse(view, seed=1, **QUICK)
+
+
+def test_a_review_of_one_hand_is_that_of_the_whole_game_and_its_parts_add_up(record):
+    review = big2.review(record, seat=2, **QUICK)
+    assert big2.review(big2.SeatRecord.from_view(record.view(2)), **QUICK) == review
+    assert review.score == record.scores[2] == pytest.approx(review.deal + review.mistakes + review.rest)
+    assert review.decisions[-1] == review_decision(record, 2, decision_turns(record, 2)[-1], **QUICK)
+    assert all(str(each.played) == record.moves[each.turn] for each in review.decisions)
+
+
+def test_only_clear_mistakes_count_against_the_player(record):
+    decision = review_decision(record, 0, decision_turns(record, 0)[0], **QUICK)
+    judged = [(0.75, "fine"), (1.5, "inaccuracy"), (6.0, "blunder")]
+    decisions = [dataclasses.replace(decision, cost=cost, verdict=verdict) for cost, verdict in judged]
+    review = big2.Review(seat=0, decisions=tuple(decisions), score=-9, deal=2.0)
+    assert (review.mistakes, review.rest) == (-7.5, -3.5)
+    assert review.worst() == [decisions[2], decisions[1]]
+
+
+def test_the_deal_of_a_strong_hand_is_worth_more_than_that_of_a_weak_one():
+    strong, weak = "10D JC QH KS AD AC AH KD KC 2D 2C 2H 2S", "3D 3C 4H 5S 6D 8C 8H 9S 10C JH 4D 5C 9D"
+    record = big2.Record.from_game(game_with(strong, weak, rules="standard"))
+    strong_review, weak_review = (big2.review(record, seat, **QUICK) for seat in (0, 1))
+    assert strong_review.deal > 10 and weak_review.deal < -3
+    assert (weak_review.score, weak_review.rest, weak_review.decisions) == (None, None, ())
+
+
+@pytest.mark.parametrize("players", [2, 3, 4])
+def test_it_reviews_random_play_under_any_rules(players):
+    rules = dataclasses.replace(random_rules(random.Random(players)), players=players, last_card="pays")
+    game = big2.play_games("random", games=1, seed=players, rules=rules)[0]
+    review = big2.review(game, seat=1, worlds=4)
+    assert review.decisions and all(each.cost >= 0 and each.ci95 >= 0 for each in review.decisions)
+
+
+@pytest.mark.parametrize(
+    ("call", "problem"),
+    [
+        (lambda game: big2.analyse(game), "takes a View"),
+        (lambda game: big2.analyse(game.view((game.seat + 1) % 4)), "no move to choose"),
+        (lambda game: big2.analyse(game.view(), worlds=10**9), "worlds must be"),
+        (lambda game: big2.analyse(game.view(), agent="greedy"), "greedy is neither"),
+        (lambda game: big2.review(game, seat=4), "a seat is"),
+        (lambda game: big2.review(game.view()), "takes a record"),
+    ],
+)
+def test_a_wrong_argument_is_explained(call, problem):
+    with pytest.raises(big2.Big2Error, match=problem):
+        call(big2.Game(seed=0))

@@ -1,0 +1,115 @@
+"""Search and the levels, as agents."""
+
+import random
+
+import numpy as np
+import pytest
+
+import big2
+from big2.agents.base import ask_all
+from big2.analysis import search
+from big2.analysis.levels import LEVELS
+from big2.game import batch_of_games
+from big2.observations import MOVES
+
+from support.endgames import leading_from, leading_to_a_last_card
+from support.tables import random_rules
+
+
+def decisions(games, rules="classic"):
+    """The positions with a choice in some games among `heuristic`."""
+    agent = big2.load_agent("heuristic")
+    for seed in range(games):
+        game = big2.Game(seed, rules)
+        while not game.over:
+            if len(game.legal_moves()) > 1:
+                yield game.copy()
+            game.play(agent.choose(game.view()))
+
+
+def actions_of(name, games, seed=0):
+    return ask_all(big2.load_agent(name, seed=seed), batch_of_games(games), np.arange(len(games)))
+
+
+def test_a_seed_repeats_the_search_and_it_overrules_its_network_only_now_and_then():
+    games = list(decisions(5))
+    searched = actions_of("search:champion,worlds=32", games)
+    assert (actions_of("search:champion,worlds=32", games) == searched).all()
+    assert (actions_of("search:champion,worlds=32", games, seed=1) != searched).any()
+    assert 0.02 < (actions_of("champion", games) != searched).mean() < 0.4
+
+
+def test_it_cannot_see_the_hidden_cards():
+    agent = big2.load_agent("search:champion,worlds=8", seed=0)
+    for game in list(decisions(1))[::3]:
+        assert agent.choose(game.view().sample_games(1, seed=0)[0].view()) == agent.choose(game.view())
+
+
+@pytest.mark.parametrize("name", ["search:champion,worlds=2", *(f"level:{level}" for level in range(1, 6))])
+def test_a_sure_win_is_never_thrown_away(name):
+    games = [
+        game for game in decisions(8) if MOVES.named(game.view().move_features())["move"]["sure_win"].any()
+    ]
+    assert len(games) > 5
+    for game, action in zip(games, actions_of(name, games), strict=True):
+        chosen = game.legal_moves().index(game.view().move(action))
+        assert MOVES.named(game.view().move_features())["move"]["sure_win"][chosen]
+    assert str(big2.load_agent(name).choose(leading_from("2C 2H 2S").view())) == "2C 2H 2S"
+
+
+@pytest.mark.parametrize("seed", range(4))
+def test_it_leads_no_low_single_to_a_last_card(seed):
+    agent = big2.load_agent("search:champion,worlds=16", seed=seed)
+    assert len(agent.choose(leading_to_a_last_card().view()).cards) > 1
+
+
+@pytest.mark.parametrize("seed", range(4))
+def test_search_and_levels_play_whole_matches_under_any_rules(seed):
+    rules = random_rules(random.Random(seed))
+    assert (
+        big2.evaluate("search:champion,worlds=4", "level:2", deals=2, rules=rules).games == 2 * rules.players
+    )
+
+
+def test_a_budget_of_time_ends_the_search_by_the_clock(monkeypatch):
+    """On a clock where a world takes a millisecond."""
+    clock = [0.0]
+    monkeypatch.setattr(search.time, "perf_counter", lambda: clock[0])
+    for worlds in search.SearchAgent(seconds=0.1)._rounds(started=0.0):
+        clock[0] = worlds / 1000
+    assert 0.095 <= clock[0] <= 0.1
+
+
+@pytest.mark.parametrize(
+    ("name", "problem"),
+    [
+        ("search:heuristic", "heuristic is neither"),
+        ("search:champion,worlds=0", "worlds must be a whole number from 2"),
+        ("search:champion,worlds=many", "worlds must be a whole number"),
+        ("search:champion,seconds=nan", "seconds must be above 0"),
+        ("search:champion,worlds=8,worlds=9", "twice"),
+        ("search:champion,world=8", "champion,world=8"),
+        ("search:champion,beliefs=missing.safetensors", "cannot read the belief file"),
+        ("level:6", "level:1, level:2"),
+    ],
+)
+def test_a_bad_name_says_what_is_wrong(name, problem):
+    with pytest.raises(big2.AgentError, match=problem):
+        big2.load_agent(name)
+
+
+@pytest.mark.parametrize("level", range(1, 5))
+def test_a_match_tells_each_level_from_the_next(level):
+    result = big2.evaluate(f"level:{level + 1}", f"level:{level}", deals=250)
+    assert result.score > result.ci95
+
+
+def test_the_levels_run_from_below_greedy_to_the_champion():
+    assert (
+        big2.evaluate("greedy", "level:1", deals=100).score
+        > 0
+        > big2.evaluate("random", "level:1", deals=100).score
+    )
+    games = list(decisions(2))
+    assert (actions_of("level:5", games) == actions_of("champion", games)).all()
+    assert all(big2.load_agent(name).name == name for name in LEVELS)

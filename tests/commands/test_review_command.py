@@ -1,0 +1,62 @@
+"""`big2 review`: which seats it picks, what it prints, and what it refuses."""
+
+import json
+
+import pytest
+
+import big2
+from big2.__main__ import main
+
+from support.endgames import leading_from
+from support.tables import play
+
+
+@pytest.fixture
+def folder(tmp_path):
+    """A short game in which seat 0 throws away a sure win: once whole, and once with that hand alone."""
+    game = play(leading_from("9D 2H 2S"), "9D")
+    big2.Record.from_game(game, ["[bold]Ann", "champion", "level:2", "greedy"]).save(tmp_path / "whole.txt")
+    big2.SeatRecord.from_view(game.view(0), ["[bold]Ann", "", "", ""]).save(tmp_path / "one hand.txt")
+    return tmp_path
+
+
+def review(capsys, *arguments):
+    status = main(["review", *map(str, arguments), "--worlds", "4"])
+    printed = capsys.readouterr()
+    return status, " ".join((printed.err if status else printed.out).split())
+
+
+def test_one_game_is_told_move_by_move_for_the_seat_that_no_agent_played(folder, capsys):
+    status, text = review(capsys, folder / "whole.txt")
+    assert status == 0 and text.count("under standard rules") == 1
+    for part in ("seat 0 ([bold]Ann)", "lead 9D BLUNDER", "wins by force", "no final score"):
+        assert part in text
+
+
+def test_many_games_are_summed_up_in_text_and_in_json(folder, capsys):
+    found = json.loads(review(capsys, folder, "--json", "--player", "[BOLD]ann")[1])
+    one_hand, whole = found["reviews"]
+    assert one_hand["decisions"] == whole["decisions"] and whole["decisions"][-1]["played"] == "9D"
+    (summary,) = found["summaries"]
+    assert (summary["games"], summary["points_lost"]) == (2, pytest.approx(-whole["mistakes"]))
+    assert {"kind": "missing a sure win", "count": 2}.items() <= summary["kinds"][0].items()
+    text = review(capsys, folder)[1]
+    assert f"{summary['points_lost']:.1f} ± 0.0 points a game" in text and "missing a sure win 2" in text
+
+
+@pytest.mark.parametrize(
+    ("arguments", "problem"),
+    [
+        (["one hand.txt", "--seat", "1"], "only the hand of seat 0"),
+        (["whole.txt", "--player", "greedi"], "Did you mean 'greedy'?"),
+        (["whole.txt", "missing.txt"], "missing.txt"),
+        (["whole.txt", "impossible.txt"], "impossible.txt: line "),
+        (["empty"], "holds no records"),
+    ],
+)
+def test_a_bad_request_is_refused_before_any_review(folder, capsys, monkeypatch, arguments, problem):
+    monkeypatch.chdir(folder)
+    (folder / "empty").mkdir()
+    (folder / "impossible.txt").write_text((folder / "one hand.txt").read_text() + "1: 2S\n")
+    status, text = review(capsys, *arguments)
+    assert status == 1 and problem in text
