@@ -1,7 +1,7 @@
 """Any `Rules` in plain words, for `big2 rules` and the help of the GUI."""
 
-from big2.cards import RANKS
-from big2.rules import Rules
+from big2.cards import DECK_SIZE, HAND_SIZE, RANKS, SEATS
+from big2.rules.switches import Rules
 
 PRESET_SUMMARIES = {
     "classic": "the research benchmark: the 3D opens alone, and two pair is a play",
@@ -42,7 +42,7 @@ _PENALTIES = {
 def explain(rules: Rules) -> list[tuple[str, str]]:
     """The whole game under `rules`, as headings with a paragraph each."""
     sections = [
-        ("Aim", "Four players are dealt 13 cards each. The first to play all of them wins."),
+        ("Aim", _aim(rules)),
         ("Cards", _cards(rules)),
         ("Opening", _opening(rules)),
         ("Turns", _turns(rules)),
@@ -53,7 +53,18 @@ def explain(rules: Rules) -> list[tuple[str, str]]:
     ]
     if rules.bombs:
         sections.append(("Bombs", _bombs(rules)))
-    return [*sections, ("Scoring", _scoring(rules))]
+    sections.append(("Scoring", _scoring(rules)))
+    if rules.last_card != "free":
+        sections.append(("Last card", _last_card(rules)))
+    return sections
+
+
+def _aim(rules: Rules) -> str:
+    number = {2: "Two", 3: "Three", 4: "Four"}[rules.players]
+    text = f"{number} players are dealt {HAND_SIZE} cards each."
+    if rules.players < SEATS:
+        text += f" The other {DECK_SIZE - HAND_SIZE * rules.players} cards stay face down."
+    return f"{text} The first to play all of their cards wins."
 
 
 def _card_name(rank: str, suit: str) -> str:
@@ -69,10 +80,16 @@ def _cards(rules: Rules) -> str:
 
 
 def _opening(rules: Rules) -> str:
-    holder = f"Whoever holds {_card_name(RANKS[0], rules.suits[0])}"
+    card = (
+        _card_name(RANKS[0], rules.suits[0]) if rules.players == SEATS else "the lowest card that was dealt"
+    )
     if rules.opening == "single":
-        return f"{holder} plays it alone. That is done for them, and the next player moves first."
-    return f"{holder} leads, with any play that contains it."
+        text = f"Whoever holds {card} plays it alone. That is done for them, and the next player moves first."
+    else:
+        text = f"Whoever holds {card} leads, with any play that contains it."
+    if rules.next_lead == "winner":
+        text += " In a match, only the first deal opens so. After it, the last deal's winner leads any play."
+    return text
 
 
 def _turns(rules: Rules) -> str:
@@ -82,9 +99,16 @@ def _turns(rules: Rules) -> str:
         if rules.pass_locks
         else "If you pass, you may still play when your turn comes again."
     )
+    lead = "The player with the lead makes any play, and may not pass."
+    if rules.players == 2:
+        return (
+            f"{lead} The two then take turns to beat the last play with {reply}. "
+            "When one passes, the other leads."
+        )
+    others = "two" if rules.players == 3 else "three"
     return (
-        f"The player with the lead makes any play, and may not pass. The others in turn beat the last play "
-        f"with {reply}, or pass. {passing} When the other three have passed, the last to play leads."
+        f"{lead} The others in turn beat the last play with {reply}, or pass. {passing} "
+        f"When the other {others} have passed, the last to play leads."
     )
 
 
@@ -138,7 +162,33 @@ def _bombs(rules: Rules) -> str:
 
 
 def _scoring(rules: Rules) -> str:
+    text = f"A loser's penalty is a point for every card left in their hand{_PENALTIES[rules.scoring]}."
+    if rules.scoring == "taiwan-online":
+        text += (
+            " It doubles again if that hand holds four of a kind, and again if it holds a straight flush."
+            " All penalties double if the winner goes out with four of a kind or a straight flush, and they"
+            " double if the card that ranks the winner's last play is a 2."
+        )
+    if rules.settlement == "winner":
+        return f"{text} Each loser pays their penalty to the winner."
+    text += " The winner's penalty is 0. Between every two players, the one with the higher penalty pays the"
+    ahead = ", so a loser with few cards can still come out ahead" if rules.players > 2 else ""
+    return f"{text} other the difference{ahead}."
+
+
+def _last_card(rules: Rules) -> str:
+    skipped = " A player who is skipped after a pass does not count as next." * (
+        rules.pass_locks and rules.players > 2
+    )
+    if rules.last_card == "highest":
+        return (
+            "When the next player has one card left, the only single that you may play is your highest card. "
+            f"You may still play several cards, and pass unless you have the lead.{skipped}"
+        )
+    if rules.players == 2:
+        return "Whoever lets the winner out pays for all losers. With only one loser, that changes nothing."
     return (
-        f"Each loser pays a point for every card left in their hand{_PENALTIES[rules.scoring]}. "
-        "The winner gets all that they pay."
+        "Do not let the next player out. If they go out with a single card right after your turn, and you "
+        "could have made a play that this card does not beat, you pay for all: your penalty becomes the sum "
+        f"of all the penalties, and the other losers' become 0.{skipped}"
     )

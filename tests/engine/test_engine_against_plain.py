@@ -1,5 +1,6 @@
 """The engine and the encoders agree with their plain versions, under any switches."""
 
+from dataclasses import replace
 from random import Random
 
 import numpy as np
@@ -14,20 +15,20 @@ from big2.engine.rulebook import rulebook
 from big2.rules import CHOICES, PRESETS
 
 from support import plain_encoders, plain_rules
-from support.tables import positions, random_rules
+from support.tables import play, positions, random_deal, random_rules
 
 MIXED_RULES = [random_rules(Random(seed)) for seed in range(48)]
 
 
 def check_rules(game, plain, random):
     assert (game.seat, game.over, list(game.hands)) == (plain.seat, plain.over, plain.hands)
-    assert game.scores == (plain.scores() if plain.over else (0, 0, 0, 0))
+    assert game.scores == (plain.scores() if plain.over else (0,) * game.rules.players)
     legal = {plain.action_of(move): move for move in plain.legal_moves()}
     assert sorted((move.action, move.cards, move.kind) for move in game.legal_moves()) == sorted(
         (action, move, plain_encoders.kind_of(move, game.rules)) for action, move in legal.items()
     )
     # Listing moves and judging one are separate paths, so offer a real play that is not legal, and any id.
-    plays = [plain.action_of(play) for play in plain.plays_of(plain.seat)]
+    plays = [plain.action_of(cards) for cards in plain.plays_of(plain.seat)]
     for action in {random.choice([*plays, big2.PASS_ACTION]), random.randrange(big2.NUM_ACTIONS)} - set(
         legal
     ):
@@ -44,12 +45,16 @@ def check_observations(game, plain, seat):
         assert view.observe("classic").tolist() == plain_encoders.classic(plain, seat)
 
 
+def random_leader(random, rules):
+    return random.choice([None, None, random.randrange(rules.players)])
+
+
 def compare_games(rules, random, how_many):
     highs, largest = big2.LAYOUTS["full"].high, 0
     for _ in range(how_many):
-        for game, plain in positions(random, rules):
+        for game, plain in positions(random, rules, random_leader(random, rules)):
             check_rules(game, plain, random)
-            seat = random.choice([game.seat, random.randrange(4)])
+            seat = random.choice([game.seat, random.randrange(rules.players)])
             check_observations(game, plain, seat)
             largest = np.maximum(largest, game.observe(seat))
         assert [(seat, move.cards) for seat, move in game.plays] == [turn[:2] for turn in plain.history]
@@ -64,6 +69,42 @@ def test_presets(preset):
 @pytest.mark.parametrize("number", range(len(MIXED_RULES)))
 def test_random_combinations_of_switches(number):
     compare_games(MIXED_RULES[number], Random(number), 1)
+
+
+def test_the_last_card_rules():
+    """They come up once a game at most, so these games check only their ends."""
+    payments, blocks_past_a_locked_seat = set(), 0
+    for seed in range(54):
+        random = Random(seed)
+        last_card = "pays" if seed < 42 else "highest"
+        rules = replace(random_rules(random), last_card=last_card, players=2 + seed % 3)
+        rules = replace(rules, pass_locks=True) if last_card == "highest" else rules
+        for game, plain in positions(random, rules, random_leader(random, rules)):
+            if min(map(len, plain.hands)) <= 1:
+                check_rules(game, plain, random)
+                next_seat = plain.opponents_of(plain.seat)[0]
+                blocks_past_a_locked_seat += last_card == "highest" and next_seat in plain.passed
+        if last_card == "pays":
+            payments.add((rules.players, plain.seat_that_pays() is None))
+    assert len(payments) == 6 and blocks_past_a_locked_seat
+
+
+@pytest.mark.parametrize("straights", CHOICES["straights"])
+def test_the_doublings_of_taiwan_online(straights):
+    """A seat goes out unanswered with a rare play, against a hand that is stacked by rank or by suit."""
+    random, scores = Random(straights), set()
+    rules = replace(random_rules(random), scoring="taiwan-online", straights=straights, players=2)
+    plays = plays_of_every_kind(random, rules)
+    with_a_two = [cards for cards in plays if cards[-1][0] == "2"]
+    for last in [*with_a_two, *random.sample(plays, 8)]:
+        stacked = " ".join(random_deal(random, replace(rules, players=4))).split()
+        rest = [card for card in stacked if card not in last]
+        singles = plain_rules.in_order(rest[13 : 26 - len(last)], rules)
+        game = big2.Game.from_deal([[*singles, *last], rest[:13]], replace(rules, last_card="free"), leader=0)
+        play(game, "".join(f"{card}, pass, " for card in singles) + " ".join(last))
+        assert game.scores[0] == plain_rules.penalty(game.hands[1], last, rules)
+        scores.add(game.scores[0])
+    assert len(scores) >= 3
 
 
 @kernel

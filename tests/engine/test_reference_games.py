@@ -1,9 +1,10 @@
-"""Every turn of games that two other programs recorded."""
+"""Every turn of games that other programs recorded."""
 
 import gzip
 import json
 
 import numpy as np
+import pytest
 
 import big2
 from big2.agents.adapter_2018 import omitted_moves
@@ -74,3 +75,19 @@ def test_house_games(reference):
             turns += 1
         assert list(game.scores) == record["scores"]
     assert turns == 16_806
+
+
+@pytest.mark.parametrize(("rules", "same_scores"), [("taiwan-online", 36), ("taiwan", 33)])
+def test_real_games_from_a_taiwanese_site(reference, rules, same_scores):
+    """Only the site's rules double the penalties when a 2 goes out."""
+    turns = agreed = 0
+    for record in recorded_games(reference / "taiwan_games.jsonl.gz"):
+        game = big2.Game.from_deal(record["deal"], rules)
+        for seat, move in record["turns"]:
+            assert game.seat == seat
+            game.play(move)
+            turns += 1
+        agreed += list(game.scores) == record["scores"]
+        seen = big2.SeatRecord.from_view(game.view(record["bot"]), scores=game.scores)
+        assert len(seen.moves) == len(record["turns"])
+    assert (turns, agreed) == (1_487, same_scores)

@@ -12,13 +12,7 @@ from support.tables import game_with, play, positions
 
 def with_hidden_cards_reshuffled(game, seat, random):
     """The same moves, played from a deal in which the other seats' unplayed cards changed hands."""
-    hidden = [card for other, hand in enumerate(game.hands) if other != seat for card in hand]
-    random.shuffle(hidden)
-    deal = []
-    for other, (dealt, hand) in enumerate(zip(game.deal, game.hands, strict=True)):
-        kept = [card for card in dealt.split() if other == seat or card not in hand]
-        deal.append(kept + [hidden.pop() for _ in range(13 - len(kept))])
-    twin = big2.Game.from_deal(deal, game.rules)
+    twin = big2.Game.from_deal(game.view(seat).sample_games(1, random.randrange(1000))[0].deal, game.rules)
     for _, move in game.plays[len(twin.plays) :]:
         twin.play(move)
     return twin
@@ -39,12 +33,14 @@ def all_that_is_given(view, agents):
     }
 
 
-@pytest.mark.parametrize("preset", PRESETS)
+@pytest.mark.parametrize(
+    "preset", ["classic", "taiwan-online", "hong-kong with players=3", "pusoy-dos with players=2"]
+)
 def test_hidden_cards_change_nothing(preset):
     random, agents = Random(preset), [big2.load_agent(name) for name in ("greedy", "heuristic", "champion")]
     reshuffles = 0
-    for game, _ in positions(random, PRESETS[preset]):
-        for seat in {game.seat, random.randrange(4) if game.plays else game.seat}:
+    for game, _ in positions(random, big2.load_rules(preset)):
+        for seat in {game.seat, random.randrange(game.rules.players)}:
             twin = with_hidden_cards_reshuffled(game, seat, random)
             reshuffles += twin.hands != game.hands
             assert all_that_is_given(twin.view(seat), agents) == all_that_is_given(game.view(seat), agents)

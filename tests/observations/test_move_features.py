@@ -7,6 +7,7 @@ from random import Random
 import numpy as np
 import pytest
 
+from big2 import Game
 from big2.observations import MOVES, move_features
 from big2.observations.plans import _BREAK_EVEN_RISK, SHORTEST, STRONGEST
 from big2.rules import PRESETS, Rules
@@ -16,7 +17,7 @@ from support.plain_rules import WEAKEST_FIRST, beats, height, plays_in
 from support.tables import game_with, play, positions, random_rules
 
 RULES = [*PRESETS.values(), *(random_rules(Random(seed)) for seed in range(8))]
-MOST_UNSEEN = 16  # beyond this, listing every unseen combination is too slow
+MOST_COMBINATIONS = 5_000  # of unseen cards; listing more is too slow
 each_rules = pytest.mark.parametrize("number", range(len(RULES)))
 
 
@@ -72,6 +73,7 @@ def test_what_a_move_is_and_what_it_leaves(number):
     for plain, features in first(25, turns(number)):
         hand, split = plain.hands[plain.seat], cheapest_splits(plain.plays_of(plain.seat), lambda play: 1)
         opponents = [len(plain.hands[seat]) for seat in plain.opponents_of(plain.seat)]
+        opponents += [None] * (3 - len(opponents))
         for move, row in features.items():
             rest = without(move, hand)
             fewest = split(rest)[0]
@@ -131,13 +133,17 @@ def beatable_plays(plain):
 @each_rules
 def test_unbeatable_and_sure_win_hold_against_all_unseen_cards(number):
     def late(plain):
-        return len(plain.unseen_by(plain.seat)) <= MOST_UNSEEN and len(plain.legal_moves()) > 1
+        longest = max(len(plain.hands[seat]) for seat in plain.opponents_of(plain.seat))
+        combinations = math.comb(len(plain.unseen_by(plain.seat)), min(longest, 5))
+        return combinations <= MOST_COMBINATIONS and len(plain.legal_moves()) > 1
 
     for plain, features in first(6, turns(number), late):
         beatable, plays = beatable_plays(plain), plain.plays_of(plain.seat)
         split = cheapest_splits(plays, beatable.__contains__)
         # The features may fear an unseen flush that is really a straight flush, which here beats no flush.
         exact = not (plain.rules.same_kind and any(kind_of(play, plain.rules) == "flush" for play in plays))
+        # The duty to block a last card can forbid the order of plays that would have won.
+        exact &= plain.rules.last_card != "highest" or min(map(len, plain.hands)) > 1
         for move, row in features.items():
             rest = without(move, plain.hands[plain.seat])
             unbeatable = bool(move) and move not in beatable
@@ -146,6 +152,22 @@ def test_unbeatable_and_sure_win_hold_against_all_unseen_cards(number):
             truths += [split(rest)[0] < number for number in (1, 2, 3)]
             assert claims == truths if exact else np.less_equal(claims, truths).all()
             assert (row["move"]["risk"] == 0) == (row["move"]["unbeatable"] or not move)
+
+
+@each_rules
+def test_a_seat_that_keeps_to_sure_wins_does_win(number):
+    random = Random(number)
+    for seed in range(8):
+        game, sure = Game(seed, RULES[number]), None
+        while not game.over:
+            view = game.view()
+            moves, wins = view.legal_moves(), MOVES.named(view.move_features())["move"]["sure_win"]
+            if sure in (None, game.seat) and wins.any():
+                sure, moves = game.seat, [move for move, win in zip(moves, wins, strict=True) if win]
+            else:
+                assert sure is None or list(map(str, moves)) == ["pass"]
+            game.play(random.choice(moves))
+        assert game.seat == sure
 
 
 @each_rules

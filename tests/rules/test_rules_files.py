@@ -25,12 +25,19 @@ def path(tmp_path):
 
 
 def test_the_presets():
-    assert {name: dataclasses.astuple(rules) for name, rules in PRESETS.items()} == {
+    first = {name: dataclasses.astuple(PRESETS[name]) for name in list(PRESETS)[:4]}
+    assert {switches[10:] for switches in first.values()} == {(4, "free", "winner", "lowest")}
+    assert {name: switches[:10] for name, switches in first.items()} == {
         "classic": ("DCHS", "single", True, True, "top-card", "two-high", False, False, False, "cards"),
         "standard": ("DCHS", "any", True, False, "suit", "ace-low", False, False, False, "tiered"),
         "taiwan": ("CDHS", "any", False, False, "none", "taiwan", True, True, True, "taiwan"),
         "pusoy-dos": ("CSHD", "any", True, False, "suit", "ace-low", False, False, False, "cards"),
     }
+    assert PRESETS["taiwan-online"] == load_rules("taiwan with scoring=taiwan-online, last_card=highest")
+    assert PRESETS["hong-kong"] == load_rules(
+        "standard with flushes=top-card, straights=hong-kong, scoring=hong-kong, settlement=pairwise, "
+        "last_card=pays, next_lead=winner"
+    )
     assert load_rules("Pusoy Dos") == load_rules("pusoy_dos") == PRESETS["pusoy-dos"]
 
 
@@ -72,7 +79,10 @@ def test_a_file_reads_the_same_however_it_was_typed(path, text):
         (b"suits = DCHH", "suits must be the letters DCHS"),
         (b"same_kind = true\nsame-kind = false", "same_kind is set twice"),
         (b"bombs = true\nBombs = false\n", "line 2"),
-        (b"version = 2", "reads rules of version 1, not 2"),
+        (b"version = 2\njokers = true", "is of version 2, which needs a newer big2"),
+        (b"players = 5", "players must be 2, 3 or 4, not 5"),
+        (b"players = true", "players must be 2, 3 or 4"),
+        (b"last_card = high", "Did you mean 'highest'?"),
         (b"bombs: true", "is not valid TOML"),
         (b"bombs = " + b"[" * 5000, "is not valid TOML"),
         (b"# nothing yet", "sets nothing"),
@@ -106,7 +116,7 @@ def test_any_rules_can_be_written_and_read_back(path):
     for seed in range(30):
         rules = random_rules(Random(seed))
         path.write_text(tomli_w.dumps(to_table(rules)), encoding="utf-8")
-        assert load_rules(path) == rules
+        assert load_rules(path) == load_rules(str(rules)) == rules
 
 
 @pytest.mark.parametrize("base", PRESETS)
@@ -120,8 +130,8 @@ def test_every_value_of_every_switch_is_explained_differently(base):
 def test_the_command_lists_the_presets(capsys):
     assert main(["rules"]) == 0
     rows = [line.split() for line in capsys.readouterr().out.splitlines()]
-    assert [row[0] for row in rows[:4]] == list(PRESETS)
-    assert ["bombs", "false", "false", "true", "false"] in rows
+    assert [row[0] for row in rows[: len(PRESETS)]] == list(PRESETS)
+    assert ["bombs", "false", "false", "true", "false", "false", "true"] in rows
 
 
 def test_the_command_explains_a_file(path, capsys):
@@ -130,3 +140,10 @@ def test_the_command_explains_a_file(path, capsys):
     text = " ".join(capsys.readouterr().out.split())
     assert text.startswith("Big 2 rules: taiwan with triples=true")
     assert "Whoever holds the 3 of clubs leads" in text and "a pair or three of a kind" in text
+
+
+@pytest.mark.parametrize("players", [2, 3])
+def test_a_small_table_is_not_worded_as_a_full_one(players):
+    text = " ".join(paragraph for _, paragraph in explain(load_rules(f"hong-kong with players={players}")))
+    assert "Four players" not in text and "other three" not in text and "lowest card that was dealt" in text
+    assert f"The other {52 - 13 * players} cards" in text

@@ -81,13 +81,19 @@ def compact(game, seat):
             "cards_left": at_least(len(hand), 13),
         },
         "unseen": {"cards": marks(unseen, cards), "ranks": rank_counts(unseen)},
-        "opponents": [_opponent(game, other) for other in game.opponents_of(seat)],
+        "opponents": _with_absent([_opponent(game, other) for other in game.opponents_of(seat)], 3),
         "table": {
             "lead": not game.top,
             "kind": marks([kind_of(game.top, game.rules)], WEAKEST_FIRST),
             "rank": at_least(called_rank(game.top) + 1 if game.top else 0, 13),
         },
     }
+
+
+def _with_absent(members, size):
+    """A seat that is not at the table is all zero, and comes last."""
+    absent = {name: [0] * len(flatten(value)) for name, value in members[0].items()}
+    return members + [absent] * (size - len(members))
 
 
 def _opponent(game, seat):
@@ -117,13 +123,14 @@ def full(game, seat):
         {"rank": one_hot(rank(card), 13), "suit": marks(card[-1], game.rules.suits)}
         for card in game.hands[seat]
     ]
+    seats = [
+        {"played": marks(game.cards_played_by(one), cards), "to_move": one == game.seat and not game.over}
+        for one in [seat, *game.opponents_of(seat)]
+    ]
     return {
         "slots": slots + [{"rank": [0] * 13, "suit": [0] * 4}] * (13 - len(slots)),
         **compact(game, seat),
-        "seats": [
-            {"played": marks(game.cards_played_by(one), cards), "to_move": one == game.seat and not game.over}
-            for one in [seat, *game.opponents_of(seat)]
-        ],
+        "seats": _with_absent(seats, 4),
         "trick": {"cards": marks(game.top, cards), "passed": seat in game.passed},
     }
 

@@ -105,47 +105,75 @@ def plays_in(cards, rules, most_cards=5):
     return [play for size in sizes for play in combinations(cards, size) if classify(play, rules)]
 
 
-def penalty(hand, rules):
-    points = len(hand)
+def ranking_name(play, rules):
+    """The rank, as text, of the card that ranks a play."""
+    kind, value = classify(play, rules)
+    if kind in ("straight", "straight flush"):
+        return RUNS[rules.straights][value[0]][-1]
+    return play[2 if kind in ("full house", "four with a kicker") else -1][:-1]
+
+
+def penalty(hand, last_play, rules):
+    left, of_name = len(hand), Counter(card[:-1] for card in hand)
+    if rules.scoring == "cards":
+        return left
     if rules.scoring == "tiered":
-        points *= 3 if len(hand) == 13 else 2 if len(hand) >= 10 else 1
-    if rules.scoring == "taiwan":
-        points *= 2 if len(hand) >= 10 else 1
-        points *= 2 ** Counter(card[:-1] for card in hand)["2"]
-    return points
+        return left * {10: 2, 11: 2, 12: 2, 13: 3}.get(left, 1)
+    if rules.scoring == "hong-kong":
+        return left * {8: 2, 9: 2, 10: 3, 11: 3, 12: 3, 13: 4}.get(left, 1)
+    doublings = [left >= 10, of_name["2"]]
+    if rules.scoring == "taiwan-online":
+        doublings += [
+            4 in of_name.values(),
+            any(classify(play, rules)[0] == "straight flush" for play in plays_in(hand, rules)),
+            classify(last_play, rules)[0] in BOMBS,
+            ranking_name(last_play, rules) == "2",
+        ]
+    return left * 2 ** sum(doublings)
 
 
 class PlainGame:
     """A move is a tuple of cards in order; a pass is the empty one."""
 
-    def __init__(self, deal, rules):
-        self.rules = rules
+    def __init__(self, deal, rules, leader=None):
+        self.rules, self.seats = rules, range(rules.players)
         self.hands = [in_order(hand.split(), rules) for hand in deal]
         self._dealt_plays = [plays_in(hand, rules) for hand in self.hands]
         self.history = []  # the seat, its move, and the play that it faced
+        self._offered = []  # the legal moves at each of those turns
         self.top, self.top_seat, self.passed, self.over = (), None, set(), False
-        self.lowest_card = deck(rules)[0]
-        self.seat = next(seat for seat, hand in enumerate(self.hands) if self.lowest_card in hand)
-        if rules.opening == "single":
-            self.play((self.lowest_card,))
+        self.seat, self.opening_card = leader, None
+        if leader is None:
+            self.opening_card = in_order([hand[0] for hand in self.hands], rules)[0]
+            self.seat = next(seat for seat in self.seats if self.opening_card in self.hands[seat])
+            if rules.opening == "single":
+                self.play((self.opening_card,))
 
     def plays_of(self, seat):
-        return [play for play in self._dealt_plays[seat] if set(play) <= set(self.hands[seat])]
+        hand = set(self.hands[seat])
+        return [play for play in self._dealt_plays[seat] if hand.issuperset(play)]
 
     def legal_moves(self):
-        plays = self.plays_of(self.seat)
         if self.over:
             return []
-        if not self.history:
-            return [play for play in plays if self.lowest_card in play]
+        plays = self.plays_of(self.seat)
+        if self.opening_card and not self.history:
+            plays = [play for play in plays if self.opening_card in play]
+        if self.rules.last_card == "highest" and len(self.hands[self._seat_after_a_play()]) == 1:
+            plays = [play for play in plays if len(play) > 1 or play[0] == self.hands[self.seat][-1]]
         if not self.top:
             return plays
         return [*(play for play in plays if beats(play, self.top, self.rules)), ()]
+
+    def _seat_after_a_play(self):
+        locked_out = self.passed if self.rules.pass_locks else set()
+        return next(seat for seat in self.opponents_of(self.seat) if seat not in locked_out)
 
     def action_of(self, move):
         return _ACTION_IDS[tuple(self.hands[self.seat].index(card) for card in move)]
 
     def play(self, move):
+        self._offered.append(self.legal_moves() if self.rules.last_card == "pays" else None)
         self.history.append((self.seat, move, self.top))
         if move:
             self.hands[self.seat] = tuple(card for card in self.hands[self.seat] if card not in move)
@@ -156,13 +184,13 @@ class PlainGame:
             self.passed.add(self.seat)
         if not self.hands[self.seat]:
             self.over = True
-        elif self.passed | {self.top_seat} == {0, 1, 2, 3}:
+        elif self.passed | {self.top_seat} == set(self.seats):
             self.seat, self.top, self.top_seat, self.passed = self.top_seat, (), None, set()
         else:
             self.seat = next(seat for seat in self.opponents_of(self.seat) if seat not in self.passed)
 
     def opponents_of(self, seat):
-        return [(seat + step) % 4 for step in (1, 2, 3)]
+        return [(seat + step) % len(self.seats) for step in self.seats[1:]]
 
     def plays_by(self, seat):
         return [move for mover, move, _ in self.history if mover == seat and move]
@@ -171,8 +199,21 @@ class PlainGame:
         return [card for play in self.plays_by(seat) for card in play]
 
     def unseen_by(self, seat):
-        return in_order([card for other in self.opponents_of(seat) for card in self.hands[other]], self.rules)
+        """The opponents' cards, and those that were not dealt."""
+        seen = {*self.hands[seat], *(card for _, move, _ in self.history for card in move)}
+        return tuple(card for card in deck(self.rules) if card not in seen)
+
+    def seat_that_pays(self):
+        """The seat that let the winner out under `last_card = pays`, or None."""
+        if self.rules.last_card != "pays" or len(self.top) != 1:
+            return None
+        blocks = [play for play in self._offered[-2] if play and not beats(self.top, play, self.rules)]
+        return self.history[-2][0] if blocks else None
 
     def scores(self):
-        penalties = [penalty(hand, self.rules) for hand in self.hands]
-        return tuple(-points or sum(penalties) for points in penalties)
+        penalties = [penalty(hand, self.top, self.rules) for hand in self.hands]
+        if self.seat_that_pays() is not None:
+            penalties = [sum(penalties) if seat == self.seat_that_pays() else 0 for seat in self.seats]
+        if self.rules.settlement == "pairwise":
+            return tuple(sum(other - own for other in penalties) for own in penalties)
+        return tuple(-penalties[seat] if self.hands[seat] else sum(penalties) for seat in self.seats)

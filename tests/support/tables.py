@@ -27,10 +27,10 @@ def random_deal(random, rules):
     return [" ".join(cards[first : first + 13]) for first in range(0, 13 * rules.players, 13)]
 
 
-def positions(random, rules):
+def positions(random, rules, leader=None):
     """The engine's game and the plain one at each point of one game of random moves, and at its end."""
     deal = random_deal(random, rules)
-    game, plain = big2.Game.from_deal(deal, rules), PlainGame(deal, rules)
+    game, plain = big2.Game.from_deal(deal, rules, leader=leader), PlainGame(deal, rules, leader)
     yield game, plain
     while not plain.over:
         # A size first, or the many five-card plays of a stacked hand would crowd out the rest.
