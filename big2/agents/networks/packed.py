@@ -1,6 +1,7 @@
 """Our network's forward pass for play on a CPU: packed weights, fused activations, and chunks of moves.
 
 It calls oneDNN as torch's own compiler does. torch's plain `linear` packs its weights anew at every call.
+In float32, compiled.py is faster still for the networks that it can run.
 """
 
 from collections.abc import Callable
@@ -9,6 +10,7 @@ from typing import Any
 import torch
 from torch import Tensor, nn
 
+from big2.agents.networks.compiled import CompiledNetwork, can_compile
 from big2.agents.networks.hardware import has_bfloat16
 from big2.agents.networks.inputs import Inputs
 from big2.agents.networks.network import Network, pad_cells
@@ -18,15 +20,17 @@ _FUSED = {"relu": "relu", "tanh": "tanh", "silu": "swish", "gelu": "gelu", "hard
 
 
 def fastest_forward(network: nn.Module, precision: torch.dtype) -> Callable[[Inputs], Any]:
-    """`network` as it is now, for inference. What cannot be packed runs as it is."""
+    """`network` as it is now, for inference. What can be neither compiled nor packed runs as it is."""
+    if type(network) is not Network or network.head.weight.device.type != "cpu":
+        return network
+    if precision == torch.float32 and can_compile(network):
+        return CompiledNetwork(network)
     packable = (
-        type(network) is Network
-        and network.head.weight.device.type == "cpu"
-        and torch.backends.cpu.get_cpu_capability() in ("AVX2", "AVX512")
+        torch.backends.cpu.get_cpu_capability() in ("AVX2", "AVX512")
         and torch.backends.mkldnn.is_available()  # type: ignore[no-untyped-call]
         and (precision == torch.float32 or has_bfloat16(network.head.weight.device))
     )
-    return _PackedNetwork(network, precision) if packable else network  # type: ignore[arg-type]
+    return _PackedNetwork(network, precision) if packable else network
 
 
 class _PackedLayer:
