@@ -1,14 +1,11 @@
 """Steps per second of `VectorEnv` and of OpenSpiel's `dou_dizhu`, in random play on one core.
 
-Needs the `benchmarks` extra. With --release-1, it also times that release's `VectorEnv`.
+Needs the `benchmarks` extra.
 """
 
 import argparse
-import json
 import random
 import statistics
-import subprocess
-import sys
 import time
 from collections.abc import Callable
 from functools import partial
@@ -34,24 +31,13 @@ def big2_speed(rules: str, observation: str, num_games: int, seconds: float) -> 
     return steps / elapsed
 
 
-def serve() -> None:
-    """Answer each line of arguments for `big2_speed` with a line that holds the speed."""
-    for line in sys.stdin:
-        print(big2_speed(*json.loads(line)), flush=True)
-
-
-def served_speed(server: subprocess.Popen[str], *arguments: object) -> float:
-    print(json.dumps(arguments), file=server.stdin, flush=True)
-    return float(server.stdout.readline())
-
-
 def dou_dizhu_speed(in_place: bool, seconds: float) -> float:
     """The time that dealing takes is not counted.
 
     The legal actions are marked in one NumPy array that is used again, since OpenSpiel's own
     `legal_actions_mask()`, a Python list of 26,057 numbers, is far slower.
     """
-    import pyspiel  # here, since release 1's Python runs this file too, and need not have it
+    import pyspiel  # here, since against_release_1.py imports this file, and does not need it
     from open_spiel.python.observation import make_observation
 
     game = pyspiel.load_game("dou_dizhu")
@@ -91,11 +77,7 @@ def main() -> None:
     parser.add_argument("--seconds", type=float, default=1.0, help="of each round (default: %(default)s)")
     parser.add_argument("--rounds", type=int, default=7, help="default: %(default)s")
     parser.add_argument("--games", type=int, default=1024, help="stepped at once (default: %(default)s)")
-    parser.add_argument("--release-1", metavar="PYTHON", help="a Python that has release 1 of big2 installed")
-    parser.add_argument("--serve", action="store_true", help=argparse.SUPPRESS)
     options = parser.parse_args()
-    if options.serve:
-        return serve()
     libraries = {
         "dou_dizhu, observation_tensor()": partial(dou_dizhu_speed, False),
         "dou_dizhu, observation written in place": partial(dou_dizhu_speed, True),
@@ -104,18 +86,6 @@ def main() -> None:
     compare("Against OpenSpiel", libraries, options.seconds, options.rounds)
     presets = {name: partial(big2_speed, name, "full", options.games) for name in PRESETS}
     compare("The presets, with the full observation", presets, options.seconds, options.rounds)
-    if options.release_1:
-        command, pipe = [options.release_1, "-I", __file__, "--serve"], subprocess.PIPE  # -I: no PYTHONPATH
-        with subprocess.Popen(command, stdin=pipe, stdout=pipe, text=True) as server:
-            for observation in "classic", "full":
-                case = ("classic", observation, options.games)
-                releases = {
-                    "release 1": partial(served_speed, server, *case),
-                    "now": partial(big2_speed, *case),
-                }
-                compare(
-                    f"Classic rules, {observation} observation", releases, options.seconds, options.rounds
-                )
 
 
 if __name__ == "__main__":

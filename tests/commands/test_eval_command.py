@@ -112,6 +112,14 @@ def test_two_agents_at_one_mixed_table_get_a_paired_difference(run):
     assert f"heuristic {gap}" in " ".join(run(*words).split())
 
 
+def test_saved_games_name_each_seat_at_a_table_of_three(run, tmp_path):
+    (tmp_path / "three.toml").write_text("players = 3")
+    flags = "--rules", tmp_path / "three.toml", "--deals", 2, "--save-games", tmp_path
+    run("heuristic", "--opponents", "greedy", "random", *flags)
+    assert len(list(tmp_path.glob("deal-*"))) == 6
+    assert big2.Record.load(tmp_path / "deal-2-seat-1.txt").players == ("random", "heuristic", "greedy")
+
+
 @pytest.mark.parametrize(("agent", "files"), [("greedy", 3), ("random", 12)])
 def test_self_play_saves_each_different_game_once(run, tmp_path, agent, files):
     run(agent, "--against", agent, "--deals", 3, "--save-games", tmp_path)
