@@ -1,8 +1,9 @@
-"""How fast the table draws, what it costs when idle, and whether the window answers while agents load.
+"""How fast the table draws while search runs, how soon it opens, what it costs idle, and a long My games.
 
     python benchmarks/gui_speed.py
 
-The window figures need a display (`xvfb-run` will do); without one they use SDL's dummy driver, and say so.
+It needs a display of at least 1920×1080, such as `xvfb-run -s "-screen 0 1920x1080x24"`. Without one it
+uses SDL's dummy driver, and says so. Your own settings and games are not touched.
 """
 
 import argparse
@@ -14,96 +15,150 @@ import tempfile
 import time
 from pathlib import Path
 
-SIZES = ((1280, 720), (1920, 1080), (3840, 2160))
+FULL_HD = (1920, 1080)
 
 
-def time_frames(size, folder, moves):
-    """Seconds for each frame of a watched game, with the inspector open and the cards in flight."""
-    import pygame
-    from big2.gui.modes.watching import Watching
-    from big2.gui.processes.process import AgentProcess
-    from big2.gui.screen import Screen
+def report(what, seconds):
+    times = [1000 * one for one in seconds]
+    print(
+        f"{what}: median {statistics.median(times):.1f} ms, "
+        f"99th percentile {statistics.quantiles(times, n=100, method='inclusive')[-1]:.1f} ms, "
+        f"longest {max(times):.1f} ms, of {len(times)} frames",
+        flush=True,
+    )
 
-    from big2.rules import Rules
 
-    process = AgentProcess()
+def run_command(arguments, script):
+    """Run `big2 ARGUMENTS`, with `script(window, screen)` in place of the user."""
+    from big2.gui import app, window
+
+    from big2.__main__ import main
+
     try:
-        session = Watching(process, ("champion",) * 4, Rules(), 1, folder)
-        session.inspector.open, session.speed = True, 2
-        screen, seconds = Screen(session, pygame.Surface(size, depth=32)), []
-        for frame in itertools.count():
-            began = time.perf_counter()
-            if screen.frame(frame / 60):
-                seconds.append(time.perf_counter() - began)
-            time.sleep(0.002)  # the agents answer between frames, as they do in a window
-            if session.index >= moves or session.ended:
-                return seconds
-    finally:
-        process.close()
+        window.open_window("").destroy()
+    except window.NoDisplayError:
+        os.environ["SDL_VIDEODRIVER"] = "dummy"
+    app.open_window, app._run_screen = lambda title: window.open_window(title, FULL_HD), script
+    main(arguments.split())
 
 
-def time_window(launched, folder, idle_seconds):
-    """Runs `big2 play` in this fresh process, and notes each time that the window looks for events."""
+def frames_until(window, screen, done, clock):
+    """The seconds of each frame that was drawn, from reading the events to showing the picture."""
+    import pygame
+
+    seconds, pace = [], pygame.Clock()
+    screen.resize(window.get_surface())
+    while not done():
+        began = clock()
+        for event in pygame.event.get():
+            screen.handle(event)
+        if screen.frame(time.monotonic()):
+            window.flip()
+            seconds.append(clock() - began)
+        pace.tick(60)
+    return seconds
+
+
+def time_search(options):
+    def script(window, screen):
+        import pygame
+
+        session, table = screen.session, screen.session.mode
+        print(f"video driver {pygame.display.get_driver()}, window {window.size[0]}×{window.size[1]}")
+        table.speed = 8  # so that the next search starts as soon as a card has been played
+
+        def watch(what):
+            end = time.monotonic() + options.seconds
+            report(what, frames_until(window, screen, lambda: time.monotonic() > end, options.clock))
+
+        watch("four searching agents")
+        table.inspector.toggle()
+        watch("the same, with the inspector open")
+        frames_until(window, screen, lambda: table.latest.over, options.clock)
+        table.review()
+        steps = itertools.count()
+
+        def reviewed():
+            session.mode.go_to(next(steps) // 20 % len(table.positions))
+            return session.mode.job.done or session.mode.job.error
+
+        report(
+            "stepping through a review while the coach works",
+            frames_until(window, screen, reviewed, options.clock),
+        )
+
+    run_command("watch search:champion --seed 1", script)
+
+
+def time_start_and_idle(options):
     import psutil
-    from big2.gui import app
-    from big2.gui.commands import play
-    from big2.gui.window import NoDisplayError
-
-    pygame = app.pygame
-    get_events, run_screen = pygame.event.get, app._run_screen
-    polls, ready, idle = [], [], []
 
     def cpu_seconds():
         processes = [psutil.Process(), *psutil.Process().children()]
         return sum(sum(process.cpu_times()[:2]) for process in processes)
 
-    def note_poll():
-        polls.append(now := time.time())
-        if ready and not idle and now > ready[0] + 4:  # by then it is the person's turn
-            idle.extend((now, cpu_seconds()))
-        if idle and now > idle[0] + idle_seconds:
-            idle.append((cpu_seconds() - idle[1]) / (now - idle[0]))
-            return [pygame.Event(pygame.QUIT)]
-        return get_events()
+    def script(window, screen):
+        print(f"start screen ready after {time.time() - options.launched:.1f} s")
+        screen.session.mode.press("p")
+        screen.session.mode.press("return")
+        frames_until(window, screen, lambda: getattr(screen.session.mode, "on_turn", False), options.clock)
+        screen.session.coach.process.submit(time.time).result()  # the coach has finished loading
+        began, used = time.monotonic(), cpu_seconds()
+        frames_until(window, screen, lambda: time.monotonic() > began + 5, options.clock)
+        print(f"idle at the table: {(cpu_seconds() - used) / 5:.1%} of a core, all processes together")
 
-    def note_ready(*arguments):
-        ready.append(time.time())
-        print(f"video driver: {pygame.display.get_driver()}")
-        run_screen(*arguments)
+    run_command("play", script)
 
-    pygame.event.get, app._run_screen = note_poll, note_ready
-    arguments = ["--inspector", "--seed", "1", "--save-games", str(folder)]
-    try:
-        play(arguments)
-    except NoDisplayError:
-        os.environ["SDL_VIDEODRIVER"] = "dummy"
-        play(arguments)
-    longest = max(later - earlier for earlier, later in itertools.pairwise(polls))
-    print(f"window open after {polls[0] - launched:.2f} s; cards dealt after {ready[0] - launched:.1f} s")
-    print(f"longest wait for the window to answer: {longest * 1000:.0f} ms")
-    print(f"idle, inspector open: {idle[2]:.1%} of a core, with the agents' process", flush=True)
+
+def time_my_games(options):
+    def script(window, screen):
+        from big2.gui.model.library import Entry
+
+        from big2 import Record, play_games
+
+        session, record = screen.session, Record.from_game(play_games("greedy", games=1, seed=1)[0])
+        session.home.games.mkdir(exist_ok=True)
+        text = str(record)
+        for number in range(options.games):
+            entry = Entry(file=f"{number}.txt", when=f"2026-01-01-{number:06}")
+            session.library.path_of(entry).write_text(text)
+            entry.describe(record, 0)
+            session.library.note(entry)
+            entry.lost = number % 7
+            session.library.note(entry)  # as the coach does for every game
+        screen.resize(window.get_surface())
+        began = options.clock()
+        session.mode.press("g")
+        screen.draw()
+        print(f"My games opens {len(session.mode.entries):,} games in {options.clock() - began:.2f} s")
+        pages = itertools.count()
+
+        def paged():
+            session.mode.press("page down")
+            screen.resize(window.get_surface())
+            return next(pages) == 200
+
+        report("paging through them", frames_until(window, screen, paged, options.clock))
+
+    run_command("play", script)
 
 
 def main():
     parser = argparse.ArgumentParser(description=__doc__.splitlines()[0])
-    parser.add_argument("--moves", type=int, default=24, help="moves to watch at each size")
-    parser.add_argument("--idle-seconds", type=float, default=5)
+    parser.add_argument("--seconds", type=float, default=15, help="to watch, with and without the inspector")
+    parser.add_argument("--games", type=int, default=10_000, help="in My games")
+    parser.add_argument("--cpu-time", action="store_true", help="time frames by CPU time, on a busy machine")
     options = parser.parse_args()
-    os.environ["PYGAME_HIDE_SUPPORT_PROMPT"] = "1"
-    with tempfile.TemporaryDirectory() as folder:
-        for width, height in SIZES:
-            frames = [1000 * one for one in time_frames((width, height), Path(folder), options.moves)]
-            print(
-                f"frame at {width}×{height}, inspector open: median {statistics.median(frames):.1f} ms, "
-                f"95th percentile {statistics.quantiles(frames, n=20)[-1]:.1f} ms, of {len(frames)} frames",
-                flush=True,
-            )
-        window = multiprocessing.get_context("spawn").Process(
-            target=time_window, args=(time.time(), folder, options.idle_seconds)
-        )
-        window.start()
-        window.join()
-    return window.exitcode
+    options.clock = time.thread_time if options.cpu_time else time.perf_counter
+    for part in (time_search, time_start_and_idle, time_my_games):
+        with tempfile.TemporaryDirectory() as folder:
+            os.environ["BIG2_HOME"], options.launched = str(Path(folder)), time.time()
+            window = multiprocessing.get_context("spawn").Process(target=part, args=(options,))
+            window.start()
+            window.join()
+        if window.exitcode:
+            return window.exitcode
+    return 0
 
 
 if __name__ == "__main__":

@@ -1,17 +1,16 @@
-"""The window's life: it opens at once, shows a title while the agents load, then runs the session."""
+"""The window's life: it opens at once, shows a title while the game loads, then runs the session."""
 
-import math
 import time
 from collections.abc import Callable
 from concurrent.futures import Future, ThreadPoolExecutor
+from pathlib import Path
 from typing import TYPE_CHECKING
 
 import pygame
-from big2.gui.drawing import shapes, theme
+from big2.gui.drawing import theme
 from big2.gui.drawing.canvas import Canvas
-from big2.gui.drawing.cards import draw_card
-from big2.gui.drawing.motion import Pose
-from big2.gui.processes.process import AgentProcess, result_of
+from big2.gui.drawing.emblem import draw_emblem
+from big2.gui.processes.process import AgentProcess
 from big2.gui.window import open_window
 
 if TYPE_CHECKING:  # the engine takes a while to import, so the window does not wait for it
@@ -23,31 +22,41 @@ _TITLE_FRAMES_PER_SECOND = 20  # leaves the cores to the loading
 _PATIENCE = 6  # seconds
 
 
-def run(start: Callable[[AgentProcess], "Session"], inspector: bool) -> None:
-    """`start` makes the session, in a thread, and may take its time. What it raises is raised here."""
-    window, process = open_window("Big 2"), AgentProcess()
+def run(begin: Callable[["Session"], object], games_folder: Path | None = None) -> None:
+    """`begin` may open a mode over the start screen. It runs in a thread; its errors are raised here."""
+    window, players, coach = open_window("Big 2"), AgentProcess(), AgentProcess()
     pygame.key.set_repeat(350, 70)
     # The first frame paints its pictures, which takes far longer beside a thread that is importing.
     _draw_title(Canvas(window.get_surface()), 0)
     window.flip()
     with ThreadPoolExecutor(1) as thread:
         try:
-            starting = thread.submit(_start, start, process, inspector)
+            starting = thread.submit(_start, begin, games_folder, players, coach)
             if _show_title(window, starting):
                 _run_screen(window, starting.result())
         finally:
             window.destroy()
-            process.close()
+            players.close()
+            coach.close()
 
 
-def _start(start: Callable[[AgentProcess], "Session"], process: AgentProcess, inspector: bool) -> "Screen":
+def _start(
+    begin: Callable[["Session"], object],
+    games_folder: Path | None,
+    players: AgentProcess,
+    coach: AgentProcess,
+) -> "Screen":
+    from big2.gui.model.home import Home, default_folder
+    from big2.gui.modes.session import Session
+    from big2.gui.modes.start import Start
     from big2.gui.processes.thinking import warm_up
     from big2.gui.screen import Screen
 
-    result_of(process.submit(warm_up))  # if the kernels need compiling, that happens in the other process
+    players.submit(warm_up).result()  # if the kernels need compiling, that happens in the other process
     warm_up()
-    session = start(process)
-    session.inspector.open = inspector
+    session = Session(Home(default_folder()), players, coach, games_folder)
+    session.open(Start(session))
+    begin(session)
     return Screen(session, pygame.Surface((1, 1)))
 
 
@@ -69,35 +78,26 @@ def _show_title(window: pygame.Window, starting: Future["Screen"]) -> bool:
 
 def _draw_title(canvas: Canvas, seconds: float) -> None:
     x, y = canvas.area.center
-    canvas.surface.blit(shapes.felt(canvas.surface.size))
-    for place, card in enumerate(("2D", "2C", "2H", "2S")):
-        bob = 8 * math.sin(3 * seconds - place)
-        draw_card(canvas, card, Pose(x + (place - 1.5) * 84, y - 80 + bob, 116), 116)
-    canvas.text("Big 2", (x, y + 70), 56, theme.GOLD, "center", "serif")
-    canvas.text("Seating the agents…", (x, y + 130), 16, theme.ON_FELT, "center")
+    canvas.felt(canvas.area)
+    draw_emblem(canvas, (x, y - 20), seconds)
+    canvas.text("Setting the table…", (x, y + 140), 16, theme.ON_FELT, "center")
     if seconds > _PATIENCE:
-        canvas.text(
-            "The first start also compiles the game; later ones are quicker.",
-            (x, y + 158),
-            13,
-            theme.ON_FELT,
-            "center",
-        )
+        note = "The first start also compiles the game; later ones are quicker."
+        canvas.text(note, (x, y + 168), 13, theme.ON_FELT, "center")
 
 
 def _run_screen(window: pygame.Window, screen: "Screen") -> None:
-    clock = pygame.Clock()
-    screen.resize(window.get_surface())
+    clock, resized = pygame.Clock(), True
     try:
         while not any(map(_closes, events := pygame.event.get())):
             # Resizing frees the old surface, so the new one is fetched before anything can draw.
             surface = window.get_surface()
-            if any(event.type in (pygame.WINDOWSIZECHANGED, pygame.WINDOWEXPOSED) for event in events):
-                screen.resize(surface)
-            density = surface.width / window.size[0]  # a Mac counts the mouse in points, not pixels
+            if resized or any(
+                event.type in (pygame.WINDOWSIZECHANGED, pygame.WINDOWEXPOSED) for event in events
+            ):
+                screen.resize(surface, surface.width / window.size[0])
+                resized = False
             for event in events:
-                if event.type in (pygame.MOUSEMOTION, pygame.MOUSEBUTTONDOWN):
-                    event.pos = (event.pos[0] * density, event.pos[1] * density)
                 screen.handle(event)
             if screen.frame(time.monotonic()):
                 window.flip()

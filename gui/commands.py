@@ -1,53 +1,61 @@
 """`big2 play`, `big2 watch` and `big2 replay`. Nothing slow is imported before the window is open."""
 
 import argparse
+import dataclasses
 from collections.abc import Callable, Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-import platformdirs
 from big2.gui.model.words import PERSON
 
+from big2.agents.names import file_of
 from big2.cards import SEATS
 from big2.commands.parser import AGENT_HELP, RULES_HELP, Parser
 from big2.files import user_path
-from big2.rules import Rules, load_rules
+from big2.rules import CHOICES, Rules, load_rules
 
 if TYPE_CHECKING:
     from big2.gui.modes.session import Session
-    from big2.gui.processes.process import AgentProcess
+
+_NAMES_A_GAME = ("against", "seat", "rules", "players", "seed", "deals", "until")
+_IN_WORDS = {2: "two", 3: "three", 4: "four"}
 
 
 def play(arguments: Sequence[str]) -> None:
-    parser = Parser("play", "Play Big 2 against three agents. F1 in the window lists the rules and the keys.")
+    parser = Parser(
+        "play",
+        "Play Big 2 against agents. This opens the start screen, unless an option says which game to deal. "
+        "F1 in the window explains the rules and the keys.",
+    )
     parser.add_argument(
         "--against",
         nargs="+",
-        default=["champion"],
         type=_agent_name,
         metavar="AGENT",
-        help=f"one for all three seats, or three in the order of play (default: champion): {AGENT_HELP}",
+        help=f"one for all other seats, or one for each in turn (default: champion): {AGENT_HELP}",
     )
-    parser.add_argument("--seat", type=int, choices=range(SEATS), default=0, help="your seat (default: 0)")
+    parser.add_argument("--seat", type=int, choices=range(SEATS), help="your seat (default: 0)")
     options = _parse_live(parser, arguments)
-    if len(options.against) not in (1, SEATS - 1):
-        parser.error(f"--against takes one agent or three, not {len(options.against)}")
-    opponents = (options.against * (SEATS - 1))[: SEATS - 1]
+    if all(getattr(options, name) is None for name in _NAMES_A_GAME):
+        _run(lambda session: _show_start_screen(session, options.inspector), options.save_games)
+        return
+    against, seat = options.against or ["champion"], options.seat or 0
 
-    def start(process: "AgentProcess") -> "Session":
-        from big2.gui.modes.playing import Playing
+    def seat_players(players: int) -> tuple[str, ...]:
+        if len(against) not in (1, players - 1):
+            allowed = "one agent" + f" or {_IN_WORDS.get(players - 1)}" * (players > 2)
+            parser.error(f"--against takes {allowed} at a table of {players}, not {len(against)}")
+        if seat >= players:
+            parser.error(f"a table of {players} has no seat {seat}: its seats are 0 to {players - 1}")
+        in_order = (PERSON, *against * SEATS)
+        return tuple(in_order[(other - seat) % players] for other in range(players))
 
-        in_order = (PERSON, *opponents)
-        players = tuple(in_order[(seat - options.seat) % SEATS] for seat in range(SEATS))
-        rules = _rules(process, options, opponents[0])
-        return Playing(process, players, rules, options.seed, options.save_games)
-
-    _run(start, options.inspector)
+    _deal(options, against[0], seat_players)
 
 
 def watch(arguments: Sequence[str]) -> None:
     parser = Parser(
-        "watch", "Watch four agents play with open hands. A run's newest agent is picked up between games."
+        "watch", "Watch agents play with open hands. A run's newest agent is picked up between games."
     )
     parser.add_argument(
         "agents",
@@ -55,68 +63,70 @@ def watch(arguments: Sequence[str]) -> None:
         default=["champion"],
         type=_agent_name,
         metavar="AGENT",
-        help=f"one for all seats, one against three of a second, or four (default: champion): {AGENT_HELP}",
+        help=f"one for all seats, one against a second, or one for each (default: champion): {AGENT_HELP}",
     )
     options = _parse_live(parser, arguments)
-    if len(options.agents) not in (1, 2, SEATS):
-        parser.error(f"name one agent, two or four, not {len(options.agents)}")
-    players = (*options.agents, *[options.agents[-1]] * SEATS)[:SEATS]
 
-    def start(process: "AgentProcess") -> "Session":
-        from big2.gui.modes.watching import Watching
+    def seat_players(players: int) -> tuple[str, ...]:
+        if len(options.agents) not in (1, 2, players):
+            allowed = "one agent or two" if players == 2 else f"one agent, two or {_IN_WORDS[players]}"
+            parser.error(f"name {allowed} for a table of {players}, not {len(options.agents)}")
+        return (*options.agents, *[options.agents[-1]] * players)[:players]
 
-        return Watching(
-            process, players, _rules(process, options, players[0]), options.seed, options.save_games
-        )
-
-    _run(start, options.inspector)
+    _deal(options, options.agents[0], seat_players)
 
 
 def replay(arguments: Sequence[str]) -> None:
-    parser = Parser(
-        "replay", "Step through a saved game, and see where an agent would have played otherwise."
-    )
+    parser = Parser("replay", "Step through a saved game, and see what each move cost.")
     parser.add_argument("file", type=Path, metavar="FILE", help="a game record")
     parser.add_argument(
         "--agent",
-        default="champion",
-        help="who reviews it: champion (the default), a run folder, a .safetensors file or 2018:PATH",
+        help="open the inspector on this network: champion, a run folder, a .safetensors file or 2018:PATH",
     )
     options = parser.parse(arguments)
 
-    def start(process: "AgentProcess") -> "Session":
-        from big2.gui.modes.reviewing import Review
+    def begin(session: "Session") -> None:
+        from big2.gui.modes.reviewing import open_review
 
-        from big2.record import Record
+        from big2.record import load_record
 
-        return Review.of_record(process, Record.load(options.file), options.agent)
+        open_review(session, load_record(options.file), options.agent)
 
     from big2.gui.window import NoDisplayError
 
     try:
-        _run(start, inspector=True)
+        _run(begin, None)
     except NoDisplayError:
-        from big2.record import Record
+        from big2.record import load_record
 
-        Record.load(options.file)  # a fault in the file is worth knowing of on any machine
+        load_record(options.file)  # a fault in the file is worth knowing of on any machine
         raise
 
 
 def _parse_live(parser: Parser, arguments: Sequence[str]) -> argparse.Namespace:
-    folder = platformdirs.user_data_path("big2", appauthor=False) / "games"
     parser.add_argument(
         "--rules", help=f"{RULES_HELP} (default: what the first agent was trained for, or classic)"
     )
-    parser.add_argument("--seed", type=int, help="the seed of the first deal (default: a fresh one)")
+    parser.add_argument(
+        "--players",
+        type=int,
+        choices=sorted(CHOICES["players"]),
+        help="how many play (default: as the rules say)",
+    )
+    length = parser.add_mutually_exclusive_group()
+    length.add_argument("--deals", type=_positive, metavar="N", help="play a match of N deals")
+    length.add_argument(
+        "--until", type=_positive, metavar="N", help="play a match until a total is -N or lower"
+    )
+    parser.add_argument(
+        "--seed", type=int, help="the seed of the first deal, or of the match (default: a fresh one)"
+    )
     parser.add_argument("--inspector", action="store_true", help="start with the inspector open")
     parser.add_argument(
-        "--save-games",
-        default=folder,
-        metavar="DIR",
-        help="where games are saved (default: %(default)s)",
+        "--save-games", metavar="DIR", help="where games are saved (default: games in big2's own data folder)"
     )
     options = parser.parse(arguments)
-    options.save_games = user_path(options.save_games)
+    options.save_games = None if options.save_games is None else user_path(options.save_games)
     options.rules = None if options.rules is None else load_rules(options.rules)
     return options
 
@@ -127,15 +137,43 @@ def _agent_name(name: str) -> str:
     return name
 
 
-def _rules(process: "AgentProcess", options: argparse.Namespace, first_agent: str) -> Rules:
-    from big2.gui.processes.process import result_of
-
-    from big2.commands.agent_names import trained_rules
-
-    return options.rules or result_of(process.submit(trained_rules, first_agent))
+def _positive(text: str) -> int:
+    if not text.isdecimal() or not int(text):
+        raise argparse.ArgumentTypeError(f"must be a whole number from 1, not {text!r:.80}")
+    return int(text)
 
 
-def _run(start: Callable[["AgentProcess"], "Session"], inspector: bool) -> None:
+def _show_start_screen(session: "Session", inspector: bool) -> None:
+    from big2.gui.modes.dealing import load_usual_opponents
+
+    session.inspect = inspector
+    load_usual_opponents(session)
+
+
+def _deal(
+    options: argparse.Namespace, first_agent: str, seat_players: Callable[[int], tuple[str, ...]]
+) -> None:
+    """Go straight to a table. `seat_players` names who sits where, for any number of players."""
+    if options.players or options.rules or not file_of(first_agent):  # else only the agent's file can tell
+        seat_players(options.players or (options.rules or Rules()).players)
+
+    def begin(session: "Session") -> None:
+        from big2.gui.model.series import Setup
+        from big2.gui.modes.dealing import new_table, sit_down
+
+        from big2.commands.agent_names import trained_rules
+
+        rules = options.rules or session.opponents.process.submit(trained_rules, first_agent).result()
+        rules = dataclasses.replace(rules, players=options.players or rules.players)
+        setup = Setup(rules, seat_players(rules.players), options.deals, options.until)
+        session.inspect = options.inspector
+        loading, make = new_table(session, setup, options.seed)
+        sit_down(session, make, loading.result())
+
+    _run(begin, options.save_games)
+
+
+def _run(begin: Callable[["Session"], object], games_folder: Path | None) -> None:
     from big2.gui.app import run
 
-    run(start, inspector)
+    run(begin, games_folder)

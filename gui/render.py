@@ -6,10 +6,10 @@ from big2.gui.drawing.canvas import Canvas
 from big2.gui.drawing.table import draw_table
 from big2.gui.model.position import Position
 from big2.gui.model.scene import scene_of
+from big2.gui.model.scrolling import Scrolling
 from big2.gui.window import open_window
 from numpy.typing import NDArray
 
-from big2.cards import SEATS
 from big2.errors import Big2Error, unknown
 from big2.game import Game
 
@@ -69,4 +69,6 @@ class Renderer:
 
 def _draw(surface: pygame.Surface, game: Game) -> None:
     canvas = Canvas(surface, least=SIZE)
-    draw_table(canvas, canvas.area, scene_of(Position(game), [f"seat {seat}" for seat in range(SEATS)]))
+    seats = range(game.rules.players)
+    scene = scene_of(Position.of(game), [f"seat {seat}" for seat in seats], 0, seats)
+    draw_table(canvas, canvas.area, scene, Scrolling(follows_end=True))

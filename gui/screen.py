@@ -1,21 +1,21 @@
-"""Joins a session to a surface: lays the panels out, and turns mouse and key events into controls."""
+"""Joins a session to a surface: draws it when it has changed, and acts on mouse and key events."""
 
 import pygame
-from big2.gui.drawing import bars as draw_bars
-from big2.gui.drawing import graph as draw_graph
-from big2.gui.drawing import inspector as draw_inspector
-from big2.gui.drawing.canvas import Canvas, Point
-from big2.gui.drawing.dialogs import draw_dialog
+from big2.gui.drawing import bars, shapes
+from big2.gui.drawing.canvas import NOWHERE, Canvas, Hotspot, Point
+from big2.gui.drawing.layout import draw_window
 from big2.gui.drawing.motion import Motion
-from big2.gui.drawing.table import draw_table
-from big2.gui.modes.playing import Playing
-from big2.gui.modes.reviewing import Review
+from big2.gui.drawing.widgets import Widgets
 from big2.gui.modes.session import Session
-from pygame import FRect
+from big2.gui.modes.table import Table
 
-_NOWHERE = (-1.0, -1.0)
-_REPEATING = ("left", "right", "up", "down", "tab", "shift+tab", "backspace")  # never a key that moves
+# Never a key that makes a move.
+_REPEATING = ("left", "right", "up", "down", "tab", "shift+tab", "backspace", "page up", "page down")
+_WITH_SHIFT = ("tab", "left", "right")
 _SAME_AS = {"enter": "return"}  # the keypad's
+_TIP_SECONDS = 0.35  # that the mouse must rest before a tooltip opens
+_WAITING_SECONDS = 0.3  # a shorter wait goes unmentioned
+_BLINK_SECONDS = 0.1  # between two frames of a form, whose widgets have a life of their own
 
 
 class Screen:
@@ -24,99 +24,106 @@ class Screen:
     def __init__(self, session: Session, surface: pygame.Surface) -> None:
         self.session = session
         self.canvas = Canvas(surface)
+        self.widgets = Widgets()
         self._motion = Motion()
-        self._mouse: Point = _NOWHERE
+        self._mouse: Point = NOWHERE
+        self._dragged: Hotspot | None = None
         self._held: set[int] = set()
-        self._deal = session.positions[0]
-        self._stale = True
-        self._now = 0.0
+        self._deal: object = None
+        self._now = self._mouse_moved = self._not_waiting = 0.0
+        self._tip_open = False
+        self._next_frame = 0.0  # when to draw even if nothing has changed
 
-    def resize(self, surface: pygame.Surface) -> None:
-        self.canvas, self._stale = Canvas(surface), True
+    def resize(self, surface: pygame.Surface, density: float = 1) -> None:
+        """`density` is the pixels to each of the points in which a Mac measures the mouse."""
+        if surface.size != self.canvas.size:
+            shapes.rounded.cache_clear()  # or dragging the window's edge would pile up large pictures
+        self.canvas, self.widgets.density, self._next_frame = Canvas(surface), density, 0
 
     def frame(self, now: float) -> bool:
         """Let time pass, and draw if there is need. Returns whether it drew."""
         self._now = now
-        if self.session.update(now) or self._stale or self._motion.moving:
+        if not self.session.waiting:
+            self._not_waiting = now
+        if self.session.update(now) or now >= self._next_frame or self._motion.moving:
             self.draw()
             return True
         return False
 
     def handle(self, event: pygame.Event) -> None:
-        """Mouse positions are in the surface's pixels."""
+        if event.type in (pygame.MOUSEMOTION, pygame.MOUSEBUTTONDOWN):
+            self._mouse = (event.pos[0] * self.widgets.density, event.pos[1] * self.widgets.density)
+            self._mouse_moved = self._now
+        if event.type in (pygame.MOUSEBUTTONDOWN, pygame.KEYDOWN, pygame.TEXTINPUT) and not self._next_frame:
+            self.draw()  # an earlier event of this frame may have changed what lies there, or has the keys
+        if not self.widgets.handle(event):
+            self._act_on(event)
+        self._next_frame = 0
+
+    def draw(self) -> None:
+        mode = self.session.mode
+        self.canvas = canvas = Canvas(self.canvas.surface, self._mouse)
+        if (deal := mode.positions[0] if isinstance(mode, Table) else None) is not self._deal:
+            self._deal = deal
+            self._motion.forget()
+        self._motion.begin_frame(self._now)
+        draw_window(canvas, self.session, self._motion)
+        self.widgets.draw(canvas, self._now)
+        alive = self.widgets.showing or self.session.waiting
+        self._next_frame = self._now + _BLINK_SECONDS if alive else float("inf")
+        if self.session.waiting and self._now - self._not_waiting > _WAITING_SECONDS:
+            bars.draw_waiting(canvas, self.session.waiting)
+        self._draw_tooltip(canvas)
+
+    def _draw_tooltip(self, canvas: Canvas) -> None:
+        """Once one is open, the next follows the mouse at once."""
+        spot = next(canvas.under(canvas.mouse), None)
+        if spot is None or spot.tip is None or self._dragged:
+            self._tip_open = False
+        elif self._tip_open or self._now >= self._mouse_moved + _TIP_SECONDS:
+            self._tip_open = True
+            bars.draw_tooltip(canvas, spot.tip())
+        else:
+            self._next_frame = min(self._next_frame, self._mouse_moved + _TIP_SECONDS)
+
+    def _act_on(self, event: pygame.Event) -> None:
+        mouse = self.canvas.to_units(self._mouse)
         if event.type == pygame.KEYDOWN:
             self._press(event)
         elif event.type == pygame.KEYUP:
             self._held.discard(event.key)
-        elif event.type == pygame.MOUSEMOTION:
-            self._mouse = event.pos
         elif event.type == pygame.WINDOWLEAVE:
-            self._mouse = _NOWHERE
+            self._mouse = NOWHERE
+        elif event.type == pygame.MOUSEMOTION and self._dragged and self._dragged.drag:
+            self._dragged.drag(mouse)
         elif event.type == pygame.MOUSEBUTTONDOWN and event.button == pygame.BUTTON_LEFT:
-            self._mouse = event.pos
-            self.draw()  # an earlier event of this frame may have changed what lies there
-            spot = next(self.canvas.under(self.canvas.mouse), None)
-            if spot and spot.click:
-                spot.click()
-        elif event.type == pygame.MOUSEWHEEL and event.y:
-            spots = self.canvas.under(self.canvas.to_units(self._mouse))
-            if scroll := next((spot.scroll for spot in spots if spot.scroll), None):
+            self._dragged = next((spot for spot in self.canvas.under(mouse) if spot.click), None)
+            if self._dragged and self._dragged.click:
+                self._dragged.click()
+        elif event.type == pygame.MOUSEBUTTONUP and event.button == pygame.BUTTON_LEFT:
+            spot, self._dragged, self._mouse_moved = (
+                self._dragged,
+                None,
+                float("inf"),
+            )  # no tip until it moves
+            if spot and spot.release:
+                spot.release()
+        elif event.type == pygame.MOUSEWHEEL:
+            scroll = next((spot.scroll for spot in self.canvas.under(mouse) if spot.scroll), None)
+            if scroll and event.y:
                 scroll(-event.y)
-        else:
-            return
-        if successor := self.session.successor:
-            self.session.successor, self.session = None, successor
-        self._stale = True
-
-    def draw(self) -> None:
-        session, canvas = self.session, Canvas(self.canvas.surface, self._mouse)
-        self.canvas, self._stale = canvas, False
-        if session.positions[0] is not self._deal:
-            self._deal = session.positions[0]
-            self._motion.forget()
-        self._motion.begin_frame(self._now)
-        if session.dialog:
-            canvas.mouse = _NOWHERE
-        self._draw_panels(canvas, session)
-        if session.dialog:
-            canvas.mouse = canvas.to_units(self._mouse)
-            draw_dialog(canvas, session)
-        draw_bars.draw_tooltip(canvas)
-
-    def _draw_panels(self, canvas: Canvas, session: Session) -> None:
-        rest, controls = canvas.area.copy(), session.controls()
-        rest.width -= draw_inspector.WIDTH * session.inspector.open
-        side = FRect(rest.right, 0, draw_inspector.WIDTH, rest.height)
-        draw_bars.draw_top_bar(canvas, _cut_top(rest, draw_bars.TOP_HEIGHT), session, controls)
-        draw_bars.draw_bottom_bar(canvas, _cut_bottom(rest, draw_bars.BOTTOM_HEIGHT), controls)
-        _cut_top(rest, draw_bars.draw_notice(canvas, rest, session))
-        if isinstance(session, Review):
-            draw_graph.draw_graph(canvas, _cut_bottom(rest, draw_graph.HEIGHT), session)
-        with canvas.clipped(rest):
-            on_card = session.toggle if isinstance(session, Playing) else None
-            draw_table(canvas, rest, session.scene(), self._motion, on_card)
-        if session.inspector.open:
-            draw_inspector.draw_inspector(canvas, side, session)
 
     def _press(self, event: pygame.Event) -> None:
         name = pygame.key.name(event.key)
-        name = "shift+tab" if name == "tab" and event.mod & pygame.KMOD_SHIFT else _SAME_AS.get(name, name)
-        repeated = event.key in self._held and name not in _REPEATING
-        self._held.add(event.key)
+        name = _SAME_AS.get(name, name)
         # The character comes first, as keyboards differ in where they keep "+", "[" and the digits.
         names = [event.unicode.lower(), name]
+        if name in _WITH_SHIFT and event.mod & pygame.KMOD_SHIFT:
+            names = [f"shift+{name}", name]
+        repeated = event.key in self._held and name not in _REPEATING
+        self._held.add(event.key)
         # Ctrl+V or Alt+V must not reveal the hands, yet some keyboards need these keys to type a "[".
         if event.mod & (pygame.KMOD_CTRL | pygame.KMOD_ALT):
             names = [] if event.unicode.isalnum() else [event.unicode]
         if not repeated and not event.mod & pygame.KMOD_GUI:
-            self.session.press(*names)
-
-
-def _cut_top(area: FRect, height: float) -> FRect:
-    area.top, area.height = area.top + height, area.height - height
-    return FRect(area.left, area.top - height, area.width, height)
-
-
-def _cut_bottom(area: FRect, height: float) -> FRect:
-    area.height -= height
-    return FRect(area.left, area.bottom, area.width, height)
+            self.session.mode.press(*filter(None, names))

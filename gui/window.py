@@ -5,11 +5,12 @@ import sys
 
 import pygame
 from big2.gui.drawing import card_art
-from big2.gui.drawing.canvas import BASE_SIZE
+from big2.gui.drawing.canvas import LEAST_SIZE
 
 from big2.errors import Big2Error
 
 _SMALLEST = (854, 480)
+_USUAL = (1244, LEAST_SIZE[1])
 
 
 class NoDisplayError(Big2Error):
@@ -46,6 +47,6 @@ def _start_display() -> None:
 
 def _comfortable_size() -> tuple[int, int]:
     width, height = pygame.display.get_desktop_sizes()[0]
-    largest = min(width / BASE_SIZE[0], height / BASE_SIZE[1])
+    largest = min(width / _USUAL[0], height / _USUAL[1])
     scale = max(0.85 * largest, min(largest, 1))
-    return round(BASE_SIZE[0] * scale), round(BASE_SIZE[1] * scale)
+    return round(_USUAL[0] * scale), round(_USUAL[1] * scale)

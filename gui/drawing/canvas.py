@@ -2,15 +2,19 @@
 
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
+from functools import partial
 from typing import NamedTuple, TypeAlias
 
 import pygame
 from big2.gui.drawing import shapes, theme
 from big2.gui.drawing.theme import Colour
+from big2.gui.model.forms import Field, Focus
+from big2.gui.model.scrolling import Scrolling
 from pygame import FRect
 
-BASE_SIZE = (1280, 720)  # a window of this size has one pixel to a unit
+LEAST_SIZE = (1024, 700)  # a window of this size has one pixel to a unit
 Point: TypeAlias = tuple[float, float]
+NOWHERE = (-1.0, -1.0)
 
 
 class Hotspot(NamedTuple):
@@ -19,17 +23,29 @@ class Hotspot(NamedTuple):
     click: Callable[[], object] | None
     scroll: Callable[[int], object] | None
     tip: Callable[[], str] | None
+    drag: Callable[[Point], object] | None  # these two follow a click, wherever the mouse has gone since
+    release: Callable[[], object] | None
+
+
+class Slot(NamedTuple):
+    """The place of a field that the widget library draws."""
+
+    field: Field
+    area: pygame.Rect
+    focus: Focus
 
 
 class Canvas:
     """At least `least` units fit, and more along one side if the surface has another shape."""
 
-    def __init__(self, surface: pygame.Surface, mouse: Point = (-1, -1), least: Point = BASE_SIZE) -> None:
-        self.surface = surface
+    def __init__(self, surface: pygame.Surface, mouse: Point = NOWHERE, least: Point = LEAST_SIZE) -> None:
+        self.surface, self.size = surface, surface.size
         self.scale = min(surface.width / least[0], surface.height / least[1])
         self.area = FRect(0, 0, surface.width / self.scale, surface.height / self.scale)
         self.mouse = self.to_units(mouse)
         self.hotspots: list[Hotspot] = []
+        self.slots: list[Slot] = []
+        self._clip = self.area
 
     def to_units(self, point: Point) -> Point:
         return point[0] / self.scale, point[1] / self.scale
@@ -46,24 +62,63 @@ class Canvas:
         *,
         scroll: Callable[[int], object] | None = None,
         tip: Callable[[], str] | None = None,
+        drag: Callable[[Point], object] | None = None,
+        release: Callable[[], object] | None = None,
     ) -> bool:
         """Let `area` answer to the mouse, above all earlier ones. Returns whether the mouse is in it."""
-        self.hotspots.append(Hotspot(name, area, click, scroll, tip))
+        area = area.clip(self._clip)
+        if area:
+            self.hotspots.append(Hotspot(name, area, click, scroll, tip, drag, release))
         return area.collidepoint(self.mouse)
+
+    def explain(self, area: FRect, text: str) -> None:
+        """Show `text` while the mouse is over `area`."""
+        self.hot(text, area, tip=lambda: text)
 
     def under(self, point: Point) -> Iterator[Hotspot]:
         return (spot for spot in reversed(self.hotspots) if spot.area.collidepoint(point))
 
+    def shows(self, area: FRect) -> bool:
+        return self._clip.colliderect(area)
+
+    def visible_heights(self) -> Point:
+        return self._clip.top, self._clip.bottom
+
     @contextmanager
     def clipped(self, area: FRect) -> Iterator[None]:
-        self.surface.set_clip(self.to_pixels(area))
+        outer, self._clip = self._clip, area.clip(self._clip)
+        self.surface.set_clip(self.to_pixels(self._clip))
         try:
             yield
         finally:
-            self.surface.set_clip(None)
+            self._clip = outer
+            self.surface.set_clip(None if outer is self.area else self.to_pixels(outer))
+
+    @contextmanager
+    def scrolled(self, name: str, area: FRect, scrolling: Scrolling, content: float) -> Iterator[float]:
+        """A window on something that is `content` high. Gives the height at which to draw its top."""
+        scrolling.fit(content, area.height)
+        self.hot(name, area, scroll=scrolling.scroll)
+        with self.clipped(area):
+            yield area.top - scrolling.offset
+        if content > area.height:
+            length = max(area.height**2 / content, 20)
+            speed = (content - area.height) / (area.height - length)
+            track = FRect(area.right - 10, area.top, 12, area.height)
+
+            def drag(point: Point) -> None:
+                scrolling.move_to((point[1] - area.top - length / 2) * speed)
+
+            hovered = self.hot(f"{name} bar", track, partial(drag, self.mouse), drag=drag)
+            handle = FRect(area.right - 5, area.top + scrolling.offset / speed, 5, length)
+            self.box(handle, theme.TEXT if hovered else theme.FAINT, 3)
 
     def fill(self, area: FRect, colour: Colour) -> None:
         self.surface.fill(colour, self.to_pixels(area))
+
+    def felt(self, area: FRect) -> None:
+        pixels = self.to_pixels(area)
+        self.surface.blit(shapes.felt(pixels.size), pixels)
 
     def box(
         self, area: FRect, colour: Colour, radius: float = 8, outline: float = 0, blur: float = 0
@@ -104,6 +159,9 @@ class Canvas:
         """Wrapped lines below `at`, which is the top left corner, or the top's middle if they are centred."""
         lines = self._wrapped(text, width, size, colour, centred)
         return self._put(lines, at, "midtop" if centred else "topleft")
+
+    def heading(self, text: str, at: Point, colour: Colour = theme.LIT) -> FRect:
+        return self.text(text.upper(), at, 11, colour, style="bold")
 
     def measure(self, text: str, size: float, style: str = "plain") -> float:
         return shapes.lettering(text, self._font_pixels(size), style, theme.TEXT).width / self.scale

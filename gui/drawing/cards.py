@@ -1,4 +1,6 @@
-"""Cards on the canvas: as cards, or as a line of text."""
+"""Cards on the canvas: as cards, as small tiles, or as a line of text."""
+
+from collections.abc import Iterable, Sequence
 
 import pygame
 from big2.gui.drawing import card_art, theme
@@ -8,6 +10,8 @@ from big2.gui.model.words import with_signs
 from pygame import FRect
 
 _SMALLEST_WITH_PIPS = 60
+TILE = (28, 20)
+_TILE_PITCH, _GROUP_GAP, _TILE_ROW = 29, 9, 24
 
 
 def card_area(pose: Pose) -> FRect:
@@ -35,3 +39,33 @@ def write_cards(canvas: Canvas, cards: tuple[str, ...], at: Point, size: float) 
     for card in cards:
         x = canvas.text(with_signs(card), (x, y), size, theme.SUIT_ON_DARK[card[-1]]).right + size * 0.2
     return x
+
+
+def draw_tile(canvas: Canvas, card: str, area: FRect, lit: bool = True) -> None:
+    """A card as its name on a scrap of paper, or faint if it is not `lit`."""
+    canvas.box(area, theme.PAPER if lit else (255, 255, 255, 16), 4)
+    size = min(area.width * 0.43, 15) - card.startswith("10")
+    ink = theme.SUIT_ON_PAPER[card[-1]] if lit else theme.FAINT
+    canvas.text(with_signs(card), area.center, size, ink, "center")
+
+
+def draw_tiles(canvas: Canvas, plays: Iterable[Sequence[str]], at: Point, right: float = 1e9) -> Point:
+    """Plays as groups of tiles from the middle left `at`, in more rows where they would pass `right`.
+
+    Returns where the next group would start.
+    """
+    x, y = at
+    for cards in plays:
+        if x > at[0] and x + len(cards) * _TILE_PITCH > right:
+            x, y = at[0], y + _TILE_ROW
+        if not cards:
+            x = canvas.text("pass", (x, y), 13, theme.TEXT, style="bold").right
+        for card in cards:
+            draw_tile(canvas, card, FRect((x, y - TILE[1] / 2), TILE))
+            x += _TILE_PITCH
+        x += _GROUP_GAP
+    return x, y
+
+
+def tiles_width(plays: Iterable[Sequence[str]]) -> float:
+    return sum(len(cards) * _TILE_PITCH + _GROUP_GAP for cards in plays)

@@ -5,26 +5,16 @@ from dataclasses import dataclass, field
 from typing import NamedTuple
 
 from big2.gui.drawing import theme
+from big2.gui.model import cell_words
 from big2.gui.model.words import with_signs
 from pygame import FRect
 
 from big2.cards import SUITS
 from big2.observations.layout import CARD_LABELS, Field, Group, Layout, Span
 
-TEXT_SIZE = 10
-CELL_TEXT_SIZE = 9
-_GUTTER, _ROW, _NAME_ROW, _LABEL_ROW, _GAP, _BAND_GAP = 77, 13, 13, 10, 6, 3
-_SHORT_LABELS = {
-    "pass": "–",
-    "single": "1",
-    "pair": "2",
-    "triple": "3",
-    "two pair": "2p",
-    "four of a kind": "4",
-    "four with a kicker": "4k",
-    "straight": "St",
-    "flush": "Fl",
-}
+TEXT_SIZE = 11
+_GROUP_ROW, _ROW, _NAME_ROW, _LABEL_ROW, _GAP, _BAND_GAP = 20, 16, 16, 13, 10, 4
+_PITCH, _THREE_DIGITS = 19, 26
 
 
 @dataclass(frozen=True)
@@ -32,21 +22,26 @@ class Cell:
     index: int  # in the flat array
     area: FRect
     span: Span
-    label: str
+    path: str  # its group, member, field and label
     mark: str  # what a bit's cell has written in it; a count's cell shows its value
 
+    def text(self, value: int) -> str:
+        return self.mark if self.span.field.high == 1 else cell_words.value_text(self.span.field, value)
+
     def describe(self, value: int, earlier: int | None) -> str:
-        span = self.span
-        name = " › ".join(filter(None, (span.group.name, span.member, span.field.name, self.label)))
+        field, shown = self.span.field, cell_words.value_text(self.span.field, value)
+        stands_for = f" (stands for the rank {shown})" if shown not in ("", str(value)) else ""
         change = f", was {earlier}" if earlier not in (None, value) else ""
-        limits = "" if span.field.high == 1 else f"  (0 to {span.field.high})"
-        return f"[{self.index}]  {name}\n{span.field.meaning}\nvalue {value}{change}{limits}"
+        limits = "" if field.high == 1 else f"  (0 to {field.high})"
+        meaning = cell_words.field_meaning(field)
+        return f"[{self.index}]  {self.path}\n{meaning}\nvalue {value}{stands_for}{change}{limits}"
 
 
 class Caption(NamedTuple):
     text: str
     at: tuple[float, float]
     role: str  # group, member, field or label
+    meaning: str = ""
 
 
 @dataclass
@@ -60,8 +55,11 @@ class _Block(NamedTuple):
     """One field of a group: a row of cells for each member, or a row for each suit if they are cards."""
 
     field: Field
+    labels: list[str]
+    marks: list[str]  # the labels as the cells show them
     columns: int
-    rows: int
+    lines: int  # that one member takes
+    members: int
     pitch: float
 
     @property
@@ -70,34 +68,48 @@ class _Block(NamedTuple):
 
     @property
     def height(self) -> float:
-        return self.head + self.rows * _ROW
+        return self.head + self.members * self.lines * _ROW
 
     @property
     def width(self) -> float:
-        return max(self.columns * self.pitch, theme.font(TEXT_SIZE, "plain").size(self.field.name)[0])
+        return max(self.columns * self.pitch, _width_of(cell_words.title_of(self.field)))
 
 
-@functools.lru_cache(maxsize=16)
-def arrange(layout: Layout, suits: str, width: float) -> Grid:
-    """Groups lie below each other. A group's fields run from left to right, in as many bands as it takes."""
-    grid = Grid()
+@functools.lru_cache(maxsize=32)
+def arrange(layout: Layout, suits: str, width: float, seats: tuple[tuple[str, str], ...] = ()) -> Grid:
+    """Groups lie below each other. A group's fields run from left to right, in as many bands as it takes.
+
+    `seats` pairs the layout's words for seats with their names.
+    """
+    grid, names = Grid(), dict(seats)
     for group in layout.groups:
-        grid.captions.append(Caption(group.name, (0, grid.height + _NAME_ROW / 2), "group"))
-        for band in _bands(group, width - _GUTTER):
-            _place_band(grid, layout, group, band, suits)
+        at = (0, grid.height + _GROUP_ROW / 2 + 2)
+        grid.captions.append(
+            Caption(cell_words.title_of(group), at, "group", cell_words.group_meaning(group))
+        )
+        grid.height += _GROUP_ROW
+        gutter = max((_width_of(names.get(member, member)) + 8 for member in group.members), default=0)
+        for band in _bands(group, width - gutter, suits, names):
+            _place_band(grid, layout, group, band, names, gutter)
     grid.cells.sort(key=lambda cell: cell.index)
     return grid
 
 
-def _bands(group: Group, width: float) -> list[list[_Block]]:
+def _width_of(text: str) -> float:
+    return theme.font_for(text, TEXT_SIZE, "plain").size(text)[0]
+
+
+def _bands(group: Group, width: float, suits: str, names: dict[str, str]) -> list[list[_Block]]:
     bands: list[list[_Block]] = [[]]
     for one in group.fields:
-        if one.labels == CARD_LABELS and not group.members:
-            block = _Block(one, one.size // len(SUITS), len(SUITS), 20)
-        else:
-            wide = one.high >= 100 or any(label in CARD_LABELS for label in one.labels)
-            block = _Block(one, one.size, len(group.members) or 1, 21 if wide else 15)
-        if bands[-1] and _corners([*bands[-1], block])[-1][0] + block.width > width:
+        labels = [names.get(label, with_signs(label)) for label in one.labels_under(suits)] or [""]
+        marks = [cell_words.short_label(one, label) for label in labels]
+        pitch = max(_THREE_DIGITS if one.high >= 100 else _PITCH, max(map(_width_of, marks)) + 4)
+        lines = len(SUITS) if one.labels == CARD_LABELS else -(-one.size // int(width // pitch))
+        block = _Block(one, labels, marks, -(-one.size // lines), lines, len(group.members) or 1, pitch)
+        # Members are named once for a band, so its fields must agree on how many lines each member takes.
+        misaligned = bool(group.members and bands[-1]) and bands[-1][0].lines != lines
+        if bands[-1] and (misaligned or _corners([*bands[-1], block])[-1][0] + block.width > width):
             bands.append([])
         bands[-1].append(block)
     return bands
@@ -116,16 +128,22 @@ def _corners(band: list[_Block]) -> list[tuple[float, float]]:
     return corners
 
 
-def _place_band(grid: Grid, layout: Layout, group: Group, band: list[_Block], suits: str) -> None:
+def _place_band(
+    grid: Grid, layout: Layout, group: Group, band: list[_Block], names: dict[str, str], gutter: float
+) -> None:
     top, head = grid.height, max(block.head for block in band)
     for row, member in enumerate(group.members):
-        grid.captions.append(Caption(member, (0, top + head + (row + 0.5) * _ROW), "member"))
+        at = (0, top + head + (row * band[0].lines + 0.5) * _ROW)
+        grid.captions.append(
+            Caption(names.get(member, member), at, "member", cell_words.PLANS.get(member, ""))
+        )
     for block, (x, y) in zip(band, _corners(band), strict=True):
-        x, y = x + _GUTTER, y + top
-        labels = [with_signs(label) for label in block.field.labels_under(suits)] or [""]
-        marks = [_shorten(label) for label in labels]
-        grid.captions.append(Caption(block.field.name, (x, y + _NAME_ROW / 2), "field"))
-        if block.head > _NAME_ROW:
+        x, y, title = x + gutter, y + top, cell_words.title_of(block.field)
+        labels, marks = block.labels, block.marks
+        grid.captions.append(
+            Caption(title, (x, y + _NAME_ROW / 2), "field", cell_words.field_meaning(block.field))
+        )
+        if block.head > _NAME_ROW and block.lines == 1:
             for column, mark in enumerate(marks):
                 at = (x + (column + 0.5) * block.pitch - 0.5, y + _NAME_ROW + _LABEL_ROW / 2 - 1)
                 grid.captions.append(Caption(mark, at, "label"))
@@ -133,15 +151,11 @@ def _place_band(grid: Grid, layout: Layout, group: Group, band: list[_Block], su
         spans = [span for span in layout.spans() if span.group is group and span.field is block.field]
         for member_row, span in enumerate(spans):
             for place, (label, mark) in enumerate(zip(labels, marks, strict=True)):
-                column, row = (
-                    divmod(place, block.rows) if block.columns < len(labels) else (place, member_row)
-                )
+                column, line = divmod(place, block.lines)
+                row = member_row * block.lines + line
                 area = FRect(x + column * block.pitch, y + row * _ROW, block.pitch - 1, _ROW - 1)
-                grid.cells.append(Cell(span.start + place, area, span, label, mark))
+                path = " › ".join(
+                    filter(None, (group.name, names.get(span.member, span.member), title, label))
+                )
+                grid.cells.append(Cell(span.start + place, area, span, path, mark))
     grid.height += max(block.height for block in band) + _BAND_GAP
-
-
-def _shorten(label: str) -> str:
-    if label in _SHORT_LABELS or len(label) <= 3:
-        return _SHORT_LABELS.get(label, label)
-    return "".join(word[0].upper() for word in label.split() if word != "seat")[:2]

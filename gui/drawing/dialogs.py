@@ -1,141 +1,121 @@
-"""The sheets that open over the table: rules and keys, scores, a new game, and messages."""
+"""The sheets that open over the window: how to play, the scores, a new game, and messages."""
 
 from collections.abc import Sequence
 from functools import partial
 
-from big2.gui.drawing import shapes, theme
-from big2.gui.drawing.bars import draw_control
+import pygame
+from big2.gui.drawing import theme
+from big2.gui.drawing.bars import draw_button
 from big2.gui.drawing.canvas import Canvas
-from big2.gui.model.dialogs import Help, Message, NewGame, ScoreSheet, Scrolling
-from big2.gui.model.scene import seat_names
-from big2.gui.model.words import sentence, signed, with_signs
-from big2.gui.modes.session import Session
+from big2.gui.drawing.fields import HEIGHT, draw_field, draw_radio_list
+from big2.gui.drawing.rules_text import draw_rules
+from big2.gui.model.dialogs import Help, Message, NewGame, ScoreSheet
+from big2.gui.model.house_rules import summary_of
+from big2.gui.model.prompts import match_result
+from big2.gui.model.words import rules_title, signed
+from big2.gui.modes.session import Mode
 from pygame import FRect
 
-from big2.rules.wording import PRESET_SUMMARIES, explain
-
-_SCROLL_STEP = 40
-_SCORE_ROW = 26.0
+_SCORE_ROW = 26
 _FRAME = 138  # the height that a sheet's title and buttons take
 
 
-def draw_dialog(canvas: Canvas, session: Session) -> None:
-    dialog = session.dialog
-    canvas.surface.blit(shapes.rounded(canvas.surface.size, 0, (4, 8, 12, 170)))
+def draw_dialog(canvas: Canvas, mode: Mode) -> None:
+    dialog, sheet = mode.dialog, partial(_sheet, canvas, mode)
+    canvas.surface.fill((88, 92, 96), special_flags=pygame.BLEND_RGB_MULT)
     canvas.hotspots.clear()  # nothing behind a dialog can be reached
-    if isinstance(dialog, Scrolling):
-        canvas.hot("dialog", canvas.area, scroll=dialog.scroll)
+    canvas.slots.clear()
     if isinstance(dialog, Help):
-        _draw_help(canvas, _sheet(canvas, session, f"Rules: {session.rules}", 1120, 510), session, dialog)
+        _draw_help(canvas, sheet(f"How to play: {rules_title(dialog.rules)}", 1000, 540), mode, dialog)
     elif isinstance(dialog, ScoreSheet):
-        height = (min(max(len(dialog.rows), 3), 15) + 2) * _SCORE_ROW + 12
-        _draw_scores(canvas, _sheet(canvas, session, "Score sheet", 760, height), session, dialog)
+        series = dialog.series
+        title = match_result(series.totals, dialog.names).text if series.over else series.title
+        height = (min(max(len(series.rows), 3), 16) + 2) * _SCORE_ROW + 12
+        _draw_scores(canvas, sheet(title, 820, height), dialog)
     elif isinstance(dialog, NewGame):
-        _draw_new_game(
-            canvas, _sheet(canvas, session, "New game", 700, 52 * len(dialog.choices) + 50), dialog
-        )
+        _draw_new_game(canvas, sheet("New game", 760, 440), dialog)
     elif isinstance(dialog, Message):
-        height = min(canvas.paragraph_height(dialog.text, 636, 14), 440.0)
-        _draw_sections(
-            canvas, _sheet(canvas, session, dialog.title, 700, height), [("", dialog.text)], dialog, 14
-        )
+        height = canvas.paragraph_height(dialog.text, 636, 14)
+        area = sheet(dialog.title, 700, min(height, 440))
+        with canvas.scrolled("message", area, dialog.scrolling, height) as top:
+            canvas.paragraph(dialog.text, (area.left, top), 636, 14, theme.TEXT)
 
 
-def _sheet(canvas: Canvas, session: Session, title: str, width: float, height: float) -> FRect:
+def _sheet(canvas: Canvas, mode: Mode, title: str, width: float, height: float) -> FRect:
     """Draw a sheet with its title and buttons, and return the room inside, which is `height` high."""
     sheet = FRect(0, 0, width, height + _FRAME)
     sheet.center = canvas.area.center
     canvas.box(sheet, theme.PANEL, 14)
     canvas.box(sheet, theme.RULE, 14, outline=1)
     canvas.text(title, (sheet.left + 24, sheet.top + 34), 21, theme.GOLD, style="serif", room=width - 48)
-    buttons = [control for control in session.dialog_controls() if control.place == "bottom"]
+    buttons = [control for control in mode.dialog_controls() if control.place == "bottom"]
     for place, control in enumerate(reversed(buttons)):
-        draw_control(canvas, FRect(sheet.right - 144 - place * 128, sheet.bottom - 58, 120, 40), control)
+        draw_button(canvas, FRect(sheet.right - 144 - place * 128, sheet.bottom - 58, 120, 40), control)
     return FRect(sheet.left + 24, sheet.top + 66, width - 48, height)
 
 
-def _draw_sections(
-    canvas: Canvas, area: FRect, sections: Sequence[tuple[str, str]], dialog: Scrolling, size: float
-) -> None:
-    indent = 100 if sections[0][0] else 0
-    width = area.width - indent - 16
-    heights = [canvas.paragraph_height(text, width, size) + 10 for _, text in sections]
-    excess = max(sum(heights) - 10 - area.height, 0)
-    dialog.limit = int(-(-excess // _SCROLL_STEP))
-    scrolled = min(dialog.offset * _SCROLL_STEP, excess)
-    y = area.top - scrolled
-    with canvas.clipped(area):
-        for (heading, text), height in zip(sections, heights, strict=True):
-            canvas.text(heading, (area.left, y), size, theme.LIT, "topleft", "bold")
-            canvas.paragraph(text, (area.left + indent, y), width, size, theme.TEXT)
-            y += height
-    if excess:
-        share = area.height / (area.height + excess)
-        canvas.box(FRect(area.right - 5, area.top + scrolled * share, 5, area.height * share), theme.FAINT, 3)
-
-
-def _draw_help(canvas: Canvas, area: FRect, session: Session, dialog: Help) -> None:
-    _draw_sections(
-        canvas, FRect(area.topleft, (area.width - 350, area.height)), explain(session.rules), dialog, 14
-    )
+def _draw_help(canvas: Canvas, area: FRect, mode: Mode, dialog: Help) -> None:
     left = area.right - 330
+    draw_rules(
+        canvas,
+        FRect(area.topleft, (left - area.left - 24, area.height)),
+        dialog.rules,
+        dialog.scrolling,
+        True,
+    )
     canvas.fill(FRect(left - 10, area.top, 1, area.height), theme.RULE)
-    for row, control in enumerate(control for control in session.controls() if control.help):
-        cap = FRect(left + 6, area.top + row * 27, 70, 21)
+    keys = [control for control in mode.controls() if control.help]
+    pitch = min(area.height / len(keys), 27)
+    for row, control in enumerate(keys):
+        cap = FRect(left + 6, area.top + row * pitch, 62, pitch - 4)
         canvas.box(cap, theme.RAISED, 5)
         canvas.text(control.key_label, cap.center, 11, theme.TEXT, "center")
-        canvas.text(control.help, (cap.right + 12, cap.centery), 13, theme.MUTED)
+        canvas.text(control.help, (cap.right + 10, cap.centery), 12, theme.MUTED)
 
 
-def _draw_scores(canvas: Canvas, area: FRect, session: Session, sheet: ScoreSheet) -> None:
-    names, fits = seat_names(session.players, session.bottom), int(area.height // _SCORE_ROW) - 2
-    columns = [area.right - 12 - 80 * place for place in reversed(range(len(names)))]
-    sheet.limit = max(len(sheet.rows) - fits, 0)
+def _draw_scores(canvas: Canvas, area: FRect, sheet: ScoreSheet) -> None:
+    series = sheet.series
+    columns = [area.right - 18 - 72 * place for place in reversed(range(len(sheet.names)))]
 
-    def line(y: float, words: Sequence[str], scores: Sequence[int] = (), style: str = "plain") -> None:
-        for text, left, room in zip(words, (10, 70, 250), (60, 170, 130), strict=False):
-            canvas.text(text, (area.left + left, y), 13, theme.MUTED, style=style, room=room)
+    def line(y: float, words: Sequence[str], scores: Sequence[int] = (), counts: bool = True) -> None:
+        for text, left, room in zip(
+            words, (10, 60, 230), (46, 160, columns[0] - area.left - 280), strict=False
+        ):
+            canvas.text(text, (area.left + left, y), 13, theme.MUTED, room=room)
         for score, x in zip(scores, columns, strict=False):
-            canvas.text(signed(score), (x, y), 14, theme.score_colour(score), "midright", style)
+            text, colour = (
+                (signed(score), theme.score_colour(score)) if counts else (f"({signed(score)})", theme.FAINT)
+            )
+            canvas.text(text, (x, y), 14, colour, "midright", "bold" if counts else "plain")
 
-    y = area.top + _SCORE_ROW / 2
-    line(y, ("Game", "Seed", "Rules"), style="bold")
-    for name, x, colour in zip(names, columns, theme.SEAT_COLOURS, strict=True):
-        canvas.text(name, (x, y), 13, colour, "midright", "bold")
-    for number, row in list(enumerate(sheet.rows, 1))[sheet.limit - sheet.offset :][:fits]:
-        y += _SCORE_ROW
-        if number % 2:
-            canvas.box(FRect(area.left, y - _SCORE_ROW / 2, area.width, _SCORE_ROW), theme.RAISED, 5)
-        line(y, (str(number), str(row.seed), str(row.rules)), row.scores)
-    if not sheet.rows:
-        canvas.text("No game has ended yet.", area.center, 14, theme.MUTED, "center")
+    line(area.top + _SCORE_ROW / 2, ("Deal", "Seed", "Notes"))
+    for seat, (name, x) in enumerate(zip(sheet.names, columns, strict=True)):
+        canvas.text(name, (x, area.top + _SCORE_ROW / 2), 13, theme.SEAT_COLOURS[seat], "midright", "bold")
+    window = FRect(area.left, area.top + _SCORE_ROW, area.width, area.height - 2 * _SCORE_ROW - 12)
+    with canvas.scrolled("scores", window, sheet.scrolling, len(series.rows) * _SCORE_ROW) as top:
+        number = 0
+        for place, row in enumerate(series.rows):
+            number += row.counts
+            stripe = FRect(area.left, top + place * _SCORE_ROW, area.width - 8, _SCORE_ROW)
+            if not canvas.shows(stripe):
+                continue
+            if place % 2 == 0:
+                canvas.box(stripe, theme.RAISED, 5)
+            notes = ", ".join([*["given up"] * (row.scores is None), *row.marks])
+            words = (str(number) if row.counts else "–", "" if row.seed is None else str(row.seed), notes)
+            line(stripe.centery, words, row.scores or (), row.counts)
+    if not series.rows:
+        canvas.text("No deal has ended yet.", area.center, 14, theme.MUTED, "center")
     canvas.fill(FRect(area.left, area.bottom - _SCORE_ROW - 4, area.width, 1), theme.FAINT)
-    line(area.bottom - _SCORE_ROW / 2, ("Total",), session.scene().totals or (), "bold")
+    line(area.bottom - _SCORE_ROW / 2, ("Total",), series.totals)
 
 
 def _draw_new_game(canvas: Canvas, area: FRect, dialog: NewGame) -> None:
-    for place, rules in enumerate(dialog.choices):
-        row, name = FRect(area.left, area.top + 52 * place, area.width, 46), str(rules)
-        summary = with_signs(sentence(PRESET_SUMMARIES[name])) if name in PRESET_SUMMARIES else name
-        name = name if name in PRESET_SUMMARIES else "house rules"
-        hovered = canvas.hot(name, row, partial(dialog.choose, rules))
-        canvas.box(row, theme.HOVERED if hovered else theme.RAISED, 8)
-        canvas.dot((row.left + 22, row.centery), 8, theme.MUTED, outline=1.5)
-        if rules == dialog.rules:
-            canvas.box(row, theme.GOLD, 8, outline=1.5)
-            canvas.dot((row.left + 22, row.centery), 5, theme.GOLD)
-        canvas.text(name, (row.left + 44, row.top + 14), 14, style="bold")
-        canvas.text(summary, (row.left + 44, row.top + 33), 12, theme.MUTED, room=row.width - 56)
-    entry = FRect(area.left + 52, area.bottom - 38, area.width - 52, 34)
-    canvas.text("Seed", (area.left, entry.centery), 14, style="bold")
-    canvas.box(entry, theme.BAR, 7)
-    canvas.box(entry, theme.FAINT, 7, outline=1)
-    typed = canvas.text(dialog.seed, (entry.left + 12, entry.centery), 15)
-    canvas.fill(FRect(typed.right + 1, entry.top + 8, 1.5, 18), theme.GOLD)
-    if not dialog.seed:
-        canvas.text(
-            "type a number, or leave it empty for a fresh deal",
-            (entry.left + 20, entry.centery),
-            13,
-            theme.FAINT,
-        )
+    rules = dialog.rules
+    summaries = {option: summary_of(option) for option in rules.options}
+    window = FRect(area.topleft, (area.width, area.height - HEIGHT - 48))
+    draw_radio_list(canvas, window, rules, summaries, dialog.scrolling, rules.change, 50)
+    draw_field(
+        canvas, FRect(area.left, window.bottom + 12, area.width, HEIGHT), dialog.seed, dialog.focus, 60
+    )
+    canvas.text(dialog.warning, (area.left, area.bottom - 12), 13, theme.BAD)

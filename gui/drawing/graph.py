@@ -1,26 +1,23 @@
-"""The review's graph: each seat's value, with rings where the network would have played otherwise."""
+"""The review's graph: the score to expect at each move, with a ring on each move that deserves a look."""
 
 import math
 from functools import partial
 
 from big2.gui.drawing import theme
 from big2.gui.drawing.canvas import Canvas, Point
-from big2.gui.model.scene import seat_names
 from big2.gui.model.words import signed
-from big2.gui.modes.reviewing import Review
+from big2.gui.modes.reviewing import Estimate, Review
 from pygame import FRect
 
-from big2.cards import SEATS
-
-HEIGHT = 118
+HEIGHT = 104
 
 
 def draw_graph(canvas: Canvas, panel: FRect, review: Review) -> None:
     canvas.fill(panel, theme.BAR)
-    _draw_legend(canvas, panel, review)
-    plot = FRect(panel.left + 44, panel.top + 28, panel.width - 62, panel.height - 34)
-    curves = [review.curve(seat) for seat in range(SEATS)]
-    values = [0, *(point.value for curve in curves for point in curve)]
+    curves = review.curves()
+    _draw_legend(canvas, panel, review, curves)
+    plot = FRect(panel.left + 44, panel.top + 30, panel.width - 62, panel.height - 36)
+    values = [0, *(point.value for curve in curves.values() for point in curve)]
     low, high = min(5 * math.floor(min(values) / 5), -5), max(5 * math.ceil(max(values) / 5), 5)
     step = plot.width / max(len(review.positions) - 1, 1)
 
@@ -38,23 +35,27 @@ def draw_graph(canvas: Canvas, panel: FRect, review: Review) -> None:
             line = FRect(spot(index, 0)[0] - 1, column.top, 2, column.height)
             canvas.fill(line, theme.TEXT if index == review.index else theme.FAINT)
     marks = review.marks()
-    for seat, curve in enumerate(curves):
+    for seat, curve in curves.items():
         colour = theme.SEAT_COLOURS[seat]
-        canvas.line([spot(point.index, point.value) for point in curve], colour)
+        canvas.line([spot(point.position, point.value) for point in curve], colour)
         for point in curve:
-            canvas.dot(spot(point.index, point.value), 2, colour)
-            if point.index in marks:
-                canvas.dot(spot(point.index, point.value), 4.5, theme.BAR)
-                canvas.dot(spot(point.index, point.value), 4.5, colour, outline=2)
+            centre = spot(point.position, point.value)
+            canvas.dot(centre, 2, colour)
+            if point.mark and point.position in marks:
+                canvas.dot(centre, 5, theme.BAR)
+                canvas.dot(centre, 5, theme.VERDICT_COLOURS.get(point.mark, colour), outline=2)
 
 
-def _draw_legend(canvas: Canvas, panel: FRect, review: Review) -> None:
-    y = panel.top + 13
-    x = canvas.text("VALUE IN POINTS", (panel.left + 12, y), 10, theme.LIT, style="bold").right
-    for name, colour in zip(seat_names(review.players, review.bottom), theme.SEAT_COLOURS, strict=True):
-        x = canvas.text(name, (x + 12, y), 11, colour).right
-    canvas.dot((x + 22, y), 4.5, theme.MUTED, outline=2)
-    canvas.text("would have played otherwise", (x + 32, y), 11, theme.MUTED)
+def _draw_legend(canvas: Canvas, panel: FRect, review: Review, curves: dict[int, list[Estimate]]) -> None:
+    y, inspecting = panel.top + 14, review.inspector.open
+    title = canvas.heading("Expected score", (panel.left + 12, y))
+    who = "each seat's network" if inspecting else "the coach"
+    ring = "the network would have played otherwise" if inspecting else "a move lost points"
+    canvas.explain(title, f"The final score that {who} expects at each turn. A ring marks where {ring}.")
+    x = title.right
+    for seat in curves:
+        x = canvas.text(review.names[seat], (x + 12, y), 11, theme.SEAT_COLOURS[seat]).right
     moves = len(review.positions[-1].plays)
-    progress = f"move {min(len(review.position.plays) + 1, moves)} of {moves}"
+    number = len(review.position.plays) + 1
+    progress = f"move {number} of {moves}" if number <= moves else f"after move {moves}"
     canvas.text(progress, (panel.right - 14, y), 11, theme.TEXT, "midright")

@@ -1,114 +1,228 @@
-"""The inspector: a network's inputs cell by cell, and its outputs."""
+"""The inspector: what a network makes of each legal move, and below that its inputs, cell by cell."""
 
+from collections.abc import Callable
 from functools import partial
+from typing import NamedTuple
 
 from big2.gui.drawing import theme
-from big2.gui.drawing.bars import draw_button
+from big2.gui.drawing.bars import draw_row_of_buttons
 from big2.gui.drawing.canvas import Canvas
-from big2.gui.drawing.cards import write_cards
-from big2.gui.drawing.cell_grid import CELL_TEXT_SIZE, TEXT_SIZE, Cell, arrange
+from big2.gui.drawing.cards import draw_tiles, write_cards
+from big2.gui.drawing.cell_grid import TEXT_SIZE, Cell, Grid, arrange
 from big2.gui.drawing.theme import Colour
+from big2.gui.model import cell_words
+from big2.gui.model.controls import Control
 from big2.gui.model.inspector import Page
-from big2.gui.model.scene import seat_names
-from big2.gui.model.words import percent, signed, with_signs
-from big2.gui.modes.session import Session
+from big2.gui.model.scene import agent_title
+from big2.gui.model.words import counted, percent, signed, whose, with_signs
+from big2.gui.modes.table import Table
 from pygame import FRect
 
-from big2.cards import SEATS
 from big2.engine.jit import Bytes
 from big2.observations import Layout
+from big2.view import Move
 
-WIDTH = 600
-_TITLE_ROW, _MOVE_ROW = 21, 18
+_TITLE_ROW, _MOVE_ROW, _MOVE_ROWS, _PLAN_ROW, _TURN_ROW = 24, 19, 5, 50, 17
 _UNLIT = (35, 45, 56)
 _CAPTIONS = {
-    "group": (TEXT_SIZE + 1, theme.TEXT, "midleft", "bold"),
+    "group": (TEXT_SIZE + 2, theme.TEXT, "midleft", "bold"),
     "member": (TEXT_SIZE, theme.MUTED, "midleft", "plain"),
     "field": (TEXT_SIZE, theme.MUTED, "midleft", "plain"),
-    "label": (CELL_TEXT_SIZE, theme.FAINT, "center", "plain"),
+    "label": (TEXT_SIZE, theme.FAINT, "center", "plain"),
 }
 
 
-def draw_inspector(canvas: Canvas, panel: FRect, session: Session) -> None:
+class _Section(NamedTuple):
+    height: float
+    draw: Callable[[FRect], object]
+
+
+def width_in(area: FRect) -> float:
+    return min(area.width - 540, 640)
+
+
+def draw_inspector(canvas: Canvas, panel: FRect, table: Table) -> None:
     canvas.fill(panel, theme.PANEL)
     area = panel.inflate(-20, -14)
-    names = seat_names(session.players, session.bottom)
-    _draw_tabs(canvas, area, session, names)
-    area.top, area.height = area.top + 34, area.height - 34
-    page = session.page()
+    _draw_tabs(canvas, FRect(area.topleft, (area.width, 28)), table)
+    page = table.page()
     if page is None:
-        canvas.paragraph(
-            _why_empty(session, names), (area.centerx, area.centery - 60), 400, 14, theme.MUTED, True
-        )
+        canvas.paragraph(_why_empty(table), (area.centerx, area.centery - 60), 400, 14, theme.MUTED, True)
         return
-    inspection, suits = page.reading.inspection, session.rules.suits
-    canvas.text(_source(page, names), (area.left, area.top + 7), 12, theme.TEXT, room=area.width)
-    y = _draw_title(canvas, area, area.top + 16, "STATE", _size_of(inspection.layout))
-    key = canvas.text("changed since its last turn", (area.right, y - 9), TEXT_SIZE, theme.MUTED, "midright")
-    canvas.box(FRect(key.left - 16, key.centery - 5, 11, 10), theme.GOLD, 2)
-    y = _draw_cells(canvas, area, y, inspection.layout, suits, inspection.observation, page.earlier)
+    canvas.text(_source(page, table), (area.left, area.top + 44), 13, theme.TEXT, room=area.width)
+    top = _draw_outputs(canvas, FRect(area.left, area.top + 57, area.width, _TITLE_ROW), table, page)
+    window = FRect(area.left, top + 4, area.width + 6, area.bottom - top)
+    sections = _sections(canvas, table, page, area.width - 6)
+    with canvas.scrolled(
+        "inputs", window, table.inspector.scrolling, sum(part.height for part in sections)
+    ) as y:
+        for section in sections:
+            if canvas.shows(place := FRect(area.left, y, area.width - 6, section.height)):
+                section.draw(place)
+            y += section.height
+
+
+def _draw_tabs(canvas: Canvas, row: FRect, table: Table) -> None:
+    inspector = table.inspector
+    tabs = [("Turn", "f", None), *((name, str(seat), seat) for seat, name in enumerate(table.names))]
+    controls = [
+        Control(label, key, partial(inspector.show_seat, seat), lit=inspector.seat == seat)
+        for label, key, seat in tabs
+    ]
+    draw_row_of_buttons(canvas, row, [controls[0]._replace(help="follow the seat to move"), *controls[1:]])
+
+
+def _why_empty(table: Table) -> str:
+    if (seat := table.inspected_seat) in table.shown:
+        return table.readings.error or "Asking the network…"
+    if seat not in table.position.views:
+        return f"The record does not give {whose(table.names[seat])} cards."
+    return f"{table.names[seat]}’s inputs would give its cards away.\nPress V to reveal the hands."
+
+
+def _source(page: Page, table: Table) -> str:
+    number, reading = len(page.position.plays) + 1, page.reading
+    if not reading.ranking:
+        when = "Before its first turn"
+    else:
+        when = f"Move {number}" if page.position is table.position else f"Its last turn, move {number}"
+    verb = "would see" if reading.borrowed else "sees"
+    return f"{when}: what {agent_title(reading.network)} {verb} in {whose(table.names[page.seat])} seat"
+
+
+def _draw_title(canvas: Canvas, title: str, detail: str, meaning: str, area: FRect) -> None:
+    canvas.fill(FRect(area.left, area.top + 1, area.width, 1), theme.RULE)
+    heading = canvas.heading(title, (area.left, area.top + 14))
+    canvas.explain(
+        heading.union(canvas.text(detail, (heading.right + 10, heading.centery), 12, theme.MUTED)), meaning
+    )
+
+
+def _draw_outputs(canvas: Canvas, title: FRect, table: Table, page: Page) -> float:
+    """Returns where they end."""
+    inspection, ranking = page.reading.inspection, page.reading.ranking
+    meaning = "The legal moves, with the chance that the network gives each. Click one to see its inputs."
+    if page.chosen is None:
+        _draw_title(canvas, "Outputs", "none: a network runs only on its turn", meaning, title)
+        return title.bottom
+    first = ranking.index(page.chosen) // (2 * _MOVE_ROWS) * 2 * _MOVE_ROWS
+    listed = ranking[first : first + 2 * _MOVE_ROWS]
+    part = f"{first + 1} to {first + len(listed)} of " * (len(listed) < len(ranking))
+    _draw_title(canvas, "Outputs", part + counted(len(ranking), "legal move"), meaning, title)
+    if inspection.value is not None:
+        colour, at = theme.score_colour(inspection.value), (title.right, title.top + 14)
+        value = canvas.text(
+            f"expects {signed(inspection.value, 1)} points", at, 12, colour, "midright", "bold"
+        )
+        canvas.explain(
+            value, "The value: the final score that the network expects for this seat, on average."
+        )
+    area = FRect(title.left, title.bottom + 2, title.width, _MOVE_ROWS * _MOVE_ROW)
+    canvas.hot("moves", area, scroll=partial(table.inspector.pick_next, page))
+    width = (area.width - 8) / 2
+    for place, move in enumerate(listed):
+        column, row = divmod(place, _MOVE_ROWS)
+        line = FRect(area.left + column * (width + 8), area.top + row * _MOVE_ROW, width, _MOVE_ROW - 2)
+        pick, tip = partial(table.inspector.pick, page, move), partial(_about_move, page, move)
+        _draw_move(
+            canvas, line, page, move, canvas.hot(f"move {inspection.moves[move]}", line, pick, tip=tip)
+        )
+    return area.bottom
+
+
+def _about_move(page: Page, index: int) -> str:
+    inspection = page.reading.inspection
+    move, values = inspection.moves[index], inspection.move_values
+    lines = [
+        with_signs(move) + ", which was played" * (move == page.played),
+        f"The network would choose it with a chance of {percent(inspection.probabilities[index])}.",
+    ]
+    if values is not None:
+        lines.append(f"It expects a final score of {signed(values[index], 1)} after it.")
+    return "\n".join(lines)
+
+
+def _draw_move(canvas: Canvas, line: FRect, page: Page, index: int, hovered: bool) -> None:
+    inspection = page.reading.inspection
+    move, chance = inspection.moves[index], float(inspection.probabilities[index])
+    canvas.fill(line, theme.HOVERED if hovered else _UNLIT)
+    if chance * line.width >= 1:
+        canvas.fill(
+            FRect(line.topleft, (line.width * chance, line.height)), theme.mix(_UNLIT, theme.LIT, 0.3)
+        )
+    if index == page.chosen:
+        canvas.box(line.inflate(2, 2), theme.LIT, 3, outline=1.5)
+    end = write_cards(canvas, move.cards, (line.left + 5, line.centery), 11 if len(move.cards) > 4 else 12)
+    if move == page.played:
+        tag = "played" if end < line.right - 130 else "✓"
+        canvas.text(tag, (end + 3, line.centery), TEXT_SIZE, theme.GOLD, style="bold")
+    canvas.text(percent(chance), (line.right - 4, line.centery), 11, theme.TEXT, "midright")
+    if inspection.move_values is not None:
+        worth = signed(inspection.move_values[index], 1)
+        canvas.text(worth, (line.right - 48, line.centery), 11, theme.MUTED, "midright")
+
+
+def _sections(canvas: Canvas, table: Table, page: Page, width: float) -> list[_Section]:
+    inspection, seats = page.reading.inspection, cell_words.seat_words(table.names, page.seat)
+
+    def title(text: str, detail: str, layout: Layout, meaning: str) -> _Section:
+        detail = f"{detail}{layout.size} inputs, layout “{layout.name}”"
+        return _Section(_TITLE_ROW, partial(_draw_title, canvas, text, detail, meaning))
+
+    def cells(layout: Layout, values: Bytes, earlier: Bytes | None) -> _Section:
+        grid = arrange(layout, table.rules.suits, width, seats)
+        return _Section(grid.height + 4, partial(_draw_cells, canvas, layout.name, grid, values, earlier))
+
+    state = (
+        "What the network is told about the game. A brighter cell holds a larger number, "
+        "and gold marks a change since this seat's turn before."
+    )
+    sections = [
+        title("The position", "", inspection.layout, state),
+        cells(inspection.layout, inspection.observation, page.earlier),
+    ]
     if inspection.move_layout and inspection.move_features is not None and page.chosen is not None:
-        detail = f"{with_signs(inspection.moves[page.chosen])}  ·  {_size_of(inspection.move_layout)}"
-        y = _draw_title(canvas, area, y, "CHOSEN MOVE", detail)
-        features = inspection.move_features[page.chosen]
-        y = _draw_cells(canvas, area, y, inspection.move_layout, suits, features, None)
-    _draw_outputs(canvas, FRect(area.left, y, area.width, area.bottom - y), session, page)
-
-
-def _draw_tabs(canvas: Canvas, area: FRect, session: Session, names: tuple[str, ...]) -> None:
-    inspector, pitch = session.inspector, (area.width + 6) / (SEATS + 1)
-    for place, seat in enumerate([None, *range(SEATS)]):
-        label, key = ("Follow turn", "F") if seat is None else (names[seat], str(seat))
-        tab = FRect(area.left + place * pitch, area.top, pitch - 6, 28)
-        draw_button(canvas, tab, label, key, partial(inspector.show_seat, seat), lit=inspector.seat == seat)
-
-
-def _why_empty(session: Session, names: tuple[str, ...]) -> str:
-    seat = session.inspected_seat
-    if seat not in session.shown:
-        return f"{names[seat]}'s inputs would give its cards away.\nPress V to reveal the hands."
-    return session.readings.error or "Asking the network…"
-
-
-def _source(page: Page, names: tuple[str, ...]) -> str:
-    name, network = names[page.seat], page.reading.network
-    when = f"move {len(page.position.plays) + 1}" if page.ranking else "before its first turn"
-    if page.reading.borrowed:
-        return f"What {network} would be given in {'your' if name == 'You' else f'{name}’s'} seat  ·  {when}"
-    return f"What {network} is given in {name}’s seat  ·  {when}"
-
-
-def _size_of(layout: Layout) -> str:
-    return f"{layout.size} inputs, layout “{layout.name}”"
-
-
-def _draw_title(canvas: Canvas, area: FRect, y: float, title: str, detail: str) -> float:
-    canvas.fill(FRect(area.left, y + 1, area.width, 1), theme.RULE)
-    heading = canvas.text(title, (area.left, y + 12), TEXT_SIZE, theme.LIT, style="bold")
-    canvas.text(detail, (heading.right + 10, y + 12), TEXT_SIZE + 1, theme.MUTED)
-    return y + _TITLE_ROW
+        move = inspection.moves[page.chosen]
+        about = "What the network is told about one legal move. Click another move above to see that one."
+        sections[:0] = [
+            title("The move", f"{with_signs(move)}  ·  ", inspection.move_layout, about),
+            cells(inspection.move_layout, inspection.move_features[page.chosen], None),
+            _Section(2 * _PLAN_ROW, partial(_draw_plans, canvas, table.plans(page, move))),
+        ]
+    for layout, rows in inspection.extras:
+        turns = [cell_words.lit_cells(layout, row, table.rules.suits, seats) for row in rows if row.any()]
+        about = "The latest turns, the oldest first. Each line names the inputs that are set for that turn."
+        sections += [
+            title("The turns", f"{len(rows)} × ", layout, about),
+            _Section(len(turns) * _TURN_ROW + 6, partial(_draw_lines, canvas, turns)),
+        ]
+    return sections
 
 
 def _draw_cells(
-    canvas: Canvas, area: FRect, top: float, layout: Layout, suits: str, array: Bytes, earlier: Bytes | None
-) -> float:
-    grid, values = arrange(layout, suits, area.width), array.tolist()
+    canvas: Canvas, name: str, grid: Grid, array: Bytes, earlier: Bytes | None, area: FRect
+) -> None:
+    values = array.tolist()
     before = values if earlier is None else earlier.tolist()
-    for text, (x, y), role in grid.captions:
-        canvas.text(text, (area.left + x, top + y), *_CAPTIONS[role])
+    low, high = (edge - area.top for edge in canvas.visible_heights())
+    for text, (x, y), role, meaning in grid.captions:
+        if low - 10 < y < high + 10:
+            caption = canvas.text(text, (area.left + x, area.top + y), *_CAPTIONS[role])
+            if meaning:
+                canvas.explain(caption, meaning)
     for cell, value, old in zip(grid.cells, values, before, strict=True):
-        place = cell.area.move(area.left, top)
-        tip = partial(cell.describe, value, old)
-        if canvas.hot(f"{layout.name}[{cell.index}]", place, tip=tip):
+        if cell.area.bottom < low or cell.area.top > high:
+            continue
+        place = cell.area.move(area.topleft)
+        if canvas.hot(f"{name}[{cell.index}]", place, tip=partial(cell.describe, value, old)):
             canvas.fill(place.inflate(3, 3), theme.TEXT)
         if value != old and not value:  # a cell that went out keeps a golden frame
             canvas.fill(place, theme.GOLD)
             canvas.fill(place.inflate(-2, -2), _UNLIT)
         else:
             canvas.fill(place, cell_colour(cell, value, changed=value != old))
-        if text := cell.mark if cell.span.field.high == 1 else str(value or ""):
-            canvas.text(text, place.center, CELL_TEXT_SIZE, theme.INK if value else theme.FAINT, "center")
-    return top + grid.height
+        if text := cell.text(value):
+            canvas.text(text, place.center, TEXT_SIZE, theme.INK if value else theme.FAINT, "center")
 
 
 def cell_colour(cell: Cell, value: int, changed: bool) -> Colour:
@@ -117,41 +231,13 @@ def cell_colour(cell: Cell, value: int, changed: bool) -> Colour:
     return theme.mix(_UNLIT, theme.GOLD if changed else theme.LIT, strength)
 
 
-def _draw_outputs(canvas: Canvas, area: FRect, session: Session, page: Page) -> None:
-    inspection, count = page.reading.inspection, len(page.ranking)
-    if page.chosen is None:
-        _draw_title(canvas, area, area.top, "OUTPUTS", "none: a network runs only on its turn")
-        return
-    rows = max(int((area.height + 4 - _TITLE_ROW) // _MOVE_ROW), 1)
-    first = page.ranking.index(page.chosen) // (2 * rows) * 2 * rows
-    listed = page.ranking[first : first + 2 * rows]
-    detail = f"{count} legal move{'s' * (count > 1)}"
-    if len(listed) < count:
-        detail = f"{first + 1} to {first + len(listed)} of {detail}; scroll or ↑ ↓"
-    top = _draw_title(canvas, area, area.top, "OUTPUTS", detail) + 1
-    if inspection.value is not None:
-        colour, at = theme.score_colour(inspection.value), (area.right, area.top + 12)
-        value = canvas.text(f"{signed(inspection.value, 2)} points", at, 12, colour, "midright", "bold")
-        canvas.text("value", (value.left - 6, value.centery), TEXT_SIZE + 1, theme.MUTED, "midright")
-    canvas.hot("moves", area, scroll=partial(session.inspector.pick_next, page))
-    width = (area.width - 10) / 2
-    for place, move in enumerate(listed):
-        column, row = divmod(place, rows)
-        line = FRect(area.left + column * (width + 10), top + row * _MOVE_ROW, width, _MOVE_ROW - 2)
-        canvas.hot(f"move {inspection.moves[move]}", line, partial(session.inspector.pick, page, move))
-        _draw_move(canvas, line, page, move)
+def _draw_plans(canvas: Canvas, plans: dict[str, tuple[Move, ...]], area: FRect) -> None:
+    for row, (name, plan) in enumerate(plans.items()):
+        y = area.top + row * _PLAN_ROW + 12
+        canvas.explain(canvas.text(name, (area.left, y), TEXT_SIZE, theme.MUTED), cell_words.PLANS[name])
+        draw_tiles(canvas, [move.cards for move in plan], (area.left + 88, y), area.right)
 
 
-def _draw_move(canvas: Canvas, line: FRect, page: Page, index: int) -> None:
-    move, chance = page.reading.inspection.moves[index], float(page.reading.inspection.probabilities[index])
-    canvas.fill(line, theme.HOVERED if line.collidepoint(canvas.mouse) else _UNLIT)
-    if chance * line.width >= 1:
-        canvas.fill(
-            FRect(line.topleft, (line.width * chance, line.height)), theme.mix(_UNLIT, theme.LIT, 0.3)
-        )
-    if index == page.chosen:
-        canvas.box(line.inflate(2, 2), theme.LIT, 3, outline=1.5)
-    end = write_cards(canvas, move.cards, (line.left + 6, line.centery), 12)
-    if move == page.played:
-        canvas.text("played", (end + 6, line.centery), TEXT_SIZE, theme.GOLD, style="bold")
-    canvas.text(percent(chance), (line.right - 6, line.centery), 11, theme.TEXT, "midright")
+def _draw_lines(canvas: Canvas, lines: list[str], area: FRect) -> None:
+    for row, line in enumerate(lines):
+        canvas.text(line, (area.left, area.top + (row + 0.6) * _TURN_ROW), 12, room=area.width)

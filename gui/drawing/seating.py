@@ -10,7 +10,8 @@ from pygame import FRect
 
 from big2.cards import HAND_SIZE
 
-_PLATE = (172, 42)
+_PLATE_HEIGHT = 42
+_MARGIN = 10
 
 
 class Place(NamedTuple):
@@ -28,45 +29,57 @@ class Place(NamedTuple):
         x = self.hand.x + (column - (per_row - 1) / 2) * self.step
         return Pose(x, self.hand.y + row * self.hand.width * 0.9, self.hand.width)
 
+    def index_at(self, x: float, count: int) -> int:
+        """Which card of a single row can be seen at `x`; the first or the last if it lies beyond them."""
+        return min(max(math.floor((x - card_area(self.pose(0, count)).left) / self.step), 0), count - 1)
+
 
 class Seating(NamedTuple):
     places: list[Place]  # clockwise from the bottom
     pile: Pose
     status: FRect
-    recent_plays: int  # how many there is room for
+    hint: FRect  # the most that a hint may cover
+    corner: FRect  # for the history, where it has no panel
 
 
-def arrange(area: FRect) -> Seating:
+def arrange(area: FRect, players: int, with_corner: bool) -> Seating:
     """A narrow felt folds the side hands into two rows. A low one puts the status beside the own plate."""
-    wide, tall = area.width >= 1000, area.height >= 560
-    large = 72 if not tall else 92 if wide else 84
-    small = 54 if wide else 44
+    wide, tall, narrow = area.width >= 980, area.height >= 560, area.width < 640
+    large = 72 if narrow or not tall else 88
+    small = 52 if wide and tall else 44
     step, longest_row = small * 0.42, HAND_SIZE if wide else 7
+    plate_width = 150 if narrow else 176
 
     def plate(x: float, top: float) -> FRect:
-        return FRect(x - _PLATE[0] / 2, top, *_PLATE)
+        return FRect(x - plate_width / 2, top, plate_width, _PLATE_HEIGHT)
+
+    def half_width(cards: int) -> float:
+        return (small + step * (cards - 1)) / 2
 
     def opponent(x: float, top: float, longest_row: int) -> Place:
-        return Place(
-            plate(x, top), Pose(x, top + _PLATE[1] + 9 + small * ASPECT / 2, small), step, 6, longest_row
-        )
+        hand = Pose(x, top + _PLATE_HEIGHT + 14 + small * ASPECT / 2, small)
+        return Place(plate(x, top), hand, step, 6, longest_row)
 
-    own = plate(area.centerx, area.bottom - _PLATE[1] - 8)
-    hand = Pose(area.centerx, own.top - 14 - large * ASPECT / 2, large)
-    bottom = Place(own, hand, min(large * 0.64, (area.width - 60 - large) / (HAND_SIZE - 1)), 18)
-    free = card_area(hand).top - bottom.lift
-    status = FRect(0, 0, min(area.width - 24, 860), _PLATE[1] + 6)
+    own = plate(area.centerx, area.bottom - _PLATE_HEIGHT - 8)
+    hand = Pose(area.centerx, own.top - 18 - large * ASPECT / 2, large)
+    bottom = Place(own, hand, min(large * 0.64, (area.width - 40 - large) / (HAND_SIZE - 1)), 18)
+    free = card_area(hand).top - bottom.lift - 6
+    hint = FRect(0, 0, min(area.width - 2 * _MARGIN, 720), 104)
+    hint.midbottom = (area.centerx, free)
+    status = FRect(0, 0, min(area.width - 2 * _MARGIN, 860), 52)
     if tall:
-        status.midbottom = (area.centerx, free)
-        free = status.top
+        status.midbottom = hint.midbottom
+        free = hint.top + 8
     else:
         own.left = area.centerx - status.width / 2
-        status = FRect(own.right + 8, own.top, status.width - own.width - 8, own.height)
-    top = opponent(area.centerx, area.top + 10, HAND_SIZE)
+        status = FRect(own.right + 8, own.top - 6, status.width - own.width - 8, status.height)
+    corner = FRect(area.left + _MARGIN, area.top + _MARGIN, 204, 120 if tall else 100)
+    beside_corner = corner.right + 12 + half_width(HAND_SIZE) if with_corner else 0
+    top = opponent(max(area.centerx, beside_corner), area.top + _MARGIN, HAND_SIZE)
     middle = (card_area(top.hand).bottom + free - 20) / 2
-    inset = (small + step * (longest_row - 1)) / 2 + (44 if wide else 22)
-    side = max(middle - 66, area.top + (152 if tall else 120))
-    left, right = (opponent(x, side, longest_row) for x in (area.left + inset, area.right - inset))
-    return Seating(
-        [bottom, left, top, right], Pose(area.centerx, middle, min(large, 84)), status, 6 if tall else 4
+    inset = max(half_width(longest_row), plate_width / 2) + (8 if narrow else 22)
+    left, right = (
+        opponent(x, corner.bottom + 12, longest_row) for x in (area.left + inset, area.right - inset)
     )
+    others = {2: [top], 3: [left, right], 4: [left, top, right]}[players]
+    return Seating([bottom, *others], Pose(area.centerx, middle, 60 if narrow else 76), status, hint, corner)

@@ -14,7 +14,7 @@ def _surface(rows: NDArray[np.uint8]) -> pygame.Surface:
     return pygame.image.frombytes(rows[..., [2, 1, 0, 3]].tobytes(), (rows.shape[1], rows.shape[0]), "BGRA")
 
 
-@functools.lru_cache(maxsize=256)
+@functools.lru_cache(maxsize=512)
 def rounded(
     size: tuple[int, int], radius: float, colour: Colour, outline: float = 0, blur: float = 1
 ) -> pygame.Surface:
@@ -36,7 +36,7 @@ def rounded(
     return surface
 
 
-@functools.lru_cache(maxsize=2)
+@functools.lru_cache(maxsize=4)
 def felt(size: tuple[int, int]) -> pygame.Surface:
     """Green cloth under a lamp."""
     steps = np.linspace(-1, 1, 320)
@@ -52,18 +52,22 @@ def felt(size: tuple[int, int]) -> pygame.Surface:
 def lettering(
     text: str, pixels: int, style: str, colour: Colour, wrap: int = 0, centred: bool = False
 ) -> pygame.Surface:
-    font = theme.font(pixels, style)
+    font = theme.font_for(text, pixels, style)
     font.align = pygame.FONT_CENTER if centred else pygame.FONT_LEFT
-    # A file name can hold what SDL refuses: a lone surrogate. A bot's message can hold a null.
-    return font.render(text.encode(errors="replace").decode().replace("\0", " "), True, colour, None, wrap)
+    return font.render(_printable(text), True, colour, None, wrap)
 
 
-@functools.lru_cache(maxsize=512)
+@functools.lru_cache(maxsize=1024)
 def shortened(text: str, pixels: int, style: str, width: int) -> str:
     """`text`, with its middle cut out if it is wider than `width`: both ends of a path matter."""
-    font, text = theme.font(pixels, style), text.encode(errors="replace").decode().replace("\0", " ")
+    font, text = theme.font_for(text, pixels, style), _printable(text)
     short, kept = text, min(len(text), 200) // 2
     while kept > 1 and font.size(short)[0] > width:
         kept -= 1
         short = f"{text[:kept]}…{text[-kept:]}"
     return short
+
+
+def _printable(text: str) -> str:
+    """Without what SDL refuses: a file name can hold a lone surrogate, and a bot's message a null."""
+    return text.encode(errors="replace").decode().replace("\0", " ")

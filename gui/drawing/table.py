@@ -1,60 +1,84 @@
-"""The felt: four seats with their hands, the play to beat, and what to do next."""
+"""The felt: the seats with their hands, the play to beat, and what to do next."""
 
-from collections.abc import Callable, Hashable
+from collections.abc import Hashable
 from functools import partial
+from typing import Protocol
 
-from big2.gui.drawing import shapes, theme
+from big2.gui.drawing import theme
 from big2.gui.drawing.canvas import Canvas, Point
-from big2.gui.drawing.cards import card_area, draw_card
-from big2.gui.drawing.corners import draw_recent_plays, draw_totals
+from big2.gui.drawing.cards import card_area, draw_card, draw_tiles, tiles_width
 from big2.gui.drawing.motion import Motion, Pose
-from big2.gui.drawing.seating import arrange
-from big2.gui.model.scene import Scene, Seat, Status
-from big2.gui.model.words import sentence, signed
+from big2.gui.drawing.notes import draw_history
+from big2.gui.drawing.seating import Place, arrange
+from big2.gui.model.scene import Hint, Scene, Seat, Status
+from big2.gui.model.scrolling import Scrolling
+from big2.gui.model.words import YOU, counted, sentence, signed
 from pygame import FRect
 
-_TONES = {"plain": theme.TEXT, "prompt": theme.GOLD, "good": theme.GOOD, "bad": theme.BAD}
+
+class Handling(Protocol):
+    """What the mouse can do to the bottom hand."""
+
+    def press_card(self, card: str) -> None: ...
+    def drag_card(self, place: int, lifted: bool) -> None: ...
+    def release_card(self) -> None: ...
+    def clear_selection(self) -> None: ...
 
 
 def draw_table(
     canvas: Canvas,
     area: FRect,
     scene: Scene,
+    history: Scrolling | None,
     motion: Motion | None = None,
-    on_card: Callable[[str], object] | None = None,
+    handling: Handling | None = None,
 ) -> None:
-    """Without `motion` every card is at rest. With `on_card`, the bottom hand can be clicked."""
-    pixels = canvas.to_pixels(area)
-    canvas.surface.blit(shapes.felt(pixels.size), pixels)
-    places, pile, status, recent_plays = arrange(area)
-    draw_recent_plays(canvas, area, scene, recent_plays)
-    draw_totals(canvas, area, scene)
-    _draw_caption(canvas, scene, pile)
-    _draw_status(canvas, status, scene.status)
-    for seat, place in zip(scene.seats, places, strict=True):
-        _draw_plate(canvas, seat, place.plate)
+    """With `history`, the moves so far are listed in a corner. Without `motion` every card is at rest."""
+    canvas.felt(area)
+    if handling:
+        canvas.hot("felt", area, handling.clear_selection)
+    seating = arrange(area, len(scene.seats), history is not None)
+    if history:
+        canvas.box(seating.corner, (4, 24, 20, 130), 10)
+        draw_history(canvas, seating.corner.inflate(-12, -10), scene, history)
+    _draw_caption(canvas, scene, seating.pile)
 
     def put(key: Hashable, card: str | None, home: Pose, origin: Pose, delay: float = 0) -> Pose:
         pose = motion.place(key, home, origin, delay) if motion else home
         draw_card(canvas, card, pose, home.width)
         return pose
 
-    for seat, place in zip(scene.seats, places, strict=True):
+    for seat, place in zip(scene.seats, seating.places, strict=True):
+        draw_plate(canvas, seat, place.plate, scene.over)
         for index, card in enumerate(seat.cards):
             rest = place.pose(index, len(seat.cards))
             home = rest._replace(y=rest.y - place.lift * (card in scene.selected))
             # A new deal flies out from the middle; a hand that is turned over stays where it is.
-            origin = pile._replace(opacity=0) if motion and motion.dealing else home
+            origin = seating.pile._replace(opacity=0) if motion and motion.dealing else home
             edges = card_area(put(card or (seat.number, index), card, home, origin, 0.025 * index))
             if card in scene.selected:
                 canvas.box(edges.inflate(3, 3), theme.GOLD, home.width * 0.1, outline=3)
             if card and card == scene.cursor:
-                canvas.text("▲", (edges.left + 16, place.plate.top - 7), 15, theme.GOLD, "center")
-            if card and on_card and place is places[0]:
-                canvas.hot(card, card_area(home).union(card_area(rest)), partial(on_card, card))
-    hands = {seat.number: place.hand for seat, place in zip(scene.seats, places, strict=True)}
-    for card, home, origin in _pile(scene, pile, hands):
+                canvas.text("▲", (edges.left + 18, card_area(rest).bottom + 8), 14, theme.GOLD, "center")
+            if card and handling and seat is scene.seats[0]:
+                canvas.hot(
+                    card,
+                    card_area(home).union(card_area(rest)),
+                    partial(handling.press_card, card),
+                    drag=partial(_drag, handling, place, len(seat.cards)),
+                    release=handling.release_card,
+                )
+    hands = {seat.number: place.hand for seat, place in zip(scene.seats, seating.places, strict=True)}
+    for card, home, origin in _pile(scene, seating.pile, hands):
         put(card, card, home, origin)
+    if scene.hint:
+        _draw_hint(canvas, seating.hint, scene.hint)
+    else:
+        draw_status(canvas, seating.status, scene.status)
+
+
+def _drag(handling: Handling, place: Place, count: int, point: Point) -> None:
+    handling.drag_card(place.index_at(point[0], count), lifted=point[1] < card_area(place.hand).top)
 
 
 def _pile(scene: Scene, pile: Pose, hands: dict[int, Pose]) -> list[tuple[str, Pose, Pose]]:
@@ -62,7 +86,7 @@ def _pile(scene: Scene, pile: Pose, hands: dict[int, Pose]) -> list[tuple[str, P
     cards = []
     for play in [play for play in scene.plays if play.move.cards][-2:]:
         for index, card in enumerate(play.move.cards):
-            home = pile._replace(x=pile.x + (index - (len(play.move.cards) - 1) / 2) * pile.width * 0.6)
+            home = pile._replace(x=pile.x + (index - (len(play.move.cards) - 1) / 2) * pile.width * 0.5)
             if play == scene.to_beat:
                 cards.append((card, home, hands[play.seat]))
             else:
@@ -71,61 +95,91 @@ def _pile(scene: Scene, pile: Pose, hands: dict[int, Pose]) -> list[tuple[str, P
 
 
 def _draw_caption(canvas: Canvas, scene: Scene, pile: Pose) -> None:
-    below = (pile.x, card_area(pile).bottom + 17)
+    below = (pile.x, card_area(pile).bottom + 16)
     if scene.to_beat is None:
         canvas.box(card_area(pile), (255, 255, 255, 46), 8, outline=2)
-        canvas.text(
-            "2", (pile.x, pile.y), 44, theme.mix(theme.FELT_CENTRE, theme.TEXT, 0.18), "center", "serif"
-        )
+        faint = theme.mix(theme.FELT_CENTRE, theme.TEXT, 0.18)
+        canvas.text("2", (pile.x, pile.y), 44, faint, "center", "serif")
         canvas.text("Nothing to beat", below, 14, theme.ON_FELT, "center")
         return
     name = scene.names[scene.to_beat.seat]
-    caption = f"{sentence(scene.to_beat.move.kind)} by {'you' if name == 'You' else name}"
+    caption = f"{sentence(scene.to_beat.move.kind)} by {'you' if name == YOU else name}"
     canvas.text(caption, below, 14, theme.TEXT, "center", "bold")
 
 
-def _draw_status(canvas: Canvas, area: FRect, status: Status) -> None:
+def draw_status(canvas: Canvas, area: FRect, status: Status) -> None:
     if status.tone == "result":
-        banner = FRect(0, 0, canvas.measure(status.text, 20, "serif") + 56, 40)
-        banner.center = area.center
-        canvas.box(banner, theme.GOLD, 20)
-        canvas.text(status.text, area.center, 20, theme.INK, "center", "serif")
+        banner = FRect(0, 0, min(canvas.measure(status.text, 19, "serif") + 56, area.width), 38)
+        banner.center = (area.centerx, area.centery - 26 * bool(status.detail))
+        canvas.box(banner, theme.GOLD, 19)
+        canvas.text(status.text, banner.center, 19, theme.INK, "center", "serif", room=area.width - 20)
+        if status.detail:
+            _draw_pill(canvas, area.move(0, 14), status.detail, theme.TEXT)
         return
+    _draw_pill(canvas, area, status.text, theme.TONES[status.tone])
+    if status.detail:
+        _draw_pill(canvas, area.move(0, -40), status.detail, theme.PAPER, (*theme.CARD_BACK, 235))
+
+
+def _draw_pill(
+    canvas: Canvas, area: FRect, text: str, ink: theme.Colour, fill: theme.Colour = theme.SHADE
+) -> None:
     room = area.width - 24
-    size = 15 if "\n" not in status.text and canvas.measure(status.text, 15) + 8 <= room else 13
-    width = min(canvas.measure(status.text, size) + 8, room)
-    words = FRect(0, 0, width, canvas.paragraph_height(status.text, width, size))
+    size = 15 if "\n" not in text and canvas.measure(text, 15) + 8 <= room else 13
+    width = min(canvas.measure(text, size) + 8, room)
+    words = FRect(0, 0, width, canvas.paragraph_height(text, width, size))
     words.center = area.center
-    canvas.box(words.inflate(24, 13), theme.SHADE, 16)
-    canvas.paragraph(status.text, words.midtop, width, size, _TONES[status.tone], centred=True)
+    canvas.box(words.inflate(24, 13), fill, 16)
+    canvas.paragraph(text, words.midtop, width, size, ink, centred=True)
 
 
-def _draw_plate(canvas: Canvas, seat: Seat, plate: FRect) -> None:
-    highlighted = seat.on_turn or (seat.score or 0) > 0
-    if highlighted:
-        canvas.box(plate.inflate(20, 20), (*theme.GOLD, 150), 31, blur=16)
-    canvas.box(plate, (12, 34, 32), 21)
-    canvas.box(plate, theme.GOLD if highlighted else (255, 255, 255, 36), 21, outline=2 if highlighted else 1)
-    badge = (plate.left + 21, plate.centery)
-    canvas.dot(badge, 15, theme.SEAT_COLOURS[seat.number])
-    canvas.text(str(len(seat.cards)), badge, 15, theme.INK, "center", "bold")
-    canvas.hot(
-        seat.name,
-        plate,
-        tip=lambda: f"Seat {seat.number}: {seat.player or seat.name}\nCards left: {len(seat.cards)}",
+def _draw_hint(canvas: Canvas, room: FRect, hint: Hint) -> None:
+    plan, width = [move.cards for move in hint.plan], room.width - 28
+    reason = canvas.paragraph_height(hint.reason, width, 13) + 5 if hint.reason else 0
+    rows = 0 if not plan else 1 if tiles_width(plan) <= width - 44 else 2
+    box = FRect(room.left, 0, room.width, 40 + reason + 25 * rows)
+    box.bottom = room.bottom
+    canvas.box(box, (*theme.BAR, 240), 12)
+    canvas.box(box, theme.GOOD, 12, outline=1)
+    left, y = box.left + 14, box.top + 20
+    canvas.heading("Hint", (left, y), theme.GOOD)
+    end, _ = draw_tiles(canvas, [hint.move.cards], (left + 44, y))
+    canvas.text(f"Press {'Enter to play it' if hint.move.cards else 'P'}", (end, y), 12, theme.MUTED)
+    worth = f"expect {signed(hint.points, 1)} points"
+    canvas.explain(
+        canvas.text(worth, (box.right - 14, y), 12, theme.MUTED, "midright"),
+        "Your average score for this game, if you make this move and play well afterwards.",
     )
-    left = plate.left + 44
-    canvas.text(seat.name, (left, plate.centery - 8 * bool(seat.player)), 14, style="bold")
-    if seat.player:
-        canvas.text(seat.player, (left, plate.centery + 9), 11, theme.ON_FELT, room=plate.right - left - 12)
-    tag = (plate.right - 14, plate.centery - 8 * bool(seat.player))
+    if hint.reason:
+        canvas.paragraph(hint.reason, (left, y + 14), width, 13, theme.TEXT)
+    if plan:
+        canvas.heading("Then", (left, y + 26 + reason), theme.MUTED)
+        draw_tiles(canvas, plan, (left + 44, y + 26 + reason), box.right - 8)
+
+
+def draw_plate(canvas: Canvas, seat: Seat, plate: FRect, over: bool) -> None:
+    last_card, highlighted = len(seat.cards) == 1 and not over, seat.on_turn or seat.won
+    edge = theme.GOLD if highlighted else theme.ALARM if last_card else None
+    if edge:
+        canvas.box(plate.inflate(20, 20), (*(theme.ALARM if last_card else edge), 170), 31, blur=16)
+    canvas.box(plate, theme.CARD_BACK if last_card else (12, 34, 32), 21)
+    canvas.box(plate, edge or (255, 255, 255, 36), 21, outline=2 if edge else 1)
+    badge = (plate.left + 21, plate.centery)
+    canvas.dot(badge, 15, theme.PAPER if last_card else theme.SEAT_COLOURS[seat.number])
+    canvas.text(str(len(seat.cards)), badge, 15, theme.INK, "center", "bold")
+    about = f"Seat {seat.number}: {seat.player or seat.name}\n{counted(len(seat.cards), 'card')} left"
+    canvas.hot(seat.name, plate, tip=lambda: about)
+    left, below = plate.left + 44, "LAST CARD" if last_card else seat.player
+    room, y = plate.right - left - 12, plate.centery - 8 * bool(below)
+    tagged = seat.passed or seat.score is not None
+    canvas.text(seat.name, (left, y), 14, style="bold", room=room - 44 * tagged)
+    if below:
+        ink, style = (theme.PAPER, "bold") if last_card else (theme.ON_FELT, "plain")
+        canvas.text(below, (left, plate.centery + 9), 11, ink, style=style, room=room)
     if seat.score is not None:
-        canvas.text(signed(seat.score), tag, 15, theme.score_colour(seat.score), "midright", "bold")
+        colour = theme.score_colour(seat.score)
+        canvas.text(signed(seat.score), (plate.right - 14, y), 15, colour, "midright", "bold")
     elif seat.passed:
-        _draw_tag(canvas, "PASS", tag)
-
-
-def _draw_tag(canvas: Canvas, text: str, midright: Point) -> None:
-    tag = FRect(midright[0] - 48, midright[1] - 8, 48, 16)
-    canvas.box(tag, (214, 222, 222), 8)
-    canvas.text(text, tag.center, 11, theme.INK, "center", "bold")
+        tag = FRect(plate.right - 54, y - 8, 42, 16)
+        canvas.box(tag, (214, 222, 222), 8)
+        canvas.text("PASS", tag.center, 11, theme.INK, "center", "bold")

@@ -12,6 +12,8 @@ _KEY_LABELS = {
     "down": "↓",
     "-": "−",
     "shift+tab": "Shift+Tab",
+    "shift+right": "Shift+→",
+    "page up": "PgUp",
 }
 
 
@@ -27,3 +29,8 @@ class Control(NamedTuple):
     @property
     def key_label(self) -> str:
         return _KEY_LABELS.get(self.key, self.key.capitalize())
+
+
+def shortcut(key: str, run: Callable[[], object], help: str = "", enabled: bool = True) -> Control:
+    """A control that has a key but no button."""
+    return Control("", key, run, enabled=enabled, help=help)

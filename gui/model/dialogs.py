@@ -1,55 +1,54 @@
-"""The state of the sheets that open over the table."""
+"""The state of the sheets that open over the window."""
 
-from collections.abc import Callable
-from dataclasses import dataclass
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass, field
 from functools import partial
-from typing import NamedTuple, TypeAlias
+from typing import TypeAlias
 
-from big2.gui.model.controls import Control
+from big2.gui.model.controls import Control, shortcut
+from big2.gui.model.forms import Choice, Focus, TextField
+from big2.gui.model.scrolling import Scrolling
+from big2.gui.model.series import Series
 
 from big2.engine.deals import MAX_SEED
-from big2.rules import PRESETS, Rules
+from big2.rules import Rules
 
 
-class ScoreRow(NamedTuple):
-    seed: int | None
-    rules: Rules
-    scores: tuple[int, ...]
+def seed_field(text: str, change: Callable[[str], object]) -> TextField:
+    return TextField("Seed", text, change, "empty for a fresh deal", len(str(MAX_SEED)), digits_only=True)
+
+
+@dataclass(kw_only=True)
+class _Page:
+    scrolling: Scrolling = field(default_factory=Scrolling)
+
+    def controls(self) -> list[Control]:
+        up, down = partial(self.scrolling.scroll, -1), partial(self.scrolling.scroll, 1)
+        return [shortcut("up", up), shortcut("down", down), *self.scrolling.page_keys()]
 
 
 @dataclass
-class Scrolling:
-    offset: int = 0
-    limit: int = 0  # the drawing knows how much fits, and sets this
+class Help(_Page):
+    """How to play under `rules`, and the keys."""
 
-    def scroll(self, steps: int) -> None:
-        self.offset = min(max(self.offset + steps, 0), self.limit)
-
-    def controls(self) -> list[Control]:
-        return [
-            Control("Up", "up", partial(self.scroll, -1)),
-            Control("Down", "down", partial(self.scroll, 1)),
-        ]
+    rules: Rules
 
 
-class Help(Scrolling):
-    """The rules in force, and the keys."""
+@dataclass
+class ScoreSheet(_Page):
+    series: Series
+    names: tuple[str, ...]
+    scrolling: Scrolling = field(default_factory=partial(Scrolling, follows_end=True), kw_only=True)
 
 
-@dataclass(kw_only=True)
-class ScoreSheet(Scrolling):
-    """`offset` counts back from the latest game."""
-
-    rows: list[ScoreRow]
-
-    def scroll(self, steps: int) -> None:
-        super().scroll(-steps)
-
-
-@dataclass(kw_only=True)
-class Message(Scrolling):
+@dataclass
+class Message(_Page):
     title: str
     text: str
+    confirm: Control | None = None
+
+    def controls(self) -> list[Control]:
+        return [*super().controls(), *([self.confirm] if self.confirm else [])]
 
 
 class NewGame:
@@ -57,44 +56,36 @@ class NewGame:
 
     def __init__(
         self,
-        first_rules: Rules,
+        offer: Mapping[Rules, str],
         rules: Rules,
         last_seed: int | None,
+        warning: str,
         deal: Callable[[Rules, int | None], None],
     ) -> None:
-        self.choices = list(dict.fromkeys([*PRESETS.values(), first_rules]))
-        self.rules = rules
-        self.seed = ""
-        self._last_seed, self._deal = last_seed, deal
+        self.warning = warning
+        self.focus, self.scrolling = Focus("Seed"), Scrolling()
+        self._offer, self._rules, self._last_seed, self._deal = offer, rules, last_seed, deal
+        self._seed = ""
 
-    def choose(self, rules: Rules) -> None:
-        self.rules = rules
+    @property
+    def rules(self) -> Choice:
+        return Choice("Rules", self._rules, partial(setattr, self, "_rules"), self._offer)
+
+    @property
+    def seed(self) -> TextField:
+        return seed_field(self._seed, partial(setattr, self, "_seed"))
 
     def controls(self) -> list[Control]:
+        same_seed = partial(self.seed.change, str(self._last_seed))
         return [
-            *(Control(digit, digit, partial(self._type, digit)) for digit in "0123456789"),
-            Control("Erase", "backspace", self._erase),
-            Control("Previous rules", "up", partial(self._step, -1)),
-            Control("Next rules", "down", partial(self._step, 1)),
-            Control("Same seed", "s", self._same_seed, "bottom"),
+            shortcut("up", partial(self.rules.step, -1)),
+            shortcut("down", partial(self.rules.step, 1)),
+            Control("Same seed", "s", same_seed, "bottom", self._last_seed is not None),
             Control("Deal", "return", self._confirm, "bottom", lit=True),
         ]
 
-    def _step(self, step: int) -> None:
-        self.rules = self.choices[(self.choices.index(self.rules) + step) % len(self.choices)]
-
-    def _type(self, digit: str) -> None:
-        if int(self.seed + digit) <= MAX_SEED:
-            self.seed = str(int(self.seed + digit))
-
-    def _erase(self) -> None:
-        self.seed = self.seed[:-1]
-
-    def _same_seed(self) -> None:
-        self.seed = str(self._last_seed)
-
     def _confirm(self) -> None:
-        self._deal(self.rules, int(self.seed) if self.seed else None)
+        self._deal(self._rules, int(self._seed) if self._seed else None)
 
 
 Dialog: TypeAlias = Help | ScoreSheet | Message | NewGame

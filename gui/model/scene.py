@@ -5,17 +5,26 @@ from dataclasses import dataclass
 from typing import Literal, NamedTuple
 
 from big2.gui.model.position import Position
-from big2.gui.model.words import PERSON, does, signed
+from big2.gui.model.words import PERSON, YOU, does, signed
 
-from big2.cards import SEATS
-from big2.view import Play
+from big2.analysis.levels import LEVELS
+from big2.view import Move, Play
 
-_COMPASS = ("South", "West", "North", "East")
+# Clockwise from the bottom, by the number of players.
+_COMPASS = {2: ("South", "North"), 3: ("South", "West", "East"), 4: ("South", "West", "North", "East")}
 
 
 class Status(NamedTuple):
     text: str
     tone: Literal["plain", "prompt", "good", "bad", "result"] = "plain"
+    detail: str = ""  # a second line
+
+
+class Hint(NamedTuple):
+    move: Move
+    points: float  # that the seat can expect after it
+    reason: str
+    plan: tuple[Move, ...]  # the rest of the hand, as plays
 
 
 @dataclass(frozen=True)
@@ -26,6 +35,7 @@ class Seat:
     cards: tuple[str | None, ...]  # None for a card that lies face down
     on_turn: bool
     passed: bool
+    won: bool
     score: int | None  # once the game is over
 
 
@@ -39,44 +49,47 @@ class Scene:
     status: Status
     selected: frozenset[str] = frozenset()
     cursor: str | None = None
-    totals: tuple[int, ...] | None = None  # by seat number, over `games` games
-    games: int = 0
+    hint: Hint | None = None
 
 
 def seat_names(players: Sequence[str], bottom: int) -> tuple[str, ...]:
+    compass = _COMPASS[len(players)]
     return tuple(
-        "You" if seat == bottom and players[seat] == PERSON else _COMPASS[(seat - bottom) % SEATS]
-        for seat in range(SEATS)
+        YOU if seat == bottom and player == PERSON else compass[(seat - bottom) % len(players)]
+        for seat, player in enumerate(players)
     )
 
 
-def scene_of(
-    position: Position, players: Sequence[str], bottom: int = 0, shown: Collection[int] = range(SEATS)
-) -> Scene:
+def agent_title(name: str) -> str:
+    return LEVELS[name].title if name in LEVELS else name
+
+
+def scene_of(position: Position, players: Sequence[str], bottom: int, shown: Collection[int]) -> Scene:
     """The table as seen from seat `bottom`, with the hands of the seats `shown` face up."""
-    public, names = position.views[bottom], seat_names(players, bottom)
+    public, names = position.public, seat_names(players, bottom)
     seats = tuple(
         Seat(
             number=seat,
             name=names[seat],
-            player="" if names[seat] == "You" else players[seat],
-            cards=position.hands[seat] if seat in shown else (None,) * public.cards_left[seat],
+            player="" if names[seat] == YOU else agent_title(players[seat]),
+            cards=position.views[seat].hand if seat in shown else (None,) * public.cards_left[seat],
             on_turn=seat == position.to_move,
             passed=public.passed[seat] and not position.over,
-            score=position.scores[seat] if position.over else None,
+            won=seat == position.winner,
+            score=position.scores[seat] if position.scores else None,
         )
-        for seat in ((bottom + step) % SEATS for step in range(SEATS))
+        for seat in ((bottom + step) % len(players) for step in range(len(players)))
     )
     return Scene(seats, names, position.plays, public.to_beat, position.over, _status(position, names))
 
 
 def _status(position: Position, names: Sequence[str]) -> Status:
-    if position.to_move is None:
-        winner = position.game.seat
-        return Status(f"{does(names[winner], 'win')} the game: {signed(position.scores[winner])}", "result")
-    name = names[position.to_move]
-    if position.views[0].to_beat:
-        return Status("Your turn" if name == "You" else f"{name} to play")
+    if (winner := position.winner) is not None:
+        score = "" if (points := position.scores[winner]) is None else f": {signed(points)}"
+        return Status(f"{does(names[winner], 'win')} the game{score}", "result")
+    name = names[position.seat]
+    if position.public.to_beat:
+        return Status("Your turn" if name == YOU else f"{name} to play")
     if position.plays:
-        return Status(f"Everyone else passed: {does(name, 'lead')}")
+        return Status(f"Nobody beat the last play: {does(name, 'lead')}")
     return Status(f"{does(name, 'open')} the game")

@@ -1,60 +1,50 @@
-"""Games that are played now, one after another: dealing, the agents' turns, the score sheet and saving."""
+"""Games that are played now: dealing, and the agents' turns at a pace that one can follow."""
 
-import sys
-from concurrent.futures import Future
+from collections.abc import Collection
 from dataclasses import replace
 from functools import partial
-from pathlib import Path
-from typing import NamedTuple
 
-from big2.gui.model.archive import save_game
-from big2.gui.model.controls import Control
-from big2.gui.model.dialogs import Message, NewGame, ScoreRow, ScoreSheet
-from big2.gui.model.position import Position
+from big2.gui.model.controls import Control, shortcut
+from big2.gui.model.dialogs import Message, NewGame, ScoreSheet
+from big2.gui.model.house_rules import for_players, rules_on_offer, title_of
+from big2.gui.model.position import Position, positions_of
+from big2.gui.model.preferences import SPEEDS
 from big2.gui.model.scene import Scene, Status
-from big2.gui.model.words import PERSON, sentence
+from big2.gui.model.series import REPLAYED, Series
+from big2.gui.model.words import PERSON, rules_title, sentence
+from big2.gui.modes.bookkeeper import Bookkeeper, report
 from big2.gui.modes.reviewing import Review
 from big2.gui.modes.session import Session
-from big2.gui.processes import thinking
-from big2.gui.processes.process import AgentProcess, result_of
-from big2.gui.processes.readings import Readings
+from big2.gui.modes.table import Table
 
-from big2.cards import SEATS
 from big2.errors import Big2Error
 from big2.game import Game
 from big2.record import Record
-from big2.rules import Rules, source_of
+from big2.rules import Rules
 from big2.view import Move
 
-SPEEDS = (0.25, 0.5, 1, 2, 4, 8)
 _SECONDS_PER_MOVE = 0.9
-_SLOW_SECONDS = 2  # after which an agent is said to be thinking, and a new game no longer waits for it
 
 
-class _Question(NamedTuple):
-    position: Position
-    answer: Future[Move]
-    asked: float
-
-
-class Live(Session):
-    """Waits for the agents to load when it is made; after that it never waits."""
+class Live(Table):
+    """The agents must have been prepared for `game`, which may be under way."""
 
     def __init__(
-        self, process: AgentProcess, players: tuple[str, ...], rules: Rules, seed: int | None, folder: Path
+        self,
+        session: Session,
+        series: Series,
+        game: Game,
+        marks: Collection[str] = (),
+        books: Bookkeeper | None = None,
     ) -> None:
-        game = Game(seed, rules)
-        bottom = players.index(PERSON) if PERSON in players else 0
-        super().__init__([], players, bottom, Readings(process, players))
-        self.sheet: list[ScoreRow] = []
+        super().__init__(session, [Position.of(game)], series.setup.players, series.setup.person or 0)
+        self.series, self.books = series, books or Bookkeeper(session)
+        self.inspector.open = session.inspect
         self.speed: float = 1
-        self._process, self._folder, self._first_rules = process, folder, rules
+        self._first_rules = game.rules
         self._now = 0.0
-        self._next_game: tuple[Game, Future[list[str]]] | None = None
-        self._question: _Question | None = None
-        self._moved_at: float | None = None  # None until the clock has first been read
-        self.failed = self._slow = False
-        self._begin(game, result_of(self._prepare(game)))
+        self._slow = False
+        self._begin(game, marks)
 
     @property
     def latest(self) -> Position:
@@ -64,16 +54,10 @@ class Live(Session):
     def ended(self) -> bool:
         return self.latest.over or self.failed
 
-    @property
-    def totals(self) -> tuple[int, ...]:
-        return tuple(sum(row.scores[seat] for row in self.sheet) for seat in range(SEATS))
-
     def scene(self) -> Scene:
-        scene = replace(super().scene(), totals=self.totals, games=len(self.sheet))
-        if self._next_game:
-            return replace(scene, status=Status("Shuffling…"))
-        if self.position is self.latest and self.latest.to_move is not None:
-            name = scene.names[self.latest.to_move]
+        scene = super().scene()
+        if self.position is self.latest and not self.latest.over:
+            name = self.names[self.latest.seat]
             if self.failed:
                 return replace(
                     scene, status=Status(f"{name}'s agent failed, so this game has stopped", "bad")
@@ -85,43 +69,58 @@ class Live(Session):
     def controls(self) -> list[Control]:
         return [
             Control("New game", "n", self._offer_new_game, "top", help="new game: pick the rules or a seed"),
-            Control("Scores", "t", lambda: self.show(ScoreSheet(rows=self.sheet)), "top", help="score sheet"),
+            Control("Scores", "t", self.show_scores, "top", help="the score sheet"),
             *super().controls(),
-            Control("", "=", partial(self.change_speed, 1)),
+            shortcut("=", partial(self.change_speed, 1)),
         ]
 
     def change_speed(self, step: int) -> None:
-        self.speed = SPEEDS[min(max(SPEEDS.index(self.speed) + step, 0), len(SPEEDS) - 1)]
+        others = [speed for speed in SPEEDS[::step] if (speed - self.speed) * step > 0]
+        self.speed = others[0] if others else self.speed
+
+    def show_scores(self) -> None:
+        self.show(ScoreSheet(self.series, self.names))
 
     def deal(self, rules: Rules | None = None, seed: int | None = None) -> None:
-        """Start another game as soon as the agents are ready for it."""
-        self.dialog = None
-        game = Game(seed, rules or self.rules)
-        self._next_game = game, self._prepare(game)
+        """Start another game as soon as the agents are ready for it. With `rules`, a match starts afresh."""
+        series, setup = self.series, replace(self.series.setup, rules=rules or self.rules)
+        try:
+            if setup != series.setup or series.over or (rules and series.match):
+                series = Series(setup, seed)
+            self._deal(series, series.next_game(seed))
+        except Big2Error as error:
+            self.show(Message("That game cannot be dealt", sentence(str(error))))
+
+    def deal_again(self) -> None:
+        self._deal(self.series, self.positions[0].game.copy())
 
     def review(self) -> None:
-        self.successor = Review(list(self.positions), self.players, self.bottom, self.readings, back=self)
+        self.session.open(Review(self.session, self.record(), self.series.setup.person, self.players))
+
+    def record(self) -> Record:
+        name = self.session.preferences.name.strip() or PERSON
+        return Record.from_game(
+            self.latest.game, [name if player == PERSON else player for player in self.players]
+        )
 
     def update(self, now: float) -> bool:
         self._now = now
-        changed = super().update(now)
-        if self._next_game:
-            return self._take_up_next_game(*self._next_game) or changed
         if self._moved_at is None:
             self._moved_at = now
-        return self._hear_agent() or changed
+        return super().update(now) | (not self.session.waiting and self._hear_agent())
 
-    def close(self) -> None:
-        """An unfinished game is worth keeping if a person has played in it."""
-        movers = {position.game.seat for position in self.positions[:-1]}
-        if not self.ended and any(self.players[seat] == PERSON for seat in movers):
-            self._save()
+    def appear(self) -> None:
+        self._moved_at = None
+
+    def disappear(self) -> None:
+        super().disappear()
+        self.session.opponents.forget()
 
     def due(self, moves: float = 1) -> bool:
         """Whether the table has rested for the time of so many moves. A dialog holds the game up."""
         rested = 0 if self._moved_at is None else self._now - self._moved_at
         return (
-            self.dialog is None and not self._next_game and rested >= moves * _SECONDS_PER_MOVE / self.speed
+            not self.dialog and not self.session.waiting and rested >= moves * _SECONDS_PER_MOVE / self.speed
         )
 
     def go_to(self, index: int) -> None:
@@ -132,87 +131,83 @@ class Live(Session):
         self.positions.append(self.latest.after(move))
         self.go_to(len(self.positions) - 1)
         if self.latest.over:
-            self.sheet.append(ScoreRow(self.latest.game.seed, self.rules, self.latest.scores))
-            self._save()
+            self.series.enter(self.latest.game, self.marks)
+            self.books.save(self.record(), self.series.setup.person, self.marks)
+            self._update_titles()
 
     def ready_for_agent(self) -> bool:
         """Whether an agent's move, once it has come, is made now."""
         return self.due()
 
-    def _prepare(self, game: Game) -> Future[list[str]]:
-        new_rules = not self.positions or game.rules != self.rules
-        return self._process.submit(
-            thinking.prepare, self.players, game.rules, game.seed, source_of(game.rules), new_rules
+    def _deal(self, series: Series, game: Game) -> None:
+        self.dialog = None
+        self.session.wait_for(
+            self.session.opponents.prepare(self.players, game.rules, game.seed),
+            partial(self._take_up, series, game),
+            "Shuffling…",
+            "That game cannot be dealt",
         )
 
-    def _begin(self, game: Game, notices: list[str]) -> None:
-        self.positions, self.index = [Position(game)], 0
-        self.readings = Readings(self._process, self.players)
-        self.notice = " ".join(filter(None, notices))
-        self.failed = self._slow = False
-        self._question = self._moved_at = None
+    def _take_up(self, series: Series, game: Game, notices: list[str]) -> None:
+        self.session.dismiss_notice()
+        if not self.latest.over:
+            self._give_up()
+        self.session.tell(*notices)
+        self.series = series
+        self.books.turn_page()
+        self._begin(game, () if series.would_count(game) else (REPLAYED,))
+
+    def _give_up(self) -> None:
+        self.series.enter(self.latest.game, self.marks)
+
+    def _begin(self, game: Game, marks: Collection[str]) -> None:
+        self.positions = positions_of(Record.from_game(game))
+        self.index = len(self.positions) - 1
+        self.marks, self.failed = set(marks), False
+        self._moved_at: float | None = None  # None until the clock has next been read
+        self.forget_readings()
+        self._update_titles()
+
+    def _update_titles(self) -> None:
+        seed, game = self.latest.game.seed, self.latest.game
+        progress = self.series.progress(between_deals=game.over or not self.series.would_count(game))
+        self.title = "  ·  ".join(filter(None, (rules_title(self.rules), progress)))
+        self.detail = "" if seed is None else f"seed {seed}"
 
     def _offer_new_game(self) -> None:
-        self.show(NewGame(self._first_rules, self.rules, self.latest.game.seed, self.deal))
-
-    def _take_up_next_game(self, game: Game, prepared: Future[list[str]]) -> bool:
-        if not prepared.done():
-            if self._overdue():  # a bot that hangs would hold up every later game
-                self._process.stop()
-                self._question = None
-                self.deal(game.rules, game.seed)
-            return False
-        self._next_game = None
-        try:
-            notices = result_of(prepared)
-        except Big2Error as error:
-            self.show(Message(title="That game cannot be dealt", text=sentence(str(error))))
-        else:
-            self.notice = ""
-            self.close()  # which leaves a notice if the old game cannot be saved
-            self._begin(game, [self.notice, *notices])
-        return True
+        offer = {
+            for_players(rules, self.rules.players): title_of(name)
+            for name, rules in rules_on_offer(self.session.home.rules).items()
+        }
+        for rules in (self._first_rules, self.rules):
+            offer.setdefault(rules, "House rules")
+        at_stake = "match" if self.series.match and not self.series.over else "" if self.ended else "deal"
+        warning = f"This gives up the {at_stake} that you are playing." * bool(
+            at_stake and PERSON in self.players
+        )
+        seed = self.series.match.seed if self.series.match else self.latest.game.seed
+        self.show(NewGame(offer, self.rules, seed, warning, self.deal))
 
     def _hear_agent(self) -> bool:
-        position, seat = self.latest, self.latest.to_move
-        if seat is None or self.failed or self.players[seat] == PERSON:
+        if self.ended or self.players[seat := self.latest.seat] == PERSON:
+            self._slow = False
             return False
-        if self._question is None or self._question.position is not position:
-            answer = self._process.submit(thinking.choose, self.players[seat], position.views[seat])
-            self._question = _Question(position, answer, self._now)
-        was_slow, self._slow = self._slow, self._overdue()
-        if not self._question.answer.done() or not self.ready_for_agent():
+        answer = self.session.opponents.ask(self.players[seat], self.latest)
+        was_slow, self._slow = self._slow, self.session.opponents.slow
+        if not answer.done() or not self.ready_for_agent():
             return self._slow != was_slow
         try:
-            move = result_of(self._question.answer)
+            move = answer.result()
         except Big2Error as error:
             self._fail(seat, error)
         else:
             self.make(move)
         return True
 
-    def _overdue(self) -> bool:
-        question = self._question
-        return bool(question and not question.answer.done() and self._now - question.asked > _SLOW_SECONDS)
-
     def _fail(self, seat: int, error: Big2Error) -> None:
-        """The game stops for good: the error names the agent's cards."""
+        """The game stops, since the error names the agent's cards."""
         self.failed = True
-        print(f"big2: seat {seat} failed: {error}", file=sys.stderr)
-        saved = self._save()
-        text = f"{error}\n\n" + (f"The game so far is saved as {saved}" if saved else self.notice)
-        self.notice = ""
-        self.show(Message(title=f"{self.scene().names[seat]}'s agent failed", text=text))
-
-    def _save(self) -> Path | None:
-        record = Record.from_game(self.latest.game, self.players)
-        try:
-            path = save_game(record, self._folder)
-        except OSError as error:
-            self.notice = (
-                f"Cannot save in {self._folder}: {error.strerror}. The game is printed in the terminal."
-            )
-            print(f"big2: {self.notice}\n{record}", file=sys.stderr)
-            return None
-        print(f"big2: saved {path}", file=sys.stderr)
-        return path
+        report(f"seat {seat} failed: {error}")
+        saved = self.books.save(self.record(), self.series.setup.person, self.marks)
+        text = f"{error}\n\nThe game so far is saved as {saved}" if saved else str(error)
+        self.show(Message(f"{self.names[seat]}'s agent failed", text))

@@ -4,29 +4,49 @@ from collections.abc import Collection
 from dataclasses import replace
 from functools import partial
 
-from big2.gui.model.controls import Control
-from big2.gui.model.scene import Scene, Status
-from big2.gui.model.words import sentence, with_signs
+from big2.gui.model import prompts
+from big2.gui.model.controls import Control, shortcut
+from big2.gui.model.hand import Hand
+from big2.gui.model.scene import Hint, Scene, Status
+from big2.gui.model.series import HINT, INSPECTOR, RETRY, REVEALED, UNDO, Series
+from big2.gui.model.words import for_the_table
+from big2.gui.modes.bookkeeper import Bookkeeper
 from big2.gui.modes.live import Live
+from big2.gui.modes.session import Session
+from big2.gui.processes import coaching
+from big2.gui.processes.answers import Answers
 
-from big2.cards import SEATS
+from big2.analysis.advice import Advice
+from big2.cards import RANKS, SUITS
 from big2.errors import Big2Error
 from big2.game import Game
 from big2.view import Move, View
 
 
 class Playing(Live):
-    by_suit = False
-    auto_pass = False
+    def __init__(
+        self,
+        session: Session,
+        series: Series,
+        game: Game,
+        marks: Collection[str] = (),
+        books: Bookkeeper | None = None,
+    ) -> None:
+        self._hints: Answers[Advice] = Answers(session.coach.process, coaching.hint)
+        super().__init__(session, series, game, marks, books)
+        self.speed = session.preferences.speed
+        self._retried = game if RETRY in marks else None
+        session.coach.process.submit(coaching.warm_up, game.rules)
 
-    def _begin(self, game: Game, notices: list[str]) -> None:
-        super()._begin(game, notices)
-        self.revealed = False
-        self.selected: frozenset[str] = frozenset()
-        self._cursor: str | None = None
-        self._remark: Status | None = None  # stands until the selection or the position changes
-        self._wants_hint = False
-        self._decisions: list[int] = []  # the positions at which the person chose a move
+    def _begin(self, game: Game, marks: Collection[str]) -> None:
+        super()._begin(game, marks)
+        self.revealed = self._wants_hint = self._stepped = False
+        self.hand = Hand(game.deal[self.bottom].split(), self.rules.suits)
+        self.hand.sort(self.session.preferences.by_suit)
+        self.hand.hold(self.view.hand)
+        self._hint: Hint | None = None
+        self._hints.forget()
+        self._keep()
 
     @property
     def view(self) -> View:
@@ -34,104 +54,115 @@ class Playing(Live):
 
     @property
     def on_turn(self) -> bool:
-        return self.position.to_move == self.bottom and not self._next_game
-
-    @property
-    def hand(self) -> tuple[str, ...]:
-        suits, hand = self.rules.suits, self.view.hand
-        return tuple(sorted(hand, key=lambda card: suits.index(card[-1]))) if self.by_suit else hand
+        return self.position.to_move == self.bottom and not self.session.waiting
 
     @property
     def shown(self) -> Collection[int]:
-        return range(SEATS) if self.revealed or self.position.over else (self.bottom,)
+        return super().shown if self.revealed or self.position.over else (self.bottom,)
 
     def scene(self) -> Scene:
         scene = super().scene()
-        seats = (replace(scene.seats[0], cards=self.hand), *scene.seats[1:])
-        status = self._advice() if self.on_turn else scene.status
-        return replace(scene, seats=seats, status=status, selected=self.selected, cursor=self._cursor)
+        own, *others = scene.seats
+        return replace(
+            scene,
+            seats=(replace(own, cards=self.hand.cards), *others),
+            status=self._status(scene.status),
+            selected=self.hand.selected,
+            cursor=self.hand.cursor,
+            hint=self._hint if self._hint and self.hand.selected == set(self._hint.move.cards) else None,
+        )
+
+    def unseen(self) -> set[str]:
+        """The cards that are neither in the person's hand nor played."""
+        played = (card for play in self.position.plays for card in play.move.cards)
+        return {rank + suit for rank in RANKS for suit in SUITS}.difference(self.view.hand, played)
 
     def selected_move(self) -> Move | None:
         try:
-            return self.view.move(" ".join(self.selected)) if self.selected and self.on_turn else None
+            return (
+                self.view.move(" ".join(self.hand.selected)) if self.hand.selected and self.on_turn else None
+            )
         except Big2Error:
             return None
 
     def update(self, now: float) -> bool:
-        changed = super().update(now)
+        changed = super().update(now) | self._hints.collect()
+        if self.inspector.open:
+            self._mark(INSPECTOR)
         if self._wants_hint:
             changed |= self._give_hint()
-        if self.auto_pass and self.on_turn and self.due() and not self._plays():
+        if self.session.preferences.auto_pass and self.on_turn and self.due() and not self._plays():
             self.make(self.view.move("pass"))
             return True
         return changed
 
+    def disappear(self) -> None:
+        super().disappear()
+        self._hints.cancel()
+
+    def close(self) -> None:
+        """A game that the person has not begun is not worth coming back to."""
+        if self._has_moved() and not self.ended:
+            self.books.save(self.record(), self.bottom, self.marks)
+            self._keep()
+        elif not self._has_moved() and not self.series.rows:
+            self.books.drop_progress()
+
+    def change_speed(self, step: int) -> None:
+        super().change_speed(step)
+        self.session.preferences.speed = self.speed
+
+    def go_to(self, index: int) -> None:
+        super().go_to(index)
+        self.hand.hold(self.view.hand)
+        self._hint, self._wants_hint = None, False
+        self._hints.forget()
+
     def make(self, move: Move) -> None:
         super().make(move)
-        self._select(() if self.ended else self.selected & set(self.view.hand))
+        if self.ended:
+            self.hand.clear()
+        if self.series.over and self.series.rows[-1].counts and self.ended:
+            self.show_scores()
+        self._keep()
 
-    def toggle(self, card: str) -> None:
-        if not self.ended and card in self.view.hand:
-            self._select(self.selected ^ {card})
+    def deal_again(self) -> None:
+        if self._retried:
+            self.books.turn_page()
+            self._begin(self._retried, (RETRY,))
+        else:
+            super().deal_again()
+
+    def press_card(self, card: str) -> None:
+        if self.ended:
+            return
+        self._changed_selection()
+        if self.hand.press(card, self._now):
+            self._play()
+
+    def drag_card(self, place: int, lifted: bool) -> None:
+        self.hand.drag(place, lifted)
+
+    def release_card(self) -> None:
+        self.hand.release()
+
+    def clear_selection(self) -> None:
+        self.hand.clear()
+        self._hint = None
+        self._changed_selection()
 
     def controls(self) -> list[Control]:
-        can_play, legal = self.on_turn and bool(self._plays()), self.selected_move() is not None
-        can_pass = self.on_turn and self.view.to_beat is not None
-        if self.ended:
-            bar = [
-                Control("Review", "r", self.review, "bottom", help="review this game"),
-                Control(
-                    "Same deal",
-                    "d",
-                    partial(self.deal, seed=self.latest.game.seed),
-                    "bottom",
-                    help="play these cards again",
-                ),
-                Control("Next game", "return", self.deal, "bottom", lit=True, help="deal the next game"),
-            ]
-        else:
-            sort = "Sort: suit" if self.by_suit else "Sort: rank"
-            bar = [
-                Control(sort, "s", self._switch_sort, "bottom", help="sort by rank or by suit"),
-                Control(
-                    "Auto-pass",
-                    "a",
-                    self._switch_auto_pass,
-                    "bottom",
-                    lit=self.auto_pass,
-                    help="pass for me when I cannot play",
-                ),
-                Control(
-                    "Undo", "u", self._undo, "bottom", bool(self._decisions), help="take back my last move"
-                ),
-                Control(
-                    "Hint", "h", self._ask_for_hint, "bottom", self.on_turn, help="select the champion's move"
-                ),
-                Control(
-                    "Next play",
-                    "tab",
-                    partial(self._step, 1),
-                    "bottom",
-                    can_play,
-                    help="next legal play; with Shift, back",
-                ),
-                Control("Pass", "p", self._pass, "bottom", can_pass, can_pass and not can_play, help="pass"),
-                Control("Play", "return", self._play, "bottom", legal, legal, help="play the selected cards"),
-                Control("", "shift+tab", partial(self._step, -1), enabled=can_play),
-                Control("", "left", partial(self._move_cursor, -1)),
-                Control(
-                    "", "right", partial(self._move_cursor, 1), help="point at the next card; ← goes back"
-                ),
-                Control(
-                    "",
-                    "space",
-                    lambda: self.toggle(self._cursor or ""),
-                    help="select that card, or put it back",
-                ),
-                Control("", "escape", self._clear, help="clear the selection"),
-            ]
+        preferences = self.session.preferences
         return [
-            *bar,
+            *(self._controls_after_game() if self.ended else self._controls_in_game()),
+            Control(
+                "Cards out",
+                "c",
+                partial(self._switch, "tracker"),
+                "top",
+                lit=preferences.tracker,
+                help="list the cards that are still out",
+            ),
             Control(
                 "Reveal",
                 "v",
@@ -140,89 +171,171 @@ class Playing(Live):
                 lit=self.revealed,
                 help="show or hide the other hands",
             ),
-            Control("", "+", partial(self.change_speed, 1), help="faster opponents; − slower"),
-            Control("", "-", partial(self.change_speed, -1)),
+            shortcut("+", partial(self.change_speed, 1), "faster opponents; − slower"),
+            shortcut("-", partial(self.change_speed, -1)),
             *super().controls(),
         ]
+
+    def _controls_in_game(self) -> list[Control]:
+        preferences, hand = self.session.preferences, self.hand
+        can_play, legal = self.on_turn and bool(self._plays()), self.selected_move() is not None
+        can_pass = self.on_turn and self.view.to_beat is not None
+        sort = "Sort: suit" if preferences.by_suit else "Sort: rank"
+        auto_pass = partial(self._switch, "auto_pass")
+        return [
+            Control(sort, "s", self._switch_sort, "bottom", help="sort by rank or by suit"),
+            Control(
+                "Auto-pass",
+                "a",
+                auto_pass,
+                "bottom",
+                lit=preferences.auto_pass,
+                help="pass for me when I cannot play",
+            ),
+            Control("Undo", "u", self._undo, "bottom", self._has_moved(), help="take back my last move"),
+            Control(
+                "Hint", "h", self._ask_for_hint, "bottom", self.on_turn, help="the coach's move, and why"
+            ),
+            Control(
+                "Next play",
+                "tab",
+                partial(self._step, 1),
+                "bottom",
+                can_play,
+                help="next legal play; with Shift, back",
+            ),
+            Control("Pass", "p", self._pass, "bottom", can_pass, can_pass and not can_play, help="pass"),
+            Control("Play", "return", self._play, "bottom", legal, legal, help="play the selected cards"),
+            shortcut("shift+tab", partial(self._step, -1), enabled=can_play),
+            shortcut("left", partial(hand.move_cursor, -1)),
+            shortcut("right", partial(hand.move_cursor, 1), "point at the next card; ← goes back"),
+            shortcut("space", self._toggle_cursor, "select that card, or put it back"),
+            shortcut("shift+left", partial(hand.shift_cursor_card, -1)),
+            shortcut("shift+right", partial(hand.shift_cursor_card, 1), "move that card along the hand"),
+            shortcut("escape", self._escape, "clear the selection"),
+        ]
+
+    def _controls_after_game(self) -> list[Control]:
+        review = Control("Review", "r", self.review, "bottom", help="see what each of your moves cost")
+        if self._retried:
+            return [
+                review,
+                Control(
+                    "Try again", "d", self.deal_again, "bottom", help="play from the same position again"
+                ),
+                Control("Done", "return", self.session.back, "bottom", lit=True, help="back to the review"),
+            ]
+        onward = "New match" if self.series.over else "Next deal" if self.series.match else "Next game"
+        return [
+            review,
+            Control("Same deal", "d", self.deal_again, "bottom", help="play these cards again, for no score"),
+            Control(onward, "return", self.deal, "bottom", lit=True, help="deal again"),
+        ]
+
+    def _status(self, status: Status) -> Status:
+        if self.position.over:
+            job = self.books.job
+            if self.series.over:
+                status = prompts.match_result(self.series.totals, self.names)
+            return status._replace(detail=prompts.coach_summary(job.review) if job and job.done else "")
+        if self._wants_hint:
+            error = self._hints.error
+            status = Status(f"No hint: {error}", "bad") if error else Status("The coach is thinking…")
+        elif self.on_turn:
+            status = prompts.for_turn(self.view, self.hand.selected, self.names, self._stepped)
+        return status._replace(detail=prompts.last_card_warning(self.view, self.names))
 
     def _plays(self) -> list[Move]:
         return [move for move in self.view.legal_moves() if move.cards]
 
-    def _advice(self) -> Status:
-        """What the selection is, or why it cannot be played, or else what there is to do."""
-        if self._remark:
-            return self._remark
-        if self.selected:
-            try:
-                move = self.view.move(" ".join(self.selected))
-            except Big2Error as error:
-                return Status(sentence(with_signs(error)), "bad")
-            plays = self._plays()
-            place = f"play {plays.index(move) + 1} of {len(plays)}"
-            return Status(f"{sentence(move.kind)}: {with_signs(move)}  ·  {place}", "good")
-        if self.view.to_beat:
-            task = "beat it or pass" if self._plays() else "you cannot beat it, so pass"
-            return Status(f"Your turn: {task}", "prompt")
-        if not self.view.plays:
-            return Status(f"You open: make any play with the {with_signs(self.view.hand[0])}", "prompt")
-        return Status("Everyone else passed: lead any play", "prompt")
+    def _own_turns(self) -> list[int]:
+        return [
+            index for index, position in enumerate(self.positions[:-1]) if position.to_move == self.bottom
+        ]
 
-    def _select(self, cards: Collection[str]) -> None:
-        self.selected, self._remark, self._wants_hint = frozenset(cards), None, False
+    def _has_moved(self) -> bool:
+        return bool(self._own_turns())
+
+    def _keep(self) -> None:
+        if self.latest.over and (self.series.over or not self.series.match):
+            self.books.drop_progress()
+        else:
+            self.books.keep_progress(self.series, self.latest.game, self.marks)
+
+    def _give_up(self) -> None:
+        super()._give_up()
+        if self._has_moved() and not self.failed:
+            self.books.save(self.record(), self.bottom, self.marks)
+        self._retried = None
+
+    def _mark(self, mark: str) -> None:
+        if mark not in self.marks and not self.ended:
+            self.marks.add(mark)
+            self._keep()
+
+    def _changed_selection(self) -> None:
+        self._wants_hint = self._stepped = False
+        self._hints.cancel()
         self.inspector.unpick()
 
-    def _clear(self) -> None:
-        self._select(())
-        self._cursor, self.notice = None, ""
+    def _toggle_cursor(self) -> None:
+        self._changed_selection()
+        self.hand.toggle_cursor()
+
+    def _escape(self) -> None:
+        self.clear_selection()
+        self.session.dismiss_notice()
 
     def _play(self) -> None:
         if move := self.selected_move():
-            self._decide(move)
+            self.clear_selection()
+            self.make(move)
 
     def _pass(self) -> None:
-        self._decide(self.view.move("pass"))
-
-    def _decide(self, move: Move) -> None:
-        self._decisions.append(self.index)
-        self._select(())
-        self._cursor = None
-        self.make(move)
+        self.clear_selection()
+        self.make(self.view.move("pass"))
 
     def _undo(self) -> None:
-        del self.positions[self._decisions.pop() + 1 :]
+        self._mark(UNDO)
+        del self.positions[self._own_turns()[-1] + 1 :]
+        self.session.opponents.forget()
         self.go_to(len(self.positions) - 1)
-        self._select(())
+        self.clear_selection()
+        self._keep()
         # Auto-pass would at once make a forced pass again, so undo goes on to the last real choice.
-        if self.auto_pass and self._decisions and not self._plays():
+        if self.session.preferences.auto_pass and self._has_moved() and not self._plays():
             self._undo()
 
     def _step(self, step: int) -> None:
         plays, move = self._plays(), self.selected_move()
         place = plays.index(move) + step if move else min(step, 0)
-        self._select(plays[place % len(plays)].cards)
-
-    def _move_cursor(self, step: int) -> None:
-        hand = self.hand
-        place = hand.index(self._cursor) + step if self._cursor in hand else min(step, 0)
-        self._cursor = hand[place % len(hand)]
+        self._changed_selection()
+        self.hand.select(plays[place % len(plays)].cards)
+        self._stepped = True
 
     def _ask_for_hint(self) -> None:
-        self._wants_hint, self._remark = True, Status("Asking the champion…")
+        if self._hints.error:
+            self._hints.forget()
+        self._wants_hint, self._hint = True, None
 
     def _give_hint(self) -> bool:
-        if reading := self.readings.reading(self.position, self.bottom):
-            self._select(reading.best.cards)
-            advice = f"play the {reading.best.kind} {with_signs(reading.best)}" if self.selected else "pass"
-            self._remark = Status(f"The champion would {advice}", "good")
-        elif self.readings.error:
-            self._wants_hint, self._remark = False, Status(f"No hint: {self.readings.error}", "bad")
-        return not self._wants_hint
+        advice = self._hints.get(self.position, self.view)
+        if advice:
+            self._mark(HINT)
+            self._changed_selection()
+            self.hand.select(advice.move.cards)
+            self._hint = Hint(
+                advice.move, advice.points, for_the_table(advice.reason or "", self.names), advice.plan
+            )
+        return advice is not None
+
+    def _switch(self, preference: str) -> None:
+        setattr(self.session.preferences, preference, not getattr(self.session.preferences, preference))
 
     def _switch_sort(self) -> None:
-        self.by_suit = not self.by_suit
-
-    def _switch_auto_pass(self) -> None:
-        self.auto_pass = not self.auto_pass
+        self._switch("by_suit")
+        self.hand.sort(self.session.preferences.by_suit)
 
     def _switch_reveal(self) -> None:
         self.revealed = not self.revealed
+        self._mark(REVEALED)

@@ -1,87 +1,140 @@
-"""`big2 replay`, and the review after a game: every move beside what a network makes of it."""
+"""`big2 replay`, and the review after a game: the coach's verdict, and every move beside a network's."""
 
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from functools import partial
-from typing import Self
+from typing import NamedTuple
 
-from big2.gui.model.controls import Control
-from big2.gui.model.position import Position
+from big2.gui.model import prompts
+from big2.gui.model.controls import Control, shortcut
+from big2.gui.model.position import last_position, positions_of
 from big2.gui.model.scene import Scene, Status
+from big2.gui.model.scrolling import Scrolling
+from big2.gui.model.series import RETRY, Series, Setup
 from big2.gui.model.words import PERSON, does, percent, with_signs
 from big2.gui.modes.session import Session
-from big2.gui.processes import thinking
-from big2.gui.processes.process import AgentProcess, result_of
-from big2.gui.processes.readings import Readings
+from big2.gui.modes.table import Table
+from big2.gui.processes import coaching, thinking
+from big2.gui.processes.answers import Answers
+from big2.gui.processes.coach import ReviewJob
 
-from big2.cards import SEATS
-from big2.record import Record
+from big2.agents.names import WORDS
+from big2.analysis.levels import LEVELS
+from big2.analysis.reviews import Decision
+from big2.cards import RANKS
+from big2.game import Game
+from big2.record import AnyRecord
 from big2.view import Move
 
+_HIGH_CARDS = 8
+DISAGREED = "disagreed"
 
-@dataclass(frozen=True)
-class Estimate:
-    index: int
+
+class Estimate(NamedTuple):
+    """A point of the graph."""
+
+    position: int  # its index
     value: float
-    disagreed: bool  # the network would have played otherwise
+    mark: str = ""  # the coach's verdict on a move that was not fine, or DISAGREED
 
 
-class Review(Session):
+class Belief(NamedTuple):
+    card: str
+    chances: tuple[float, ...]  # by seat
+    holder: int | None  # where the card really was, if the record says and it was dealt
+
+
+def own_seat(record: AnyRecord, name: str) -> int | None:
+    """The only seat whose hand the record has, or else the one that bears the person's name."""
+    known = record.seats
+    names = {PERSON, name.strip().casefold()} - {""}
+    named = [seat for seat, player in enumerate(record.players) if player.casefold() in names]
+    return known[0] if len(known) == 1 else next(iter(named), None)
+
+
+class Review(Table):
+    """`person` is the user's seat, if any. `agents` are those that played, if this window seated them.
+
+    A record's names are only labels: a file never picks code to run.
+    """
+
     def __init__(
         self,
-        positions: list[Position],
-        players: tuple[str, ...],
-        bottom: int,
-        readings: Readings,
-        back: Session | None = None,
+        session: Session,
+        record: AnyRecord,
+        person: int | None,
+        agents: tuple[str, ...] | None = None,
+        adviser: str = "champion",
     ) -> None:
-        super().__init__(positions, players, bottom, readings)
-        self._back = back
-        self.inspector.open = True
+        labels = tuple(PERSON if seat == person else name for seat, name in enumerate(record.players))
+        super().__init__(session, positions_of(record), labels, person or 0)
+        self.networks, self.adviser = agents or (PERSON,) * len(labels), adviser
+        self.title, self.detail = (
+            f"Review  ·  {self.title}",
+            "" if record.seed is None else f"seed {record.seed}",
+        )
+        self.mistakes_scrolling = Scrolling()
+        self.job: ReviewJob = session.coach.job(record, self.bottom)
+        self._record = record
+        self._agents = agents or tuple(
+            name if name in (*WORDS, *LEVELS) else "champion" for name in record.players
+        )
+        self._beliefs = Answers(session.coach.process, coaching.beliefs)
+        self.index = self.index_of(self.job.turns[0]) if self.job.turns else 0
+        self._untouched = True  # until the user goes to a move
 
-    @classmethod
-    def of_record(cls, process: AgentProcess, record: Record, agent: str) -> Self:
-        """Waits for `agent` to load. The record's names are only labels: a file never picks code to run."""
-        positions = [Position(record.game(0))]
-        for move in record.moves[len(positions[0].plays) :]:
-            positions.append(positions[-1].after(move))
-        nobody = (PERSON,) * SEATS
-        notices = result_of(process.submit(thinking.prepare, (agent,), record.rules, 0))
-        result_of(process.submit(thinking.read, PERSON, agent, positions[0].game.view()))
-        players = tuple(PERSON if name.lower() == PERSON else name for name in record.players)
-        bottom = players.index(PERSON) if PERSON in players else 0
-        review = cls(positions, players, bottom, Readings(process, nobody, agent))
-        review.notice = " ".join(notices)
-        return review
+    def index_of(self, turn: int) -> int:
+        """The position before that move of the record, whose first card the deal may have played."""
+        return turn - len(self.positions[0].plays)
 
-    def close(self) -> None:
-        if self._back:
-            self._back.close()
+    @property
+    def decision(self) -> Decision | None:
+        """The coach's word on the move that is about to be made."""
+        return next((one for one in self.job.decisions if self.index_of(one.turn) == self.index), None)
 
-    def curve(self, seat: int) -> list[Estimate]:
-        """The seat's value at each of its turns, as far as the answers have come, then its score."""
-        points = []
-        for index, position in enumerate(self.positions):
-            if position.over:
-                points.append(Estimate(index, position.scores[seat], False))
-            elif position.to_move == seat and (reading := self.readings.reading(position, seat)):
-                disagreed = self._played(index) not in (None, reading.best)
-                points.append(Estimate(index, reading.inspection.value or 0, disagreed))
-        return points
+    @property
+    def played(self) -> Move | None:
+        return self._played(self.index)
+
+    def beliefs(self) -> list[Belief]:
+        """The highest cards that the reviewed seat had not seen; none until the coach has answered."""
+        position, seat = self.position, self.job.seat
+        chances = {} if position.over else self._beliefs.get((position, seat), position.views[seat]) or {}
+        holders = {card: other for other, view in position.views.items() for card in view.hand}
+        cards = sorted(chances, key=lambda card: (RANKS.index(card[:-1]), self.rules.suits.index(card[-1])))
+        return [Belief(card, chances[card], holders.get(card)) for card in reversed(cards[-_HIGH_CARDS:])]
+
+    def curves(self) -> dict[int, list[Estimate]]:
+        """What the coach expects for the reviewed seat, or in the inspector, what each network does."""
+        if self.inspector.open:
+            curves = {seat: self._network_curve(seat) for seat in self.shown}
+        else:
+            curves = {self.job.seat: [self._estimate(decision) for decision in self.job.decisions]}
+        if (scores := self.positions[-1].scores) and (self.inspector.open or self.job.done):
+            for seat, curve in curves.items():
+                if (score := scores[seat]) is not None:
+                    curve.append(Estimate(len(self.positions) - 1, score))
+        return curves
 
     def marks(self) -> list[int]:
-        """The disagreements of the seat that the inspector is fixed on, or else of all seats."""
-        seats = range(SEATS) if self.inspector.seat is None else [self.inspector.seat]
-        return sorted(point.index for seat in seats for point in self.curve(seat) if point.disagreed)
+        """The positions with a ring: of the seat that the inspector is fixed on, or else of every curve."""
+        fixed = self.inspector.seat if self.inspector.open else None
+        curves = [curve for seat, curve in self.curves().items() if fixed in (None, seat)]
+        return sorted(point.position for curve in curves for point in curve if point.mark)
 
     def scene(self) -> Scene:
-        scene, seat, played = super().scene(), self.position.to_move, self._played(self.index)
+        scene, seat, played = super().scene(), self.position.to_move, self.played
         if seat is None:
             return scene
         if played is None:
             return replace(scene, status=Status(f"{scene.status.text}; the record ends here"))
-        name = scene.names[seat]
+        name = self.names[seat]
         text = f"{does(name, 'play')} {with_signs(played)}" if played.cards else does(name, "pass")
-        status, reading = Status(text), self.readings.reading(self.position, seat)
+        status = (
+            prompts.for_decision(text, self.decision)
+            if self.decision and not self.inspector.open
+            else Status(text)
+        )
+        reading = self.reading(self.position, seat) if self.inspector.open and seat in self.shown else None
         if reading and reading.best != played:
             chances = reading.inspection.probabilities
             own = percent(chances[reading.inspection.moves.index(played)])
@@ -90,31 +143,118 @@ class Review(Session):
             status = Status(f"{text} ({own})\n{network} would {other} ({percent(chances.max())})", "prompt")
         return replace(scene, status=status, selected=frozenset(played.cards))
 
+    def update(self, now: float) -> bool:
+        if self._untouched and self.job.done and self.job.review and not self.inspector.open:
+            worst = self.job.review.worst(1)
+            self.go_to(self.index_of(worst[0].turn) if worst else self.index)
+            return True
+        return super().update(now) | self._beliefs.collect()
+
+    def appear(self) -> None:
+        self.session.coach.watched = self.job
+
+    def disappear(self) -> None:
+        super().disappear()
+        self._beliefs.cancel()
+        self.session.coach.watched = None
+
+    def go_to(self, index: int) -> None:
+        super().go_to(index)
+        self._untouched = False
+        self._beliefs.cancel()
+
+    def choose_seat(self, seat: int | None) -> None:
+        if self.inspector.open:
+            super().choose_seat(seat)
+        elif (seat := self.bottom if seat is None else seat) in self.shown:
+            self.job = self.session.coach.job(self._record, seat)
+            self.appear()
+
     def controls(self) -> list[Control]:
-        index, last = self.index, len(self.positions) - 1
-        marks = self.marks()
+        index, last, marks = self.index, len(self.positions) - 1, self.marks()
         earlier = max((mark for mark in marks if mark < index), default=index)
         later = min((mark for mark in marks if mark > index), default=index)
+        ring, what = ("Ring", "move played otherwise") if self.inspector.open else ("Slip", "costly move")
         jumps = [
             ("Start", "home", 0, "go to the deal"),
-            ("◂ Mark", "[", earlier, "previous move played otherwise"),
+            (f"◂ {ring}", "[", earlier, f"previous {what}"),
             ("Back", "left", max(index - 1, 0), "one move back"),
             ("Forward", "right", min(index + 1, last), "one move forward"),
-            ("Mark ▸", "]", later, "next move played otherwise"),
+            (f"{ring} ▸", "]", later, f"next {what}"),
             ("End", "end", last, "go to the end"),
         ]
-        controls = [
-            Control(label, key, partial(self.go_to, target), "bottom", target != index, help=text)
-            for label, key, target, text in jumps
+        return [
+            *(
+                Control(label, key, partial(self.go_to, target), "bottom", target != index, help=text)
+                for label, key, target, text in jumps
+            ),
+            Control(
+                "Play from here",
+                "p",
+                self._retry,
+                "top",
+                not self.position.over,
+                help="try this position yourself",
+            ),
+            Control("Done", "escape", self.session.back, "bottom", lit=True, help="leave the review"),
+            *(
+                []
+                if self.inspector.open
+                else [
+                    shortcut("f", partial(self.choose_seat, None), "review the bottom seat; 0 to 3, another")
+                ]
+            ),
+            *super().controls(),
         ]
-        if self._back:
-            controls.append(
-                Control("Done", "escape", self._leave, "bottom", lit=True, help="back to the table")
-            )
-        return [*controls, *super().controls()]
 
     def _played(self, index: int) -> Move | None:
         return self.positions[index + 1].plays[-1].move if index + 1 < len(self.positions) else None
 
-    def _leave(self) -> None:
-        self.successor = self._back
+    def _estimate(self, decision: Decision) -> Estimate:
+        mark = "" if decision.verdict == "fine" else decision.verdict
+        return Estimate(self.index_of(decision.turn), decision.points, mark)
+
+    def _network_curve(self, seat: int) -> list[Estimate]:
+        points = []
+        for index, position in enumerate(self.positions):
+            if position.to_move == seat and (reading := self.reading(position, seat)):
+                mark = DISAGREED * (self._played(index) not in (None, reading.best))
+                points.append(Estimate(index, reading.inspection.value or 0, mark))
+        return points
+
+    def _retry(self) -> None:
+        """The person takes the reviewed seat. Hands that the record lacks are dealt to fit what is known."""
+        if len(self.shown) == len(self.players):
+            self._seat_agents(self.position.game)
+        else:
+            dealt = self.session.coach.process.submit(
+                coaching.deal_around, self.position.views[self.job.seat]
+            )
+            self.session.wait_for(
+                dealt, self._seat_agents, "Dealing the hidden cards…", "This cannot be played"
+            )
+
+    def _seat_agents(self, game: Game) -> None:
+        from big2.gui.modes.playing import Playing  # which opens a review in its turn
+
+        session = self.session
+        others = ("champion" if name == PERSON else name for name in self._agents)
+        players = tuple(PERSON if seat == self.job.seat else name for seat, name in enumerate(others))
+        session.wait_for(
+            session.opponents.prepare(players, self.rules, None),
+            lambda _: session.open(Playing(session, Series(Setup(self.rules, players)), game, (RETRY,))),
+            "Seating the agents…",
+            "This cannot be played",
+        )
+
+
+def open_review(session: Session, record: AnyRecord, network: str | None) -> None:
+    """With `network`, the inspector opens on it. This waits until it is known to be able to read the game."""
+    if network:
+        view = last_position(record).public
+        session.opponents.process.submit(thinking.read, PERSON, network, view).result()
+    review = Review(
+        session, record, own_seat(record, session.preferences.name), adviser=network or "champion"
+    )
+    review.inspector.open = bool(network)
+    session.open(review)

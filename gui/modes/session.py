@@ -1,81 +1,72 @@
-"""What every mode has: a line of positions, an inspector, dialogs and controls. Nothing here draws."""
+"""One window's life: what its modes share, and which of them is on the screen."""
 
-from collections.abc import Collection
-from functools import partial
+from collections.abc import Callable
+from concurrent.futures import Future
+from pathlib import Path
+from typing import Any, NamedTuple, TypeVar
 
-from big2.gui.model.controls import Control
-from big2.gui.model.dialogs import Dialog, Help
-from big2.gui.model.inspector import Inspector, Page
-from big2.gui.model.position import Position
-from big2.gui.model.scene import Scene, scene_of
-from big2.gui.processes.readings import Readings
+from big2.gui.model.controls import Control, shortcut
+from big2.gui.model.dialogs import Dialog, Help, Message
+from big2.gui.model.home import Home
+from big2.gui.model.library import Library
+from big2.gui.model.preferences import SettingsFile
+from big2.gui.model.words import sentence
+from big2.gui.processes.coach import Coach
+from big2.gui.processes.opponents import Opponents
+from big2.gui.processes.process import AgentProcess
 
-from big2.cards import SEATS
+from big2.errors import Big2Error
 from big2.rules import Rules
-from big2.view import Move
+
+Result = TypeVar("Result")
 
 
-class Session:
-    def __init__(
-        self, positions: list[Position], players: tuple[str, ...], bottom: int, readings: Readings
-    ) -> None:
-        self.positions, self.players, self.bottom, self.readings = positions, players, bottom, readings
-        self.index = 0
-        self.inspector = Inspector()
+class Mode:
+    """Something that the window can be doing."""
+
+    title = ""
+    detail = ""
+
+    def __init__(self, session: "Session") -> None:
+        self.session = session
         self.dialog: Dialog | None = None
-        self.notice = ""
-        self._page: Page | None = None
-        self.successor: Session | None = None  # set to hand the window to another mode
-
-    @property
-    def position(self) -> Position:
-        return self.positions[self.index]
 
     @property
     def rules(self) -> Rules:
-        return self.position.game.rules
-
-    @property
-    def shown(self) -> Collection[int]:
-        """The seats whose cards the user may see."""
-        return range(SEATS)
-
-    @property
-    def inspected_seat(self) -> int:
-        return self.inspector.seat_at(self.position, self.shown, self.bottom)
-
-    def scene(self) -> Scene:
-        return scene_of(self.position, self.players, self.bottom, self.shown)
-
-    def page(self) -> Page | None:
-        """None until a network has answered, and for a seat whose cards are hidden."""
-        seat = self.inspected_seat
-        if seat not in self.shown:
-            return None
-        page = self.inspector.page(self.positions, self.index, seat, self.readings, self.selected_move())
-        # The last page stays up for the moment that the next one takes, or the panel would flicker.
-        if page or self.readings.error or (self._page and self._page.seat not in self.shown):
-            self._page = page
-        return self._page
-
-    def selected_move(self) -> Move | None:
-        return None
+        """Those that the help explains."""
+        raise NotImplementedError
 
     def update(self, now: float) -> bool:
         """Let time pass, in seconds on any clock. Returns whether anything has changed."""
-        return self.readings.collect()
+        return False
+
+    def appear(self) -> None:
+        """This mode has come to the front, for the first time or again."""
+
+    def disappear(self) -> None:
+        """Another mode has come to the front, so work that only served the screen can be dropped."""
 
     def close(self) -> None:
-        """The window is closing."""
-
-    def go_to(self, index: int) -> None:
-        self.index = min(max(index, 0), len(self.positions) - 1)
+        """This mode is left for good."""
 
     def show(self, dialog: Dialog | None) -> None:
         self.dialog = dialog
 
-    def dismiss_notice(self) -> None:
-        self.notice = ""
+    def controls(self) -> list[Control]:
+        def show_help() -> None:
+            self.show(Help(self.rules))
+
+        return [
+            Control("How to play", "f1", show_help, "top", help="the rules and the keys; ? does the same"),
+            shortcut("?", show_help),
+            shortcut("escape", self.session.dismiss_notice),
+        ]
+
+    def dialog_controls(self) -> list[Control]:
+        if self.dialog is None:
+            return []
+        close = Control("Close", "escape", lambda: self.show(None), "bottom")
+        return [close, *self.dialog.controls(), shortcut("return", close.run)]
 
     def press(self, *keys: str) -> None:
         """Do what the first of `keys` that means anything stands for: they are names of one key."""
@@ -84,37 +75,105 @@ class Session:
         if control and control.enabled:
             control.run()
 
-    def dialog_controls(self) -> list[Control]:
-        if self.dialog is None:
-            return []
-        close = partial(self.show, None)
-        return [
-            Control("Close", "escape", close, "bottom"),
-            *self.dialog.controls(),
-            Control("", "return", close),
-        ]
 
-    def controls(self) -> list[Control]:
-        inspector = self.inspector
-        seats = [Control("", str(seat), partial(inspector.show_seat, seat)) for seat in range(SEATS)]
-        return [
-            Control(
-                "Inspector", "i", inspector.toggle, "top", lit=inspector.open, help="what the network sees"
-            ),
-            *seats,
-            Control("", "f", partial(inspector.show_seat, None), help="inspect the turn; 0 to 3, a seat"),
-            Control("", "up", partial(self._pick_next, -1), enabled=inspector.open),
-            Control(
-                "",
-                "down",
-                partial(self._pick_next, 1),
-                enabled=inspector.open,
-                help="inspect the next move; ↑ goes back",
-            ),
-            Control("Rules", "f1", lambda: self.show(Help()), "top", help="rules and keys; ? does the same"),
-            Control("", "?", lambda: self.show(Help())),
-            Control("", "escape", self.dismiss_notice),
-        ]
+class _Wait(NamedTuple):
+    future: Future[Any]
+    then: Callable[[Any], object]
+    text: str
+    failure: str
 
-    def _pick_next(self, step: int) -> None:
-        self.inspector.pick_next(self.page(), step)
+
+class Session:
+    """The modes form a stack: the start screen lies at the bottom, and a review on top of its game."""
+
+    def __init__(
+        self, home: Home, players: AgentProcess, coach: AgentProcess, games_folder: Path | None = None
+    ) -> None:
+        self.home, self.library = home, Library(home)
+        self.games_folder = games_folder or home.games
+        self.opponents, self.coach = Opponents(players), Coach(coach)
+        self.inspect = False  # whether a new table opens with the inspector
+        self.notice = ""
+        self._settings = SettingsFile(home)
+        self.preferences = self._settings.preferences
+        self._modes: list[Mode] = []
+        self._wait: _Wait | None = None
+
+    @property
+    def mode(self) -> Mode:
+        return self._modes[-1]
+
+    @property
+    def waiting(self) -> str:
+        """What the window is waiting for, if anything."""
+        return self._wait.text if self._wait else ""
+
+    def open(self, mode: Mode) -> None:
+        if self._modes:
+            self._put_aside()
+        self._modes.append(mode)
+        mode.appear()
+
+    def back(self) -> None:
+        self._put_aside()
+        self._modes.pop().close()
+        self.mode.appear()
+
+    def replace(self, mode: Mode) -> None:
+        self._put_aside()
+        self._modes.pop().close()
+        self._modes.append(mode)
+        mode.appear()
+
+    def to_start_screen(self) -> None:
+        self._put_aside()
+        while len(self._modes) > 1:
+            self._modes.pop().close()
+        self.mode.appear()
+
+    def wait_for(
+        self, future: Future[Result], then: Callable[[Result], object], text: str, failure: str
+    ) -> None:
+        """Call `then` with the result, unless the user has left. An error is shown, titled `failure`."""
+        self._stop_waiting()
+        self._wait = _Wait(future, then, text, failure)
+
+    def tell(self, *notices: str) -> None:
+        self.notice = " ".join(dict.fromkeys(filter(None, (self.notice, *notices))))
+
+    def dismiss_notice(self) -> None:
+        self.notice = ""
+
+    def update(self, now: float) -> bool:
+        self.opponents.update(now)
+        changed = self._finish_waiting() | self.mode.update(now) | self.coach.update()
+        self._settings.store_changes()
+        while self.home.problems:
+            self.tell(self.home.problems.pop(0))
+            changed = True
+        return changed
+
+    def close(self) -> None:
+        while self._modes:
+            self._modes.pop().close()
+        self._settings.store_changes()
+        self.home.flush()
+
+    def _put_aside(self) -> None:
+        self._stop_waiting()
+        self.mode.disappear()
+
+    def _stop_waiting(self) -> None:
+        if self._wait:
+            self._wait.future.cancel()
+        self._wait = None
+
+    def _finish_waiting(self) -> bool:
+        if self._wait is None or not self._wait.future.done():
+            return False
+        wait, self._wait = self._wait, None
+        try:
+            wait.then(wait.future.result())
+        except Big2Error as error:
+            self.mode.show(Message(wait.failure, sentence(str(error))))
+        return True

@@ -1,9 +1,10 @@
-"""`big2 watch`: four agents, open hands, and the controls of a video player."""
+"""`big2 watch`: agents with open hands, and the controls of a video player."""
 
 from functools import partial
 
 from big2.gui.model.controls import Control
-from big2.gui.modes.live import SPEEDS, Live
+from big2.gui.model.preferences import SPEEDS
+from big2.gui.modes.live import Live
 
 _MOVES_BETWEEN_GAMES = 4
 

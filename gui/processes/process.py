@@ -1,4 +1,4 @@
-"""The process in which agents load and think.
+"""A process in which agents load and think.
 
 A thread would not do: importing torch holds the interpreter's lock, and a bot may hang or crash.
 """
@@ -8,8 +8,9 @@ import multiprocessing
 import os
 import signal
 import threading
+import traceback
 from collections.abc import Callable
-from concurrent.futures import BrokenExecutor, Future, ProcessPoolExecutor
+from concurrent.futures import Future, ThreadPoolExecutor
 from multiprocessing.process import BaseProcess
 from typing import Any, TypeVar
 
@@ -19,58 +20,73 @@ Result = TypeVar("Result")
 
 
 class AgentProcess:
-    """Runs one call at a time, in order. After a crash or a `stop`, the next call starts a new process."""
+    """Runs one call at a time, in order. It starts with the first call, and again after a crash or a `stop`.
+
+    A call waits in this process until its turn comes, so cancelling its future really saves the work.
+    However a call fails, its future raises a Big2Error.
+    """
 
     def __init__(self) -> None:
-        self._pool: ProcessPoolExecutor | None = None
-        self._processes: set[BaseProcess] = set()
+        self._queue = ThreadPoolExecutor(1)
+        self._child: tuple[BaseProcess, Any] | None = None  # with our end of its pipe
         self._closed = False
-        self._lock = threading.RLock()  # the window can be closed while another thread is still starting up
+        self._lock = threading.Lock()
 
     def submit(self, function: Callable[..., Result], *arguments: Any) -> Future[Result]:
+        return self._queue.submit(self._call, function, arguments)
+
+    def stop(self) -> None:
+        """End the call that is running, and the process with it."""
+        with self._lock:
+            if self._child:
+                self._child[0].kill()
+            self._child = None
+
+    def close(self) -> None:
+        self._closed = True
+        self.stop()
+
+    def _call(self, function: Callable[..., Result], arguments: tuple[Any, ...]) -> Result:
+        try:
+            pipe = self._pipe()
+            pipe.send((function, arguments))
+            answer: Result | Big2Error = pipe.recv()
+        except (EOFError, OSError):
+            self.stop()
+            raise AgentError("the process in which the agents run has ended without a word") from None
+        if isinstance(answer, Big2Error):
+            raise answer
+        return answer
+
+    def _pipe(self) -> Any:
         with self._lock:
             if self._closed:
                 raise AgentError("the window was closed")
-            if self._pool:
-                with contextlib.suppress(BrokenExecutor):
-                    return self._pool.submit(function, *arguments)
-            others = set(multiprocessing.active_children())
-            self._pool = ProcessPoolExecutor(1, multiprocessing.get_context("spawn"), _settle_in)
-            future = self._pool.submit(function, *arguments)
-            self._processes = set(multiprocessing.active_children()) - others
-            return future
-
-    def stop(self) -> None:
-        """End the process, whatever it is doing."""
-        with self._lock:
-            for process in self._processes:
-                process.kill()
-            if self._pool:
-                self._pool.shutdown()
-            self._pool, self._processes = None, set()
-
-    def close(self) -> None:
-        with self._lock:
-            self._closed = True
-            self.stop()
+            if self._child is None or not self._child[0].is_alive():
+                context = multiprocessing.get_context("spawn")
+                ours, theirs = context.Pipe()
+                process = context.Process(target=_serve, args=(theirs,))
+                process.start()
+                theirs.close()  # or we would never hear that the child has ended
+                self._child = process, ours
+            return self._child[1]
 
 
-def result_of(future: Future[Result]) -> Result:
-    """What a call returned. However it failed, that is a Big2Error."""
-    try:
-        return future.result()
-    except Big2Error:
-        raise
-    except BrokenExecutor:
-        raise AgentError("the process in which the agents run has ended without a word") from None
-    except Exception as error:
-        raise AgentError(f"{type(error).__name__}: {error}") from error
-
-
-def _settle_in() -> None:
-    os.environ.setdefault("OMP_NUM_THREADS", "1")  # one position at a time, perhaps beside a training run
+def _serve(pipe: Any) -> None:
+    os.environ.setdefault("OMP_NUM_THREADS", "1")  # leaves a core for the window
     signal.signal(signal.SIGINT, signal.SIG_IGN)  # the window decides what Ctrl-C does
     threading.Thread(target=_end_with_parent, daemon=True).start()
+    with contextlib.suppress(EOFError, OSError):
+        while True:
+            function, arguments = pipe.recv()
+            try:
+                pipe.send(function(*arguments))
+            except Big2Error as error:
+                pipe.send(error)
+            except Exception as error:
+                with contextlib.suppress(OSError, ValueError):  # the terminal may be gone
+                    traceback.print_exc()
+                pipe.send(AgentError(f"{type(error).__name__}: {error}"))
 
 
 def _end_with_parent() -> None:

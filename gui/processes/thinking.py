@@ -1,19 +1,16 @@
 """The calls that run in the agents' process, where the agents live."""
 
-import contextlib
-from pathlib import Path
-from typing import NamedTuple
-
 import numpy as np
+from big2.gui.model.inspector import Reading
 from big2.gui.model.words import PERSON
 
-from big2.agents.base import Agent, BatchAgent, Inspectable, Inspection, ask
+from big2.agents.base import Agent, BatchAgent, Inspectable, ask
 from big2.agents.loading import load_agent
 from big2.agents.names import Kind, file_of, parse_name
 from big2.engine.jit import Floats
 from big2.errors import AgentError, Big2Error
 from big2.game import Game
-from big2.rules import Rules, load_rules
+from big2.rules import Rules
 from big2.sampling import pick_best
 from big2.view import Move, View
 
@@ -21,26 +18,8 @@ _agents: dict[tuple[str, int], Agent] = {}
 _file_times: dict[str, int] = {}
 
 
-class Reading(NamedTuple):
-    """A network's inputs and outputs. It is `borrowed` where the seat has no network of its own."""
-
-    inspection: Inspection
-    network: str
-    borrowed: bool
-    ranking: list[int]  # indexes of the legal moves: the network's choice, then the others by probability
-
-    @property
-    def best(self) -> Move:
-        return self.inspection.moves[self.ranking[0]]
-
-
-def prepare(
-    players: tuple[str, ...], rules: Rules, seed: int, rules_file: Path | None = None, new_rules: bool = True
-) -> list[str]:
+def prepare(players: tuple[str, ...], rules: Rules, seed: int | None) -> list[str]:
     """Have the agents ready for a game, each from its newest file. Returns what the user should know."""
-    if rules_file:
-        with contextlib.suppress(Big2Error):
-            load_rules(rules_file)  # so that this process too can name the file in a command that it suggests
     notices = [notice for name in dict.fromkeys(players) if (notice := _refresh(name))]
     view = Game(0, rules).view()
     for seat, name in enumerate(players):
@@ -48,12 +27,10 @@ def prepare(
             _agents[name, 0] = load_agent(name, seed=seed)  # so that a seed gives the same game again
         if name != PERSON and isinstance(agent := _agent(name, seat), BatchAgent):
             agent.check_rules(rules)
+            if parse_name(name).kind is Kind.LEVEL:
+                agent.reseed(np.random.default_rng(seed))
             if isinstance(agent, Inspectable):
                 agent.inspect(view)  # compiles its kernels now, not in the middle of the game
-    if new_rules and "champion" in players:
-        from big2.agents.champion import house_rules_notice  # imports torch
-
-        notices += filter(None, [house_rules_notice(rules)])
     return notices
 
 
@@ -61,6 +38,7 @@ def warm_up() -> tuple[int, ...]:
     """Load or compile every kernel that a game needs."""
     game = Game(0)
     game.play(game.legal_moves()[0])
+    game.view().plays  # noqa: B018
     return game.scores
 
 

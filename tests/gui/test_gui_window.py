@@ -15,8 +15,6 @@ from big2 import Big2Error, Game
 from big2.__main__ import main
 from big2.record import Record
 
-from support.gui_driver import playing
-
 BOTS = """
 import os, time
 
@@ -76,7 +74,11 @@ def test_an_unknown_agent_is_one_line(unseen_display, capsys):
     [
         ("play --against greedy greedy", "one agent or three"),
         ("watch greedy greedy greedy", "one agent, two or four"),
+        ("play --players 3 --seat 3", "a table of 3 has no seat 3: its seats are 0 to 2"),
+        ("play --players 2 --against greedy greedy", "one agent at a table of 2, not 2"),
+        ("play --deals 0", "a whole number from 1"),
         ("watch you", "'you' is not an agent"),
+        ("play --save-games=", "a path cannot be empty"),
         ("play --rules tiawan", "Did you mean 'taiwan'?"),
     ],
 )
@@ -97,7 +99,7 @@ def test_no_display_is_one_line():
     assert done.stderr.count("\n") == 1
 
 
-def test_a_bot_that_hangs_or_crashes_does_not_take_the_table_with_it(tmp_path, monkeypatch):
+def test_a_bot_that_hangs_or_crashes_does_not_take_the_table_with_it(launch, home, tmp_path, monkeypatch):
     (tmp_path / "gui_unreliable.py").write_text(BOTS)
     monkeypatch.chdir(tmp_path)
     process = AgentProcess()
@@ -110,15 +112,15 @@ def test_a_bot_that_hangs_or_crashes_does_not_take_the_table_with_it(tmp_path, m
             user.wait(0.2)
 
     try:
-        user = playing(tmp_path / "games", "python:gui_unreliable:Unreliable", process=process)
+        user = launch("play --seed 7 --against python:gui_unreliable:Unreliable", players=process)
         user.press("p")
         wait_until(lambda: user.status == "West is thinking…")
         user.press("n", "s", "enter")
-        wait_until(lambda: user.session.on_turn)
+        wait_until(lambda: user.mode.on_turn)
         user.press("tab", "enter")
-        wait_until(lambda: user.session.dialog)
-        assert "has ended without a word" in user.session.dialog.text
-        assert {Record.load(path).moves[1] for path in (tmp_path / "games").iterdir()} == {"pass", "3S"}
+        wait_until(lambda: user.mode.dialog)
+        assert "has ended without a word" in user.mode.dialog.text
+        assert {Record.load(path).moves[1] for path in (home / "games").iterdir()} == {"pass", "3S"}
     finally:
         process.close()
 

@@ -1,96 +1,124 @@
 """Drives the table as a user does, through mouse and key events, with a clock that the test controls."""
 
+import functools
 from concurrent.futures import Future
 
 import pygame
-from big2.gui.modes.playing import Playing
-from big2.gui.modes.reviewing import Review
-from big2.gui.modes.watching import Watching
-from big2.gui.processes import thinking
-from big2.gui.screen import Screen
+import pytest
+from big2.gui import app, commands
+from big2.gui.processes import coaching, thinking
 
-from big2.rules import load_rules
+from big2.analysis import advice, reviews
+from big2.errors import Big2Error
 
-KEYS = {
-    "enter": pygame.K_RETURN,
-    "escape": pygame.K_ESCAPE,
-    "tab": pygame.K_TAB,
-    "space": pygame.K_SPACE,
-    "backspace": pygame.K_BACKSPACE,
-    "left": pygame.K_LEFT,
-    "right": pygame.K_RIGHT,
-    "up": pygame.K_UP,
-    "down": pygame.K_DOWN,
-    "home": pygame.K_HOME,
-    "end": pygame.K_END,
-    "f1": pygame.K_F1,
-}
+_FEW_WORLDS = 16
+_KEYS = {"enter": "return"}
 
 
 class InlineProcess:
-    """Runs each call at once, in this process, so that a test is quick and can see inside the agents."""
+    """Runs each call at once, in this process, so that a test is quick and can see inside the agents.
 
-    def __init__(self):
-        thinking._agents.clear()
-        thinking._file_times.clear()
+    While it is `held`, calls wait as they would behind a slow one.
+    """
+
+    def __init__(self, held=False):
+        self.held, self.waiting = held, []
 
     def submit(self, function, *arguments):
         future = Future()
-        try:
-            future.set_result(function(*arguments))
-        except Exception as error:
-            future.set_exception(error)
+        self.waiting.append((future, function, arguments))
+        if not self.held:
+            self.release()
         return future
+
+    def release(self):
+        """Returns the functions that were still wanted."""
+        self.held, calls, self.waiting = False, self.waiting, []
+        calls = [call for call in calls if call[0].set_running_or_notify_cancel()]
+        for future, function, arguments in calls:
+            try:
+                future.set_result(function(*arguments))
+            except Big2Error as error:
+                future.set_exception(error)
+        return [function for _, function, _ in calls]
 
 
 class User:
-    def __init__(self, session, size=(1280, 720)):
+    def __init__(self, screen, size):
+        self.screen, self.session, self.now = screen, screen.session, 0.0
         self.surface = pygame.Surface(size, depth=32)
-        self.screen = Screen(session, self.surface)
-        self.now = 0.0
+        screen.resize(self.surface)
         self.wait(0)
 
     @property
-    def session(self):
-        return self.screen.session
+    def mode(self):
+        return self.session.mode
 
     @property
     def status(self):
-        return self.session.scene().status.text
+        return self.mode.scene().status.text
 
     @property
     def moves(self):
-        return [str(play.move) for play in self.session.position.plays]
+        return [str(play.move) for play in self.mode.scene().plays]
 
     def wait(self, seconds=1.0):
         """Returns whether the screen was drawn again."""
         self.now += seconds
+        for event in pygame.event.get():  # those that the widgets post
+            self.screen.handle(event)
         return self.screen.frame(self.now)
 
-    def wait_for_turn(self):
-        for _ in range(200):
-            if self.session.on_turn or self.session.ended:
+    def wait_until(self, condition):
+        """Only the last frame is drawn, which saves most of a test's time."""
+        for _ in range(400):
+            if condition():
+                self.screen.draw()
                 return
-            self.wait()
-        raise AssertionError(f"the turn never came: {self.status}")
+            self.now += 1
+            self.session.update(self.now)
+        raise AssertionError("it never happened")
+
+    def wait_for_turn(self):
+        self.wait_until(lambda: self.mode.on_turn or self.mode.ended)
+
+    def finish_game(self):
+        """With the weakest play at each turn."""
+        self.wait_for_turn()
+        while not self.mode.ended:
+            self.press("tab")
+            self.press("enter" if self.mode.hand.selected else "p")
+            self.wait_for_turn()
+
+    def let_the_coach_work(self):
+        self.session.coach.process.release()
+        self.wait(0)
+        self.wait_until(lambda: not self.session.coach.busy)
+        self.wait(0)
 
     def send(self, kind, **attributes):
         self.screen.handle(pygame.Event(kind, **attributes))
 
     def press(self, *names, mod=0):
         for name in names:
-            key, text = (KEYS[name], "") if name in KEYS else (ord(name), name)
-            self.send(pygame.KEYDOWN, key=key, mod=mod, unicode=text)
-            self.send(pygame.KEYUP, key=key, mod=mod, unicode=text)
+            typed = len(name) == 1
+            key = ord(name) if typed else pygame.key.key_code(_KEYS.get(name, name))
+            self.send(pygame.KEYDOWN, key=key, mod=mod, unicode=name * typed)
+            if typed and not mod:
+                self.send(pygame.TEXTINPUT, text=name)
+            self.send(pygame.KEYUP, key=key, mod=mod, unicode=name * typed)
             self.wait(0)
 
     def spot(self, name):
-        return next(spot for spot in self.screen.canvas.hotspots if spot.name == name)
+        return next(spot for spot in reversed(self.screen.canvas.hotspots) if spot.name == name)
 
-    def point_at(self, name):
+    def spots(self):
+        return [spot.name for spot in self.screen.canvas.hotspots]
+
+    def point_at(self, name, above=0):
         """Near the left edge, which is the part of a card in a hand that can be seen."""
         area, scale = self.spot(name).area, self.screen.canvas.scale
-        place = ((area.left + min(area.width / 2, 10)) * scale, area.centery * scale)
+        place = ((area.left + min(area.width / 2, 10)) * scale, (area.centery - above) * scale)
         self.send(pygame.MOUSEMOTION, pos=place)
         return place
 
@@ -99,23 +127,59 @@ class User:
         canvas = self.screen.canvas
         return next(canvas.under(canvas.to_units(self.point_at(name)))).tip()
 
+    def click_at(self, place):
+        for kind in (pygame.MOUSEBUTTONDOWN, pygame.MOUSEBUTTONUP):
+            self.send(kind, pos=place, button=pygame.BUTTON_LEFT)
+        self.wait(0)
+
     def click(self, *names):
         for name in names:
-            self.send(pygame.MOUSEBUTTONDOWN, pos=self.point_at(name), button=pygame.BUTTON_LEFT)
-            self.wait(0)
+            self.click_at(self.point_at(name))
+
+    def drag(self, start, *over, above=0):
+        self.send(pygame.MOUSEBUTTONDOWN, pos=(place := self.point_at(start)), button=pygame.BUTTON_LEFT)
+        for name in over:
+            place = self.point_at(name, above)
+        self.send(pygame.MOUSEBUTTONUP, pos=place, button=pygame.BUTTON_LEFT)
+        self.wait(0)
+
+    def scroll(self, name, notches):
+        """Downwards if positive."""
+        self.point_at(name)
+        self.send(pygame.MOUSEWHEEL, x=0, y=-notches)
+        self.wait(0)
 
     def pixels(self):
         return pygame.image.tobytes(self.surface, "RGB")
 
-
-def playing(folder, against="greedy", rules="classic", seed=7, size=(1280, 720), process=None):
-    players = ("you", *([against] * 3 if isinstance(against, str) else against))
-    return User(Playing(process or InlineProcess(), players, load_rules(rules), seed, folder), size)
+    def close(self):
+        self.session.close()
 
 
-def watching(folder, agent="greedy", rules="classic", seed=7, size=(1280, 720)):
-    return User(Watching(InlineProcess(), (agent,) * 4, load_rules(rules), seed, folder), size)
+@pytest.fixture
+def launch(monkeypatch):
+    """Runs a command line up to its first frame, with no window. The coach starts out held."""
+    monkeypatch.setenv("SDL_VIDEODRIVER", "dummy")
+    pygame.display.init()
+    pygame.display.set_mode((1, 1))  # the widgets convert their pictures to the display's format
+    monkeypatch.setattr(coaching, "analyse", functools.partial(advice.analyse, worlds=_FEW_WORLDS))
+    for name in ("deal_value", "review_decision"):
+        monkeypatch.setattr(coaching, name, functools.partial(getattr(reviews, name), worlds=_FEW_WORLDS))
+    users = []
 
+    def launch(command, *arguments, size=(1024, 700), players=None):
+        def run(begin, folder):
+            users.append(
+                User(app._start(begin, folder, players or InlineProcess(), InlineProcess(held=True)), size)
+            )
 
-def replaying(record, agent="champion", size=(1280, 720)):
-    return User(Review.of_record(InlineProcess(), record, agent), size)
+        thinking._agents.clear()
+        thinking._file_times.clear()
+        monkeypatch.setattr(commands, "_run", run)
+        name, *words = command.split()
+        getattr(commands, name)([*words, *map(str, arguments)])
+        return users[-1]
+
+    yield launch
+    for user in users:
+        user.session.home.flush()

@@ -1,0 +1,89 @@
+"""The start screen, and the forms that lead from it to a game."""
+
+from collections.abc import Sequence
+from functools import partial
+
+from big2.gui.drawing import theme
+from big2.gui.drawing.bars import draw_button
+from big2.gui.drawing.canvas import Canvas
+from big2.gui.drawing.emblem import draw_emblem
+from big2.gui.drawing.fields import choose, draw_field, draw_radio_list
+from big2.gui.drawing.rules_text import draw_rules
+from big2.gui.model.controls import Control
+from big2.gui.model.forms import Field, Focus
+from big2.gui.model.house_rules import summary_of
+from big2.gui.modes.editing_rules import EditingRules
+from big2.gui.modes.setting_up import SettingUp
+from big2.gui.modes.start import Item, Start
+from pygame import FRect
+
+_ITEM, _ITEM_GAP = 66, 10
+
+
+def draw_start(canvas: Canvas, area: FRect, start: Start) -> None:
+    canvas.felt(area)
+    x, y = area.centerx - 270, area.centery
+    draw_emblem(canvas, (x, y))
+    name = start.session.preferences.name.strip()
+    greeting = f"Welcome back, {name}" if name else "Be the first to play all your cards"
+    canvas.text(greeting, (x, y + 160), 16, theme.ON_FELT, "center", room=400)
+    items = start.items()
+    top = y - (len(items) * (_ITEM + _ITEM_GAP) - _ITEM_GAP) / 2
+    for place, item in enumerate(items):
+        row = FRect(area.centerx - 20, top + place * (_ITEM + _ITEM_GAP), 490, _ITEM)
+        _draw_item(canvas, row, item, start, place == start.cursor)
+
+
+def _draw_item(canvas: Canvas, row: FRect, item: Item, start: Start, chosen: bool) -> None:
+    control = item.control
+    hovered = canvas.hot(control.label, row, control.run)
+    if chosen:
+        fill, ink, faint = theme.mix(theme.GOLD, theme.PAPER, 0.3 * hovered), theme.INK, theme.RULE
+    else:
+        fill, ink, faint = theme.HOVERED if hovered else theme.PANEL, theme.TEXT, theme.MUTED
+    canvas.box(row, fill, 12)
+    label = canvas.text(control.label, (row.left + 20, row.top + 23), 19, ink, style="bold")
+    canvas.text(control.key_label, (label.right + 10, label.centery + 2), 11, faint)
+    canvas.text(item.summary, (row.left + 20, row.top + 47), 13, faint, room=row.width - 40)
+    if item.offer:
+        give_up = Control("Give up", "", partial(start.give_up, item.offer))
+        draw_button(canvas, FRect(row.right - 84, row.top + 10, 72, 24), give_up)
+
+
+def draw_setup(canvas: Canvas, area: FRect, form: SettingUp) -> None:
+    left, right = _two_sheets(canvas, area, "Table", "Rules")
+    _draw_fields(canvas, left, form.fields(), form.focus, 100, 16)
+    rules = form.rules_field()
+    if form.focus.label == rules.label:
+        canvas.box(right.inflate(12, 12), theme.GOLD, 10, outline=1.5)
+    summaries = {name: summary_of(offered) for name, offered in form.offer.items()}
+    draw_radio_list(
+        canvas, right, rules, summaries, form.scrolling, partial(choose, rules, focus=form.focus), 70
+    )
+
+
+def draw_rules_editor(canvas: Canvas, area: FRect, editor: EditingRules) -> None:
+    left, right = _two_sheets(canvas, area, "Switches", "What they mean")
+    fields = editor.fields()
+    _draw_fields(canvas, left, fields, editor.focus, 170, min(left.height / len(fields) - 32, 8))
+    draw_rules(canvas, right, editor.rules, editor.scrolling, False)
+
+
+def _two_sheets(canvas: Canvas, area: FRect, *titles: str) -> list[FRect]:
+    """Side by side on the felt. Returns the room in each."""
+    canvas.felt(area)
+    width, height, rooms = min(area.width / 2 - 18, 540), min(area.height - 24, 600), []
+    for left, title in zip((area.centerx - 6 - width, area.centerx + 6), titles, strict=True):
+        sheet = FRect(left, area.centery - height / 2, width, height)
+        canvas.box(sheet, theme.PANEL, 14)
+        canvas.text(title, (sheet.left + 18, sheet.top + 26), 18, theme.GOLD, style="serif")
+        rooms.append(FRect(sheet.left + 18, sheet.top + 52, width - 36, height - 62))
+    return rooms
+
+
+def _draw_fields(
+    canvas: Canvas, area: FRect, fields: Sequence[Field], focus: Focus, indent: float, gap: float
+) -> None:
+    y = area.top
+    for field in fields:
+        y = draw_field(canvas, FRect(area.left, y, area.width, 0), field, focus, indent) + gap

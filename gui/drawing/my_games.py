@@ -1,0 +1,99 @@
+"""The list of the person's games, below the trend of their mistakes."""
+
+from functools import partial
+
+from big2.gui.drawing import theme
+from big2.gui.drawing.canvas import Canvas
+from big2.gui.model.library import TREND_GAMES, Entry
+from big2.gui.model.scene import agent_title
+from big2.gui.model.words import counted, signed
+from big2.gui.modes.my_games import MyGames
+from pygame import FRect
+
+_ROW, _TREND, _MOST_POINTS = 30, 150, 300
+# Each column's left edge, as a share of the width. The last entry closes the last column.
+_COLUMNS = {
+    "Date": 0.01,
+    "Rules": 0.16,
+    "Opponents": 0.36,
+    "Result": 0.58,
+    "Lost to mistakes": 0.69,
+    "Notes": 0.83,
+    "": 1,
+}
+
+
+def draw_my_games(canvas: Canvas, panel: FRect, games: MyGames) -> None:
+    canvas.fill(panel, theme.PANEL)
+    if not games.entries:
+        text = "No games yet. Every game that you play or enter is listed here, ready to be reviewed."
+        canvas.text(text, panel.center, 15, theme.MUTED, "center")
+        return
+    area = panel.inflate(-max(panel.width - 1200, 32), -20)
+    _draw_trend(canvas, FRect(area.topleft, (area.width, _TREND)), *games.trend())
+    for title, share in _COLUMNS.items():
+        canvas.heading(title, (area.left + share * area.width, area.top + _TREND + 22))
+    window = FRect(area.left, area.top + _TREND + 38, area.width + 10, area.height - _TREND - 38)
+    games.scrolling.follow(games.cursor * _ROW, (games.cursor + 1) * _ROW)
+    with canvas.scrolled("games", window, games.scrolling, len(games.entries) * _ROW) as top:
+        first = int(games.scrolling.offset // _ROW)
+        games.visible = range(first, min(first + int(window.height // _ROW) + 2, len(games.entries)))
+        for index in games.visible:
+            row = FRect(area.left, top + index * _ROW, area.width, _ROW - 2)
+            hovered = canvas.hot(f"game {index}", row, partial(games.open, index))
+            if hovered or index % 2 == 0:
+                canvas.box(row, theme.HOVERED if hovered else theme.RAISED, 6)
+            if index == games.cursor:
+                canvas.box(row, theme.GOLD, 6, outline=1.5)
+            _draw_entry(canvas, row, games.entries[index])
+
+
+def _draw_entry(canvas: Canvas, row: FRect, entry: Entry) -> None:
+    if entry.seat is None:
+        result = "watched" if entry.opponents else ""
+    elif entry.finished:
+        result = f"{'Won' if entry.won else 'Lost'}  {'' if entry.score is None else signed(entry.score)}"
+    else:
+        result = "unfinished"
+    priced = (
+        "" if entry.seat is None or not entry.finished else "…" if entry.lost is None else f"{entry.lost:.1f}"
+    )
+    cells = [
+        (entry.date, theme.MUTED),
+        (entry.rules, theme.TEXT),
+        (", ".join(dict.fromkeys(map(agent_title, entry.opponents))), theme.TEXT),
+        (result, theme.score_colour(entry.score or 0)),
+        (priced, theme.GOOD if entry.lost == 0 else theme.TEXT),
+        (", ".join(entry.marks), theme.GOLD),
+    ]
+    edges = [row.left + share * row.width for share in _COLUMNS.values()]
+    for (text, colour), left, right in zip(cells, edges, edges[1:], strict=False):
+        canvas.text(text, (left, row.centery), 13, colour, room=right - left - 10)
+
+
+def _draw_trend(canvas: Canvas, area: FRect, rules: str, means: list[float]) -> None:
+    canvas.box(area, theme.BAR, 10)
+    title = canvas.heading(f"Points lost to mistakes per game: {rules}", (area.left + 14, area.top + 18))
+    canvas.explain(
+        title,
+        f"The mean of the latest {TREND_GAMES} games under the rules of the chosen game; lower is better. "
+        "A game with a note, such as a hint or an undo, is left out.",
+    )
+    if len(means) < 2:
+        text = "The trend appears after two games under these rules without hints, undo or revealed hands."
+        canvas.text(text, (area.centerx, area.centery + 8), 13, theme.MUTED, "center")
+        return
+    summary = f"now {means[-1]:.1f}  ·  {counted(len(means), 'game')} without help"
+    canvas.text(summary, (area.right - 14, title.centery), 13, theme.TEXT, "midright")
+    plot, high = FRect(area.left + 50, area.top + 42, area.width - 70, area.height - 58), max(*means, 1)
+    for level in (0, high):
+        y = plot.bottom - level / high * plot.height
+        canvas.fill(FRect(plot.left, y, plot.width, 1), theme.RULE)
+        canvas.text(f"{level:.1f}", (plot.left - 8, y), 10, theme.MUTED, "midright")
+    shown = [*range(0, len(means) - 1, -(-len(means) // _MOST_POINTS)), len(means) - 1]
+    points = [
+        (plot.left + index / shown[-1] * plot.width, plot.bottom - means[index] / high * plot.height)
+        for index in shown
+    ]
+    canvas.line(points, theme.GOLD)
+    canvas.dot(points[-1], 4, theme.GOLD)

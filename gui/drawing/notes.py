@@ -1,0 +1,64 @@
+"""What is noted beside a game: the moves so far, the totals, and the cards that are still out."""
+
+from collections.abc import Collection
+
+from big2.gui.drawing import theme
+from big2.gui.drawing.canvas import Canvas
+from big2.gui.drawing.cards import write_cards
+from big2.gui.model.scene import Scene
+from big2.gui.model.scrolling import Scrolling
+from big2.gui.model.words import signed, with_signs
+from pygame import FRect
+
+from big2.cards import RANKS
+
+WIDTH = 240
+_ROW = 18
+
+
+def draw_history(canvas: Canvas, area: FRect, scene: Scene, scrolling: Scrolling) -> None:
+    """Every move with its number, and last the move that is to be made."""
+    waiting = next((seat.number for seat in scene.seats if seat.on_turn), None)
+    rows = [(play.seat, play.move.cards) for play in scene.plays]
+    count = len(rows) + (waiting is not None)
+    area.height -= area.height % _ROW
+    with canvas.scrolled("history", area, scrolling, count * _ROW) as top:
+        for index in range(count):
+            row = FRect(area.left, top + index * _ROW, area.width, _ROW)
+            if not canvas.shows(row):
+                continue
+            seat, cards = rows[index] if index < len(rows) else (waiting or 0, None)
+            canvas.text(str(index + 1), (row.left + 18, row.centery), 11, theme.FAINT, "midright")
+            canvas.text(scene.names[seat], (row.left + 24, row.centery), 12, theme.SEAT_COLOURS[seat])
+            if cards is None:
+                canvas.text("…", (row.left + 66, row.centery), 12, theme.MUTED)
+            else:
+                size = min(13, (row.width - 72) / (1.8 * len(cards) + 0.7 * str(cards).count("10") + 0.1))
+                write_cards(canvas, cards, (row.left + 66, row.centery), size)
+
+
+def draw_totals(canvas: Canvas, area: FRect, scene: Scene, title: str, totals: tuple[int, ...]) -> float:
+    """Returns where the note ends."""
+    y = canvas.heading(title, (area.left, area.top + 8)).centery + 4
+    for seat in scene.seats:
+        total, y = totals[seat.number], y + _ROW + 2
+        canvas.text(seat.name, (area.left, y), 13, theme.SEAT_COLOURS[seat.number], room=area.width - 60)
+        canvas.text(signed(total), (area.right - 4, y), 14, theme.score_colour(total), "midright", "bold")
+    return y + _ROW
+
+
+def draw_tracker(canvas: Canvas, area: FRect, unseen: Collection[str], suits: str, undealt: int) -> float:
+    """A column for each rank, with the suits that the person has not seen. Returns where it ends."""
+    title = canvas.heading(f"{len(unseen)} cards still out", (area.left, area.top + 8))
+    among = f" Of these, {undealt} were not dealt to anyone." if undealt else ""
+    canvas.explain(title, f"The cards that are not in your hand and have not been played.{among}")
+    pitch, top = area.width / len(RANKS), area.top + 38
+    for column, rank in enumerate(RANKS):
+        x, some = area.left + (column + 0.5) * pitch, any(rank + suit in unseen for suit in suits)
+        canvas.text(rank, (x, top - 10), 12, theme.TEXT if some else theme.RULE, "center")
+        for row, suit in enumerate(reversed(suits)):
+            cell, out = FRect(x - pitch / 2, top + row * _ROW, pitch - 1, _ROW - 1), rank + suit in unseen
+            canvas.fill(cell, theme.PAPER if out else theme.BAR)
+            if out:
+                canvas.text(with_signs(suit), cell.center, 13, theme.SUIT_ON_PAPER[suit], "center")
+    return top + len(suits) * _ROW + 10

@@ -1,0 +1,137 @@
+"""The coach's panel: where the score came from, the costliest moves, and who held the high cards."""
+
+from functools import partial
+
+from big2.gui.drawing import theme
+from big2.gui.drawing.canvas import Canvas
+from big2.gui.drawing.cards import TILE, draw_tile, draw_tiles
+from big2.gui.model.words import YOU, counted, for_the_table, sentence, signed, whose
+from big2.gui.modes.reviewing import Review
+from pygame import FRect
+
+from big2.analysis.reviews import Decision
+
+WIDTH = 340
+_ROW, _BELIEF_ROW = 24, 21
+_PARTS = {
+    "The deal": "What these 13 cards are worth: their average score if champions played every seat.",
+    "Mistakes": "The points that the moves below gave away, judged by what could be known at the time.",
+    "The rest": "How the hidden cards lay, how the others played, and costs too small to be sure of.",
+}
+
+
+def draw_verdict(canvas: Canvas, panel: FRect, review: Review) -> None:
+    canvas.fill(panel, theme.PANEL)
+    area = panel.inflate(-24, -16)
+    top = _draw_split(canvas, area, review)
+    rows = review.rules.players - (review.rules.players == 4)  # the opponents, and any undealt cards
+    beliefs = FRect(area.left, 0, area.width, 54 + rows * _BELIEF_ROW)
+    beliefs.bottom = area.bottom
+    _draw_mistakes(canvas, FRect(area.left, top, area.width, beliefs.top - top - 6), review)
+    _draw_beliefs(canvas, beliefs, review)
+
+
+def _draw_split(canvas: Canvas, area: FRect, review: Review) -> float:
+    """Returns where it ends."""
+    job, verdict, y = review.job, review.job.review, area.top + 16
+    scores = review.positions[-1].scores
+    canvas.text(
+        f"{sentence(whose(review.names[job.seat]))} score", (area.left, y), 19, theme.GOLD, style="serif"
+    )
+    if scores and (score := scores[job.seat]) is not None:
+        canvas.text(signed(score), (area.right, y), 24, theme.score_colour(score), "midright", "bold")
+    else:
+        unknown = "not in the record" if review.positions[-1].over else "unfinished"
+        canvas.text(unknown, (area.right, y), 13, theme.MUTED, "midright")
+    values = (verdict.deal, verdict.mistakes, verdict.rest if job.done else None) if verdict else (None,) * 3
+    scale, middle = 70 / max(5, *(abs(value or 0) for value in values)), area.left + 176
+    y += 8
+    for (part, meaning), value in zip(_PARTS.items(), values, strict=True):
+        y += _ROW
+        canvas.text(part, (area.left, y), 14)
+        canvas.explain(FRect(area.left, y - _ROW / 2, area.width, _ROW), meaning)
+        colour = theme.score_colour(round(value or 0, 1))
+        if value:
+            canvas.fill(FRect(middle + min(value, 0) * scale, y - 6, abs(value) * scale, 12), colour)
+        canvas.fill(FRect(middle, y - _ROW / 2, 1, _ROW), theme.FAINT)
+        canvas.text(
+            "…" if value is None else signed(value, 1), (area.right, y), 14, colour, "midright", "bold"
+        )
+    return y + 22
+
+
+def _draw_mistakes(canvas: Canvas, area: FRect, review: Review) -> None:
+    job = review.job
+    canvas.fill(FRect(area.topleft, (area.width, 1)), theme.RULE)
+    canvas.heading("Costliest moves", (area.left, area.top + 16))
+    if not job.done and not job.error:
+        share = len(job.decisions) / max(len(job.turns), 1)
+        canvas.fill(FRect(area.left, area.top - 1, area.width * share, 3), theme.GOLD)
+        progress = f"checking {min(len(job.decisions) + 1, len(job.turns))} of {len(job.turns)}…"
+        canvas.text(progress, (area.right, area.top + 16), 12, theme.GOLD, "midright")
+    costly = job.review.worst(len(job.turns)) if job.review else []
+    window = FRect(area.left, area.top + 32, area.width + 8, area.height - 32)
+    if job.error or (job.done and not costly):
+        praise = f"The coach checked {counted(len(job.turns), 'decision')} and found no clear mistake."
+        text, colour = (
+            (f"The coach has stopped: {job.error}", theme.BAD) if job.error else (praise, theme.GOOD)
+        )
+        canvas.paragraph(text, (area.left, window.top + 4), area.width, 14, colour)
+        return
+    reasons = [for_the_table(decision.reason or "", review.names) for decision in costly]
+    heights = [84 + (canvas.paragraph_height(text, area.width - 24, 12) + 2) * bool(text) for text in reasons]
+    with canvas.scrolled("mistakes", window, review.mistakes_scrolling, sum(heights) + 6 * len(costly)) as y:
+        for decision, reason, height in zip(costly, reasons, heights, strict=True):
+            _draw_mistake(canvas, FRect(area.left, y, area.width, height), review, decision, reason)
+            y += height + 6
+
+
+def _draw_mistake(canvas: Canvas, box: FRect, review: Review, decision: Decision, reason: str) -> None:
+    index, colour = review.index_of(decision.turn), theme.VERDICT_COLOURS[decision.verdict]
+    hovered = canvas.hot(f"mistake {decision.turn + 1}", box, partial(review.go_to, index))
+    canvas.box(box, theme.HOVERED if hovered else theme.RAISED, 8)
+    if index == review.index:
+        canvas.box(box, colour, 8, outline=1.5)
+    left, y = box.left + 12, box.top + 16
+    number = canvas.text(f"Move {decision.turn + 1}", (left, y), 13, style="bold")
+    canvas.text(sentence(decision.verdict), (number.right + 10, y), 13, colour)
+    price = canvas.text(
+        f"{signed(-decision.cost, 1)} points", (box.right - 12, y), 13, colour, "midright", "bold"
+    )
+    canvas.explain(price, f"What this move costs on average, give or take {decision.ci95:.1f} points.")
+    for label, move in (("Played", decision.played), ("Better", decision.best)):
+        y += _ROW + 1
+        canvas.text(label, (left, y), 12, theme.MUTED)
+        draw_tiles(canvas, [move.cards], (left + 52, y))
+    if reason:
+        canvas.paragraph(reason, (left, y + 15), box.width - 24, 12, theme.TEXT)
+
+
+def _draw_beliefs(canvas: Canvas, area: FRect, review: Review) -> None:
+    seat, players, beliefs = review.job.seat, review.rules.players, review.beliefs()
+    canvas.fill(FRect(area.topleft, (area.width, 1)), theme.RULE)
+    title = canvas.heading("Who held the high cards?", (area.left, area.top + 16))
+    viewer = "you" if review.names[seat] == YOU else review.names[seat]
+    canvas.explain(title, f"The coach's chances in percent at this move, from what {viewer} could know then.")
+    known = len(review.shown) == players
+    if known:
+        key = canvas.text("really", (area.right, title.centery), 11, theme.MUTED, "midright")
+        canvas.box(FRect(key.left - 20, key.centery - 6, 15, 12), theme.GOLD, 3, outline=2)
+    holders: list[int | None] = [(seat + step) % players for step in range(1, players)]
+    holders += [None] * (players < 4)
+    left, pitch = area.left + 60, (area.width - 60) / 8
+    for column, belief in enumerate(beliefs):
+        draw_tile(canvas, belief.card, FRect((left + column * pitch + 1, area.top + 31), TILE))
+    for row, holder in enumerate(holders if beliefs else ()):
+        y = area.top + 54 + row * _BELIEF_ROW
+        name, colour = (
+            ("Undealt", theme.MUTED) if holder is None else (review.names[holder], theme.SEAT_COLOURS[holder])
+        )
+        canvas.text(name, (area.left, y + _BELIEF_ROW / 2), 12, colour)
+        for column, belief in enumerate(beliefs):
+            chance = max(1 - sum(belief.chances), 0) if holder is None else belief.chances[holder]
+            cell = FRect(left + column * pitch, y, pitch - 2, _BELIEF_ROW - 2)
+            canvas.fill(cell, theme.mix(theme.BAR, theme.LIT, round(0.08 + 0.6 * chance, 2)))
+            canvas.text(f"{100 * chance:.0f}", cell.center, 11, theme.TEXT, "center")
+            if known and belief.holder == holder:
+                canvas.box(cell, theme.GOLD, 3, outline=2)

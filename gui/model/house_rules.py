@@ -1,0 +1,120 @@
+"""House rules at the table: the switches in a player's words, and the folder of rules files."""
+
+import contextlib
+import dataclasses
+import itertools
+import re
+from pathlib import Path
+from typing import Any
+
+import tomli_w
+from big2.gui.model.words import preset_title, sentence, with_signs
+
+from big2.cards import SUITS
+from big2.errors import Big2Error
+from big2.files import read_text, write_atomically
+from big2.rules import PRESETS, Rules, load_rules, to_table
+from big2.rules.wording import PRESET_SUMMARIES
+
+
+def _suit_order(suits: str) -> str:
+    return " < ".join(map(with_signs, suits))
+
+
+_YES_NO = {True: "Yes", False: "No"}
+# For each switch but `players`, which the start screen sets: its label, and a title for each value.
+SWITCH_WORDS: dict[str, tuple[str, dict[Any, str]]] = {
+    "suits": ("Suits", {suits: _suit_order(suits) for suits in map("".join, itertools.permutations(SUITS))}),
+    "opening": ("Opening", {"single": "The lowest card, alone", "any": "Any play with the lowest card"}),
+    "triples": ("Three of a kind", _YES_NO),
+    "four_cards": ("Plays of four cards", _YES_NO),
+    "flushes": (
+        "Flushes",
+        {
+            "top-card": "Ranked by the highest card",
+            "suit": "Ranked by suit first",
+            "ranks": "Ranked by all five ranks",
+            "none": "Not a play",
+        },
+    ),
+    "straights": (
+        "Straights",
+        {
+            "two-high": "Up to J-Q-K-A-2",
+            "no-two": "Never with a 2",
+            "ace-low": "A-2-3-4-5 and 2-3-4-5-6 lowest",
+            "taiwan": "A-2-3-4-5 lowest, 2-3-4-5-6 highest",
+            "hong-kong": "2-3-4-5-6 and A-2-3-4-5 highest",
+        },
+    ),
+    "same_kind": ("Only like beats like", _YES_NO),
+    "bombs": ("Bombs", _YES_NO),
+    "pass_locks": ("A pass lasts the trick", _YES_NO),
+    "last_card": (
+        "Before a last card",
+        {"free": "No duty", "highest": "A single must be your highest", "pays": "Let it out and pay for all"},
+    ),
+    "scoring": (
+        "Penalty",
+        {
+            "cards": "A point for each card left",
+            "tiered": "Doubled at 10, tripled at 13",
+            "taiwan": "Doubled at 10, and for each 2",
+            "hong-kong": "×2 at 8, ×3 at 10, ×4 at 13",
+            "taiwan-online": "Doubled at 10, for 2s and bombs",
+        },
+    ),
+    "settlement": ("Who is paid", {"winner": "The winner", "pairwise": "Every two players settle up"}),
+    "next_lead": ("Later deals", {"lowest": "Open as the first did", "winner": "The last winner leads"}),
+}
+
+
+def rules_on_offer(folder: Path) -> dict[str, Rules]:
+    """The presets by name, then the usable rules files in `folder` by their file names."""
+    for_people_first = sorted(PRESETS, key=lambda name: (name == "classic", name != "standard", name))
+    offer = {name: PRESETS[name] for name in for_people_first}
+    for path in sorted(folder.glob("*.toml")):
+        with contextlib.suppress(Big2Error):
+            offer[path.name] = load_rules(path)
+    return offer
+
+
+def title_of(name: str) -> str:
+    """Of a preset or of a rules file."""
+    return preset_title(name) if name in PRESETS else name.removesuffix(".toml")
+
+
+def summary_of(rules: Rules) -> str:
+    """One line: what marks a preset out, or how house rules differ from the nearest preset."""
+    changes = to_table(for_players(rules, 4))
+    base = changes.pop("base")
+    if not changes:
+        return sentence(with_signs(PRESET_SUMMARIES[base]))
+    words = [f"{SWITCH_WORDS[name][0]}: {SWITCH_WORDS[name][1][value]}" for name, value in changes.items()]
+    return f"As {preset_title(base)}, but for these. {'. '.join(words)}"
+
+
+def for_players(rules: Rules, players: int) -> Rules:
+    return rules if rules.players == players else dataclasses.replace(rules, players=players)
+
+
+def save_house_rules(folder: Path, title: str, rules: Rules, replacing: str | None) -> Path:
+    """An existing file is only replaced if it is the one being edited, and nobody has edited it by hand."""
+    title = title.strip().removesuffix(".toml")
+    if not re.fullmatch(r"\w[\w '’-]*", title):
+        raise Big2Error("give these rules a name, made of letters, digits, spaces and hyphens")
+    path = folder / f"{title}.toml"
+    try:
+        if path.exists() and path.name != replacing:
+            raise Big2Error(f"there are already house rules called “{title}”; choose another name")
+        if path.exists() and read_text(path, "rules file") != _as_text(load_rules(path)):
+            raise Big2Error(f"{path} was edited by hand, so it is left as it is; choose another name")
+        folder.mkdir(parents=True, exist_ok=True)
+        write_atomically(path, _as_text(rules).encode())
+    except OSError as error:
+        raise Big2Error(f"cannot save {path}: {error.strerror}") from None
+    return path
+
+
+def _as_text(rules: Rules) -> str:
+    return tomli_w.dumps(to_table(rules))

@@ -1,0 +1,156 @@
+"""The games that have been saved, with what is known of each, so that a list need not open their records."""
+
+import contextlib
+import functools
+import itertools
+import json
+import os
+import re
+import time
+from collections.abc import Collection
+from pathlib import Path
+from typing import Any
+
+import pydantic
+from big2.gui.model.home import Home
+from big2.gui.model.position import last_position
+from big2.gui.model.words import rules_title
+
+from big2.errors import Big2Error
+from big2.formats import Format
+from big2.record import AnyRecord
+
+RESULTS: Format[dict[str, Any]] = Format("list of results")
+TREND_GAMES = 10
+_STAMP = "%Y-%m-%d-%H%M%S"
+_STAMPED = re.compile(r"\d{4}-\d\d-\d\d-\d{6}")
+
+
+class Entry(pydantic.BaseModel):
+    """One saved game. For a record that another program saved, only `file` and `when` are known at first."""
+
+    file: str  # a name in the folder of games, or a whole path
+    when: str  # as _STAMP has it, which sorts by time
+    rules: str = ""
+    opponents: tuple[str, ...] = ()
+    seat: int | None = None  # the person's; None for a game that was watched
+    seed: int | None = None
+    finished: bool = False
+    won: bool = False
+    score: int | None = None
+    marks: tuple[str, ...] = ()  # why the game says nothing about the person's progress
+    lost: float | None = None  # points lost to mistakes, once the coach has been through the game
+
+    @property
+    def date(self) -> str:
+        return f"{self.when[:10]}  {self.when[11:13]}:{self.when[13:15]}"
+
+    def describe(self, record: AnyRecord, seat: int | None) -> None:
+        """Fill in what the record says. `seat` is the person's."""
+        end = last_position(record)
+        self.rules, self.seat, self.seed = rules_title(record.rules), seat, record.seed
+        self.opponents = tuple(name for other, name in enumerate(record.players) if other != seat and name)
+        self.finished, self.won = end.over, end.over and end.winner == seat
+        self.score = end.scores[seat] if end.scores and seat is not None else None
+
+
+def save_record(record: AnyRecord, folder: Path) -> Path:
+    """Save under a name that no other file has, even one from another window."""
+    folder.mkdir(parents=True, exist_ok=True)
+    stem = time.strftime(_STAMP) + ("" if record.seed is None else f"-seed-{record.seed}")
+    for attempt in itertools.count(1):
+        path = folder / (f"{stem}.txt" if attempt == 1 else f"{stem}-{attempt}.txt")
+        try:
+            path.touch(exist_ok=False)
+        except FileExistsError:
+            continue
+        break
+    try:
+        record.save(path)
+    except OSError:
+        path.unlink()  # it only held the name
+        raise
+    return path
+
+
+class Library:
+    """The list is a file of JSON lines that only grows. A later line about a game replaces an earlier one."""
+
+    def __init__(self, home: Home) -> None:
+        self._home = home
+
+    def path_of(self, entry: Entry) -> Path:
+        return self._home.games / entry.file
+
+    def new_entry(self, path: Path) -> Entry:
+        file = path.name if path.parent == self._home.games else str(path.absolute())
+        return Entry(file=file, when=time.strftime(_STAMP))
+
+    def note(self, entry: Entry) -> None:
+        if "_noted" in vars(self):
+            self._noted[entry.file] = entry
+        line = json.dumps({"version": RESULTS.version, **entry.model_dump(exclude_defaults=True)})
+        try:
+            self._home.results.parent.mkdir(parents=True, exist_ok=True)
+            with self._home.results.open("ab") as file:
+                file.write(f"\n{line}".encode())  # the break comes first, in case a crash cut the last line
+        except OSError as error:
+            self._home.complain(f"Cannot add to the {RESULTS.name} {self._home.results}: {error.strerror}.")
+
+    def has_played(self, seed: int) -> bool:
+        return any(entry.seed == seed for entry in self._noted.values())
+
+    def entries(self, leaving_out: Collection[Path] = ()) -> list[Entry]:
+        """The person's games, and records in the folder that are not on the list. The newest come first."""
+        vars(self).pop("_noted", None)  # another window may have added some
+        noted, names = self._noted, set()
+        with contextlib.suppress(OSError):
+            names = {file.name for file in os.scandir(self._home.games) if file.name.endswith(".txt")}
+        own = [
+            entry
+            for file, entry in noted.items()
+            if entry.seat is not None and (file in names or os.path.isfile(self.path_of(entry)))  # noqa: PTH113
+        ]
+        others = [Entry(file=name, when=self._time_of(name)) for name in names - noted.keys()]
+        hidden = {self.new_entry(path).file for path in leaving_out}
+        listed = [entry for entry in own + others if entry.file not in hidden]
+        return sorted(listed, key=lambda entry: (entry.when, entry.file), reverse=True)
+
+    @functools.cached_property
+    def _noted(self) -> dict[str, Entry]:
+        entries = {}
+        with contextlib.suppress(OSError), self._home.results.open("rb") as file:
+            for line in file:
+                try:
+                    fields = json.loads(line)
+                    entry = Entry.model_validate(RESULTS.upgrade(fields, fields["version"]))
+                except (
+                    Big2Error,
+                    ValueError,
+                    TypeError,
+                    KeyError,
+                ):  # the game is then listed from its record
+                    continue
+                entries[entry.file] = entry
+        return entries
+
+    def _time_of(self, name: str) -> str:
+        if stamp := _STAMPED.match(name):
+            return stamp[0]
+        try:
+            return time.strftime(_STAMP, time.localtime((self._home.games / name).stat().st_mtime))
+        except OSError:
+            return ""
+
+
+def trend(entries: list[Entry], rules: str) -> list[float]:
+    """At each unaided game under these rules, from the oldest: the mean points lost in the latest few."""
+    lost = [
+        entry.lost
+        for entry in reversed(entries)
+        if entry.rules == rules and entry.lost is not None and not entry.marks
+    ]
+    sums = [0.0, *itertools.accumulate(lost)]
+    return [
+        (sums[end] - sums[max(end - TREND_GAMES, 0)]) / min(end, TREND_GAMES) for end in range(1, len(sums))
+    ]

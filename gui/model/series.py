@@ -1,0 +1,107 @@
+"""Deals that are played one after another, with one score sheet: a match, or single deals at one table."""
+
+from collections.abc import Collection
+from dataclasses import dataclass
+from typing import NamedTuple
+
+from big2.gui.model.words import PERSON, counted
+
+from big2.game import Game
+from big2.match import Match
+from big2.rules import Rules
+
+# Marks on a game. The first four are kinds of help.
+HINT, UNDO, REVEALED, INSPECTOR = "hint", "undo", "revealed hands", "inspector"
+REPLAYED, RETRY, ENTERED = "replayed", "retry", "entered"
+
+
+@dataclass(frozen=True)
+class Setup:
+    """Who plays, under which rules, and for how long."""
+
+    rules: Rules
+    players: tuple[str, ...]  # by seat: an agent's name, or PERSON
+    deals: int | None = None  # this or `until` makes a match
+    until: int | None = None
+
+    @property
+    def person(self) -> int | None:
+        return self.players.index(PERSON) if PERSON in self.players else None
+
+    @property
+    def is_match(self) -> bool:
+        return bool(self.deals or self.until)
+
+
+class Row(NamedTuple):
+    seed: int | None
+    scores: tuple[int, ...] | None  # None for a deal that was given up
+    marks: tuple[str, ...]
+    counts: bool  # towards the totals
+
+
+class Series:
+    """Only the first go at a deal counts. A change of rules or players is a new series."""
+
+    def __init__(self, setup: Setup, seed: int | None = None) -> None:
+        self.setup = setup
+        self.rows: list[Row] = []
+        self.match_moves: list[tuple[str, ...]] = []  # of each deal that the match has finished
+        self.match = (
+            Match(setup.rules, deals=setup.deals, until=setup.until, seed=seed) if setup.is_match else None
+        )
+
+    @property
+    def totals(self) -> tuple[int, ...]:
+        scores = [row.scores for row in self.rows if row.counts and row.scores]
+        return tuple(sum(deal[seat] for deal in scores) for seat in range(len(self.setup.players)))
+
+    @property
+    def played(self) -> int:
+        return sum(row.counts for row in self.rows)
+
+    @property
+    def over(self) -> bool:
+        return self.match is not None and self.match.over
+
+    @property
+    def title(self) -> str:
+        """What the totals are the totals of."""
+        if self.match:
+            return f"Match after {counted(self.played, 'deal')}" if self.played else "Match"
+        given_up = sum(row.scores is None for row in self.rows)
+        return ", ".join(
+            [
+                "Score",
+                *[counted(self.played, "game")] * bool(self.rows),
+                *[f"{given_up} given up"] * bool(given_up),
+            ]
+        )
+
+    def progress(self, between_deals: bool) -> str:
+        """Which deal of the match this is; empty if it is no match."""
+        number = self.played + (not between_deals)
+        if self.setup.deals:
+            return f"deal {number} of {self.setup.deals}"
+        return f"deal {number}, until a total of −{self.setup.until}" if self.match else ""
+
+    def next_game(self, seed: int | None = None) -> Game:
+        """A match has its own deals. Otherwise the deal is that of `seed`, or a fresh one."""
+        return self.match.game.copy() if self.match else Game(seed, self.setup.rules)
+
+    def would_count(self, game: Game) -> bool:
+        if self.match:
+            return not self.match.over and game.deal == self.match.game.deal
+        return all(row.seed != game.seed for row in self.rows)
+
+    def enter(self, game: Game, marks: Collection[str]) -> None:
+        """Write down a deal that has ended, or is given up."""
+        counts = game.over and self.would_count(game) and RETRY not in marks
+        self.rows.append(Row(game.seed, game.scores if game.over else None, tuple(sorted(marks)), counts))
+        if counts and self.match:
+            self.match.add(game)
+            self.match_moves.append(moves_of(game))
+
+
+def moves_of(game: Game) -> tuple[str, ...]:
+    return tuple(str(play.move) for play in game.plays)

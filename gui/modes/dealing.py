@@ -1,0 +1,54 @@
+"""Opening a table: the agents load in their own process, and then the cards are dealt."""
+
+from collections.abc import Callable
+from concurrent.futures import Future
+
+from big2.gui.model.series import REPLAYED, Series, Setup
+from big2.gui.model.unfinished import Offer
+from big2.gui.modes.bookkeeper import Bookkeeper
+from big2.gui.modes.live import Live
+from big2.gui.modes.playing import Playing
+from big2.gui.modes.session import Session
+from big2.gui.modes.watching import Watching
+
+from big2.rules import PRESETS
+
+# The agents' loading, whose result is notices for the user, and what makes the table once they have loaded.
+Opening = tuple[Future[list[str]], Callable[[], Live]]
+
+
+def load_usual_opponents(session: Session) -> None:
+    """While the user looks at the start screen, so that the first deal does not wait for torch."""
+    session.opponents.prepare(tuple(session.preferences.opponents), PRESETS["standard"], None)
+
+
+def new_table(session: Session, setup: Setup, seed: int | None) -> Opening:
+    series = Series(setup, seed)
+    game = series.next_game(seed)
+    loading = session.opponents.prepare(setup.players, setup.rules, game.seed)
+    if setup.person is None:
+        return loading, lambda: Watching(session, series, game)
+    seen = seed is not None and game.seed is not None and session.library.has_played(game.seed)
+    return loading, lambda: Playing(session, series, game, (REPLAYED,) * seen)
+
+
+def resumed_table(session: Session, offer: Offer) -> Opening:
+    series, game = offer.state.series(), offer.state.game()
+    loading = session.opponents.prepare(series.setup.players, game.rules, game.seed)
+    return loading, lambda: Playing(session, series, game, offer.state.deal.marks, Bookkeeper(session, offer))
+
+
+def sit_down(session: Session, make: Callable[[], Live], notices: list[str]) -> None:
+    session.to_start_screen()
+    session.tell(*notices)
+    session.open(make())
+
+
+def sit_down_when_ready(session: Session, opening: Opening) -> None:
+    loading, make = opening
+    session.wait_for(
+        loading,
+        lambda notices: sit_down(session, make, notices),
+        "Seating the agents…",
+        "That game cannot be dealt",
+    )

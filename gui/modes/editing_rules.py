@@ -1,0 +1,61 @@
+"""The editor of house rules."""
+
+from dataclasses import replace
+from functools import partial
+
+from big2.gui.model.controls import Control
+from big2.gui.model.dialogs import Message
+from big2.gui.model.forms import Choice, Field, Focus, TextField
+from big2.gui.model.house_rules import SWITCH_WORDS, save_house_rules, title_of
+from big2.gui.model.scrolling import Scrolling
+from big2.gui.model.words import sentence
+from big2.gui.modes.session import Mode, Session
+
+from big2.errors import Big2Error
+from big2.rules import Rules
+
+
+class EditingRules(Mode):
+    """`file` is the name of the rules file that is being edited, or None to start from a preset."""
+
+    title = "House rules"
+
+    def __init__(self, session: Session, rules: Rules, file: str | None) -> None:
+        super().__init__(session)
+        self.focus, self.scrolling = Focus(), Scrolling()
+        self._rules, self._file = rules, file
+        self._name = title_of(file) if file else "Our rules"
+
+    @property
+    def rules(self) -> Rules:
+        return self._rules
+
+    def fields(self) -> list[Field]:
+        switches = [
+            Choice(label, getattr(self._rules, switch), partial(self._set, switch), options)
+            for switch, (label, options) in SWITCH_WORDS.items()
+        ]
+        return [TextField("Name", self._name, partial(setattr, self, "_name")), *switches]
+
+    def controls(self) -> list[Control]:
+        return [
+            Control("Cancel", "escape", self.session.back, "bottom"),
+            Control("Save", "return", self._save, "bottom", lit=True),
+            *self.focus.controls(self.fields()),
+            *self.scrolling.page_keys("scroll the rules; PgDn too"),
+            *super().controls(),
+        ]
+
+    def _set(self, switch: str, value: object) -> None:
+        self._rules = replace(self._rules, **{switch: value})  # type: ignore[arg-type]
+
+    def _save(self) -> None:
+        session = self.session
+        try:
+            path = save_house_rules(session.home.rules, self._name, self._rules, self._file)
+        except Big2Error as error:
+            self.show(Message("These rules are not saved yet", f"{sentence(str(error))}."))
+            return
+        session.preferences.rules = path.name
+        session.tell(f"Saved as {path}, which any big2 command takes as its --rules.")
+        session.back()

@@ -1,0 +1,242 @@
+"""Entering a game that was played elsewhere: one's own hand, who played first, and then each move."""
+
+from dataclasses import replace
+from functools import partial
+
+from big2.gui.model.controls import Control, shortcut
+from big2.gui.model.dialogs import Message
+from big2.gui.model.position import last_position
+from big2.gui.model.scene import Scene, Seat, Status, scene_of, seat_names
+from big2.gui.model.scrolling import Scrolling
+from big2.gui.model.series import ENTERED
+from big2.gui.model.words import PERSON, YOU, for_the_table, rules_title
+from big2.gui.modes.bookkeeper import Bookkeeper
+from big2.gui.modes.reviewing import Review
+from big2.gui.modes.session import Mode, Session
+
+from big2.cards import HAND_SIZE, RANKS, SEATS
+from big2.errors import Big2Error
+from big2.record import SeatRecord
+from big2.rules import Rules
+
+
+class Entering(Mode):
+    """The person has seat 0. Each step adds to `hand`, `opener` or the records, and undo takes it back."""
+
+    title = "Enter a game"
+
+    def __init__(self, session: Session, rules: Rules) -> None:
+        super().__init__(session)
+        self.detail, self._rules = rules_title(rules), rules
+        self._players = (PERSON, *[""] * (rules.players - 1))
+        self.names = seat_names(self._players, 0)
+        self.deck = [[rank + suit for rank in RANKS] for suit in reversed(rules.suits)]
+        self.history = Scrolling(follows_end=True)
+        self.selected: frozenset[str] = frozenset()
+        self.cursor: tuple[int, int] | None = None  # a row and a column of the deck
+        self.hand: frozenset[str] = frozenset()
+        self.opener: int | None = None
+        self._leads = False  # the opener won the deal before, and so needs no lowest card
+        self._records: list[SeatRecord] = []
+        self._scene = self._scene_before_play()
+        self._saved: SeatRecord | None = None
+        self._books, self._error = Bookkeeper(session), ""
+
+    @property
+    def rules(self) -> Rules:
+        return self._rules
+
+    @property
+    def asks_for_opener(self) -> bool:
+        return bool(self.hand) and self.opener is None
+
+    def scene(self) -> Scene:
+        return replace(self._scene, status=Status(self._error, "bad") if self._error else self._prompt())
+
+    def played(self) -> set[str]:
+        return {card for play in self._scene.plays for card in play.move.cards}
+
+    def choices(self) -> set[str]:
+        """The cards that can be clicked now."""
+        cards, mover = {card for row in self.deck for card in row}, self._mover()
+        if not self.hand:
+            return cards
+        return set() if mover is None else (cards - self.hand if mover else set(self.hand)) - self.played()
+
+    def toggle(self, card: str) -> None:
+        if card in self.choices():
+            self.selected, self._error = self.selected ^ {card}, ""
+
+    def choose_opener(self, seat: int) -> None:
+        self.opener = seat
+        # With cards undealt, nobody else's automatic first card is known until it has been clicked.
+        if not (seat and self.rules.opening == "single" and self.rules.players < SEATS and not self._leads):
+            self._enter(None)
+            self.opener = seat if self._records else None
+        self._refresh()
+
+    def close(self) -> None:
+        self._save()
+
+    def controls(self) -> list[Control]:
+        steps = {"left": (0, -1), "up": (-1, 0), "down": (1, 0)}
+        return [
+            Control("Back", "escape", self._leave, "bottom"),
+            Control("Undo", "u", self._undo, "bottom", bool(self.hand), help="take the last step back"),
+            *self._step_controls(),
+            shortcut("right", partial(self._move_cursor, 0, 1), "point at a card, with any arrow key"),
+            *(shortcut(key, partial(self._move_cursor, *step)) for key, step in steps.items()),
+            shortcut("space", self._toggle_cursor, "select that card, or put it back"),
+            *self.history.page_keys(),
+            *super().controls(),
+        ]
+
+    def _step_controls(self) -> list[Control]:
+        if not self.hand:
+            complete = len(self.selected) == HAND_SIZE
+            return [Control("Next", "return", self._take_hand, "bottom", complete, complete)]
+        if self.opener is None:
+            leads = Control(
+                "Last winner",
+                "l",
+                self._switch_leads,
+                "bottom",
+                lit=self._leads,
+                help="the opener led as the last winner",
+            )
+            seats = [
+                Control(name, str(seat), partial(self.choose_opener, seat), "bottom")
+                for seat, name in enumerate(self.names)
+            ]
+            return [*[leads] * (self.rules.next_lead == "winner"), *seats]
+        if self._scene.over:
+            return [
+                Control("Review", "return", self._review, "bottom", lit=True),
+                shortcut("r", self._review),
+            ]
+        chosen = bool(self.selected)
+        return [
+            Control(
+                "Review", "r", self._review, "bottom", bool(self._records), help="review the game so far"
+            ),
+            Control(
+                "Pass",
+                "p",
+                partial(self._enter, "pass"),
+                "bottom",
+                bool(self._scene.to_beat),
+                help="this seat passed",
+            ),
+            Control(
+                "Play",
+                "return",
+                partial(self._enter, " ".join(self.selected)),
+                "bottom",
+                chosen,
+                chosen,
+                "it played the selected cards",
+            ),
+        ]
+
+    def _mover(self) -> int | None:
+        return next((seat.number for seat in self._scene.seats if seat.on_turn), None)
+
+    def _prompt(self) -> Status:
+        if not self.hand:
+            return Status(
+                f"Click the {HAND_SIZE} cards that you were dealt: {len(self.selected)} so far", "prompt"
+            )
+        if self.opener is None:
+            return Status("Who played first? Play goes from left to right", "prompt")
+        if (mover := self._mover()) is None:
+            return Status("That is the whole game. Review it!", "good")
+        name = "you" if self.names[mover] == YOU else self.names[mover]
+        return Status(f"Click what {name} played{', or Pass' * bool(self._scene.to_beat)}", "prompt")
+
+    def _scene_before_play(self) -> Scene:
+        seats = tuple(
+            Seat(seat, name, "", (None,) * HAND_SIZE, seat == self.opener, False, False, None)
+            for seat, name in enumerate(self.names)
+        )
+        return Scene(seats, self.names, (), None, False, Status(""))
+
+    def _refresh(self) -> None:
+        if self._records:
+            self._scene = scene_of(last_position(self._records[-1]), self._players, 0, ())
+        else:
+            self._scene = self._scene_before_play()
+
+    def _take_hand(self) -> None:
+        self.hand, self.selected = self.selected, frozenset()
+        if self.deck[-1][0] in self.hand and self.rules.next_lead != "winner":
+            self.choose_opener(0)
+
+    def _switch_leads(self) -> None:
+        self._leads = not self._leads
+
+    def _enter(self, move: str | None) -> None:
+        """With no move, this only starts the record."""
+        try:
+            if self._records and move:
+                record = self._records[-1].after(move)
+            else:
+                names = (self.session.preferences.name.strip() or PERSON, *self._players[1:])
+                record = SeatRecord(
+                    self.rules,
+                    0,
+                    " ".join(self.hand),
+                    (move,) if move else (),
+                    names,
+                    opener=self.opener,
+                    leader=self.opener if self._leads else None,
+                )
+        except Big2Error as error:
+            self._error = for_the_table(error, self.names)
+            return
+        self._records.append(record)
+        self.selected, self._error = frozenset(), ""
+        self._refresh()
+
+    def _undo(self) -> None:
+        self.selected, self._error = frozenset(), ""
+        if len(self._records) > 1:
+            self._records.pop()
+        elif self.opener is not None:
+            self._records, self.opener = [], None
+        else:
+            self.selected, self.hand = self.hand, frozenset()
+        self._refresh()
+
+    def _move_cursor(self, rows: int, columns: int) -> None:
+        row, column = self.cursor or (-rows, -columns)
+        self.cursor = (row + rows) % len(self.deck), (column + columns) % len(RANKS)
+
+    def _toggle_cursor(self) -> None:
+        if self.cursor:
+            self.toggle(self.deck[self.cursor[0]][self.cursor[1]])
+
+    def _save(self) -> None:
+        if len(self._records) > 1 and self._records[-1] != self._saved:
+            self._saved = self._records[-1]
+            self._books.save(self._saved, 0, (ENTERED,))
+
+    def _review(self) -> None:
+        self._save()
+        self.session.open(Review(self.session, self._records[-1], 0))
+
+    def _leave(self) -> None:
+        if self.selected:
+            self.selected, self._error = frozenset(), ""
+        elif not self.hand:
+            self.session.back()
+        elif self._scene.over:
+            self.session.to_start_screen()
+        else:
+            leave = Control("Leave", "return", self.session.to_start_screen, "bottom", lit=True)
+            self.show(
+                Message(
+                    "Stop entering this game?",
+                    "The moves so far are kept in My games, but you cannot add to them here later.",
+                    leave,
+                )
+            )

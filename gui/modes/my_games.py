@@ -1,0 +1,126 @@
+"""The list of the person's games, and the trend of their mistakes."""
+
+from functools import partial
+from pathlib import Path
+
+from big2.gui.model.controls import Control, shortcut
+from big2.gui.model.dialogs import Message
+from big2.gui.model.library import Entry, trend
+from big2.gui.model.scrolling import Scrolling
+from big2.gui.model.unfinished import games_in_progress
+from big2.gui.model.words import counted, sentence
+from big2.gui.modes.bookkeeper import count_losses
+from big2.gui.modes.reviewing import Review, own_seat
+from big2.gui.modes.session import Mode, Session
+
+from big2.errors import Big2Error
+from big2.record import AnyRecord, load_record
+from big2.rules import PRESETS, Rules
+
+_UNREADABLE = "(cannot be read)"
+_UNKNOWN_HELP = "saved elsewhere"  # nobody knows whether such a game was played with help
+_PAGE = 10
+
+
+class MyGames(Mode):
+    """A record is only opened when its row is on the screen and something is missing from it."""
+
+    title = "My games"
+
+    def __init__(self, session: Session) -> None:
+        super().__init__(session)
+        # The review of a game that can still be continued would give its hidden cards away.
+        open_games = {offer.state.deal.record for offer in games_in_progress(session.home)}
+        self.entries = session.library.entries(leaving_out=[Path(file) for file in open_games if file])
+        self.detail = counted(len(self.entries), "game")
+        self.scrolling = Scrolling()
+        self.cursor = 0
+        self.visible = range(0)  # the rows on the screen, which the drawing sets
+        self._trends: dict[str, list[float]] = {}
+        self._handed_in: dict[str, Entry] = {}  # to the coach, by file, until it has priced them
+
+    @property
+    def rules(self) -> Rules:
+        return PRESETS.get(self.session.preferences.rules, PRESETS["standard"])
+
+    def trend(self) -> tuple[str, list[float]]:
+        """Points differ from one set of rules to another, so this is for those of the chosen game."""
+        rules = self.entries[self.cursor].rules if self.entries else ""
+        if rules not in self._trends:
+            self._trends[rules] = trend(self.entries, rules)
+        return rules, self._trends[rules]
+
+    def update(self, now: float) -> bool:
+        if priced := [file for file, entry in self._handed_in.items() if entry.lost is not None]:
+            self._trends.pop(self._handed_in.pop(priced[0]).rules, None)
+            return True
+        shown = [self.entries[row] for row in self.visible]
+        if entry := next((entry for entry in shown if not entry.rules), None):
+            self._read(entry)
+            return True
+        unpriced = (entry for entry in shown if self._is_unpriced(entry))
+        if not self.session.coach.busy and (entry := next(unpriced, None)):
+            self._hand_in(entry, self._read(entry))
+        return False
+
+    def open(self, row: int) -> None:
+        self.cursor, entry = row, self.entries[row]
+        try:
+            record = load_record(self.session.library.path_of(entry))
+        except Big2Error as error:
+            self.show(Message("That game cannot be opened", sentence(str(error))))
+            return
+        if self._is_unpriced(entry):
+            self._hand_in(entry, record)
+        self.session.open(Review(self.session, record, self._seat_in(record, entry)))
+
+    def controls(self) -> list[Control]:
+        steps = {
+            "up": -1,
+            "page up": -_PAGE,
+            "page down": _PAGE,
+            "home": -len(self.entries),
+            "end": len(self.entries),
+        }
+        return [
+            Control("Back", "escape", self.session.back, "bottom"),
+            Control(
+                "Review", "return", lambda: self.open(self.cursor), "bottom", bool(self.entries), lit=True
+            ),
+            shortcut("down", partial(self._move_cursor, 1), "next game; ↑ goes back"),
+            *(shortcut(key, partial(self._move_cursor, step)) for key, step in steps.items()),
+            *super().controls(),
+        ]
+
+    def _move_cursor(self, step: int) -> None:
+        self.cursor = max(min(self.cursor + step, len(self.entries) - 1), 0)
+
+    def _is_unpriced(self, entry: Entry) -> bool:
+        return (
+            entry.finished
+            and entry.seat is not None
+            and entry.lost is None
+            and entry.file not in self._handed_in
+        )
+
+    def _hand_in(self, entry: Entry, record: AnyRecord | None) -> None:
+        self._handed_in[entry.file] = entry
+        if record and (seat := self._seat_in(record, entry)) is not None:
+            count_losses(self.session, entry, record, seat)
+
+    def _seat_in(self, record: AnyRecord, entry: Entry) -> int | None:
+        """The list's word holds, unless the record has been replaced by one without that hand."""
+        if entry.seat in record.seats:
+            return entry.seat
+        return own_seat(record, self.session.preferences.name)
+
+    def _read(self, entry: Entry) -> AnyRecord | None:
+        try:
+            record = load_record(self.session.library.path_of(entry))
+        except Big2Error:
+            entry.rules = entry.rules or _UNREADABLE
+            return None
+        if not entry.rules:
+            entry.describe(record, self._seat_in(record, entry))
+            entry.marks = (_UNKNOWN_HELP,)
+        return record

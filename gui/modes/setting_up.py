@@ -1,0 +1,146 @@
+"""The form before a game: who plays, for how long, and under which rules."""
+
+from functools import partial
+
+from big2.gui.model.controls import Control
+from big2.gui.model.dialogs import Message, seed_field
+from big2.gui.model.forms import Choice, Field, Focus, TextField
+from big2.gui.model.house_rules import for_players, rules_on_offer, title_of
+from big2.gui.model.preferences import MAX_NAME
+from big2.gui.model.scene import seat_names
+from big2.gui.model.scrolling import Scrolling
+from big2.gui.model.series import Setup
+from big2.gui.model.words import PERSON, sentence
+from big2.gui.modes.dealing import new_table, sit_down_when_ready
+from big2.gui.modes.editing_rules import EditingRules
+from big2.gui.modes.entering import Entering
+from big2.gui.modes.session import Mode, Session
+
+from big2.analysis.levels import LEVELS
+from big2.errors import Big2Error
+from big2.rules import PRESETS, Rules
+
+_TITLES = {"play": ("Play", "Deal"), "watch": ("Watch", "Deal"), "enter": ("Enter a game", "Next")}
+_LENGTHS = [(None, None), (4, None), (8, None), (16, None), (None, 50), (None, 100)]  # deals, until
+
+
+def chosen_rules(session: Session) -> Rules:
+    preferences = session.preferences
+    rules = rules_on_offer(session.home.rules).get(preferences.rules, PRESETS["standard"])
+    return for_players(rules, preferences.players)
+
+
+class SettingUp(Mode):
+    """`purpose` is play, watch or enter. The fields write straight into the preferences."""
+
+    def __init__(self, session: Session, purpose: str) -> None:
+        super().__init__(session)
+        self.title = _TITLES[purpose][0]
+        self.focus, self.scrolling = Focus(), Scrolling()
+        self.offer: dict[str, Rules] = {}
+        self._purpose, self._preferences = purpose, session.preferences
+        self._seed = ""
+
+    @property
+    def rules(self) -> Rules:
+        return for_players(self.offer[self._preferences.rules], self._preferences.players)
+
+    def appear(self) -> None:
+        self.offer = rules_on_offer(self.session.home.rules)
+        if self._preferences.rules not in self.offer:
+            self.session.tell(f"The house rules {self._preferences.rules} can no longer be read.")
+            self._preferences.rules = "standard"
+
+    def fields(self) -> list[Field]:
+        """All but the rules, which are a list of their own."""
+        preferences = self._preferences
+        name = TextField(
+            "Your name", preferences.name, partial(setattr, preferences, "name"), "optional", MAX_NAME
+        )
+        players = Choice(
+            "Players", preferences.players, partial(setattr, preferences, "players"), {2: "2", 3: "3", 4: "4"}
+        )
+        if self._purpose == "enter":
+            return [name, players]
+        seed = seed_field(self._seed, partial(setattr, self, "_seed"))
+        return [
+            *[name] * (self._purpose == "play"),
+            players,
+            *self._agent_fields(),
+            self._length_field(),
+            seed,
+        ]
+
+    def rules_field(self) -> Choice:
+        return Choice(
+            "Rules",
+            self._preferences.rules,
+            self._choose_rules,
+            {name: title_of(name) for name in self.offer},
+        )
+
+    def controls(self) -> list[Control]:
+        return [
+            Control("Back", "escape", self.session.back, "bottom"),
+            Control(
+                "House rules", "f2", self._edit_rules, "bottom", help="change these rules, and save them"
+            ),
+            Control(_TITLES[self._purpose][1], "return", self._confirm, "bottom", lit=True),
+            *self.focus.controls([*self.fields(), self.rules_field()]),
+            *super().controls(),
+        ]
+
+    def _players(self) -> tuple[str, ...]:
+        preferences = self._preferences
+        everyone = preferences.watched if self._purpose == "watch" else [PERSON, *preferences.opponents]
+        return tuple(everyone[: preferences.players])
+
+    def _agent_fields(self) -> list[Field]:
+        players, watching = self._players(), self._purpose == "watch"
+        stored = self._preferences.watched if watching else self._preferences.opponents
+        fields: list[Field] = []
+        for seat, name in enumerate(seat_names(players, 0)):
+            if (agent := players[seat]) != PERSON:
+                options = {
+                    key: f"{number}  {level.title}" for number, (key, level) in enumerate(LEVELS.items(), 1)
+                }
+                options.setdefault(agent, agent)
+                change = partial(stored.__setitem__, seat if watching else seat - 1)
+                fields.append(
+                    Choice(name, agent, change, options, LEVELS[agent].summary if agent in LEVELS else "")
+                )
+        return fields
+
+    def _length_field(self) -> Choice:
+        def title(deals: int | None, until: int | None) -> str:
+            if deals:
+                return f"A match of {deals} deals"
+            return f"A match until someone is at −{until}" if until else "A single deal"
+
+        def change(length: tuple[int | None, int | None]) -> None:
+            self._preferences.deals, self._preferences.until = length
+
+        length = (self._preferences.deals, self._preferences.until)
+        return Choice("Length", length, change, {option: title(*option) for option in (*_LENGTHS, length)})
+
+    def _choose_rules(self, name: str) -> None:
+        self._preferences.rules = name
+        if (
+            self.offer[name].players != PRESETS["standard"].players
+        ):  # a file that was written by hand may set it
+            self._preferences.players = self.offer[name].players
+
+    def _edit_rules(self) -> None:
+        name = self._preferences.rules
+        self.session.open(EditingRules(self.session, self.offer[name], None if name in PRESETS else name))
+
+    def _confirm(self) -> None:
+        session, preferences = self.session, self._preferences
+        if self._purpose == "enter":
+            session.open(Entering(session, self.rules))
+            return
+        setup = Setup(self.rules, self._players(), preferences.deals, preferences.until)
+        try:
+            sit_down_when_ready(session, new_table(session, setup, int(self._seed) if self._seed else None))
+        except Big2Error as error:
+            self.show(Message("That game cannot be dealt", sentence(str(error))))

@@ -1,0 +1,101 @@
+"""The start screen."""
+
+from functools import partial
+from typing import NamedTuple
+
+from big2.gui.model.controls import Control, shortcut
+from big2.gui.model.dialogs import Message
+from big2.gui.model.unfinished import UNFINISHED, Offer, games_in_progress
+from big2.gui.model.words import sentence
+from big2.gui.modes.dealing import resumed_table, sit_down_when_ready
+from big2.gui.modes.my_games import MyGames
+from big2.gui.modes.session import Mode, Session
+from big2.gui.modes.setting_up import SettingUp, chosen_rules
+
+from big2.errors import Big2Error
+from big2.rules import Rules
+
+_OFFERS = 3
+
+
+class Item(NamedTuple):
+    control: Control
+    summary: str
+    offer: Offer | None = None  # for a game that can be continued
+
+
+class Start(Mode):
+    def __init__(self, session: Session) -> None:
+        super().__init__(session)
+        self.cursor = 0
+        self._offers: list[Offer] = []
+
+    @property
+    def rules(self) -> Rules:
+        return chosen_rules(self.session)
+
+    def appear(self) -> None:
+        self.cursor, self._offers = 0, games_in_progress(self.session.home, _OFFERS)
+
+    def items(self) -> list[Item]:
+        session = self.session
+
+        def set_up(label: str, key: str, purpose: str) -> Control:
+            return Control(label, key, lambda: session.open(SettingUp(session, purpose)))
+
+        return [
+            *(
+                Item(
+                    Control("Continue", "" if place else "c", partial(self._continue, offer)),
+                    offer.summary,
+                    offer,
+                )
+                for place, offer in enumerate(self._offers)
+            ),
+            Item(set_up("Play", "p", "play"), "A single deal or a match, against opponents of your choice"),
+            Item(set_up("Watch", "w", "watch"), "See the agents play each other, with open hands"),
+            Item(
+                Control("My games", "g", lambda: session.open(MyGames(session))),
+                "Review a game, and see whether you are improving",
+            ),
+            Item(
+                set_up("Enter a game", "e", "enter"),
+                "Click in a game that you played elsewhere, and have it reviewed",
+            ),
+        ]
+
+    def controls(self) -> list[Control]:
+        items = self.items()
+        chosen = items[self.cursor]
+        return [
+            *(item.control for item in items),
+            shortcut("return", chosen.control.run),
+            shortcut("down", partial(self._move_cursor, 1), "next item; ↑ goes back"),
+            shortcut("up", partial(self._move_cursor, -1)),
+            *(
+                [shortcut("delete", partial(self.give_up, chosen.offer), "give up this game")]
+                if chosen.offer
+                else []
+            ),
+            *super().controls(),
+        ]
+
+    def give_up(self, offer: Offer) -> None:
+        def confirm() -> None:
+            self.session.home.remove(offer.path, UNFINISHED)
+            self.show(None)
+            self.appear()
+
+        text = f"{offer.summary}\n\nYou will not be able to continue it. Its saved deals stay in My games."
+        self.show(
+            Message("Give up this game?", text, Control("Give up", "return", confirm, "bottom", lit=True))
+        )
+
+    def _move_cursor(self, step: int) -> None:
+        self.cursor = (self.cursor + step) % len(self.items())
+
+    def _continue(self, offer: Offer) -> None:
+        try:
+            sit_down_when_ready(self.session, resumed_table(self.session, offer))
+        except Big2Error as error:
+            self.show(Message("That game cannot be continued", sentence(str(error))))

@@ -1,0 +1,129 @@
+"""What every mode with cards on the felt has: a line of positions, the history and the inspector."""
+
+from collections.abc import Collection
+from dataclasses import replace
+from functools import partial
+
+from big2.gui.model.controls import Control, shortcut
+from big2.gui.model.inspector import Inspector, Page, Reading
+from big2.gui.model.position import Position
+from big2.gui.model.scene import Scene, scene_of, seat_names
+from big2.gui.model.scrolling import Scrolling
+from big2.gui.model.words import YOU, rules_title
+from big2.gui.modes.session import Mode, Session
+from big2.gui.processes import coaching, thinking
+from big2.gui.processes.answers import Answers
+
+from big2.rules import Rules
+from big2.view import Move
+
+
+class Table(Mode):
+    """`players` are the names on the plates. `networks` are the agents whose inputs the inspector shows,
+    and `adviser` stands in for each of them that is a person or has no network.
+    """
+
+    def __init__(
+        self, session: Session, positions: list[Position], players: tuple[str, ...], bottom: int
+    ) -> None:
+        super().__init__(session)
+        self.positions, self.players, self.bottom = positions, players, bottom
+        self.networks, self.adviser = players, "champion"
+        self.index = 0
+        self.title = rules_title(self.rules)
+        self.names = seat_names(players, bottom)
+        self.history = Scrolling(follows_end=True)
+        self.inspector = Inspector()
+        self.readings = Answers(session.opponents.process, thinking.read)
+        self._plans = Answers(session.coach.process, coaching.plans_after)
+        self._page: Page | None = None
+
+    @property
+    def position(self) -> Position:
+        return self.positions[self.index]
+
+    @property
+    def rules(self) -> Rules:
+        return self.positions[0].rules
+
+    @property
+    def shown(self) -> Collection[int]:
+        """The seats whose cards the user may see."""
+        return self.position.views.keys()
+
+    @property
+    def inspected_seat(self) -> int:
+        return self.inspector.seat_at(self.position, self.shown, self.bottom)
+
+    def scene(self) -> Scene:
+        scene, name = (
+            scene_of(self.position, self.players, self.bottom, self.shown),
+            self.session.preferences.name,
+        )
+        own, *others = scene.seats
+        if own.name == YOU and name.strip():
+            return replace(scene, seats=(replace(own, name=name.strip(), player="you"), *others))
+        return scene
+
+    def reading(self, position: Position, seat: int) -> Reading | None:
+        return self.readings.get((position, seat), self.networks[seat], self.adviser, position.views[seat])
+
+    def page(self) -> Page | None:
+        """None until a network has answered, and for a seat whose cards are hidden."""
+        seat = self.inspected_seat
+        if seat not in self.shown:
+            return None
+        page = self.inspector.page(self.positions, self.index, seat, self.reading, self.selected_move())
+        # The last page stays up for the moment that the next one takes, or the panel would flicker.
+        if page or self.readings.error or (self._page and self._page.seat not in self.shown):
+            self._page = page
+        return self._page
+
+    def plans(self, page: Page, move: Move) -> dict[str, tuple[Move, ...]]:
+        """The ways to play out the rest of the hand after `move`, by name; none until they have come."""
+        return self._plans.get((page.position, move), page.position.view, move) or {}
+
+    def selected_move(self) -> Move | None:
+        return None
+
+    def update(self, now: float) -> bool:
+        return self.readings.collect() | self._plans.collect()
+
+    def disappear(self) -> None:
+        self.readings.cancel()
+        self._plans.cancel()
+
+    def forget_readings(self) -> None:
+        self.readings.forget()
+        self._plans.forget()
+        self._page = None
+
+    def go_to(self, index: int) -> None:
+        self.index = min(max(index, 0), len(self.positions) - 1)
+
+    def choose_seat(self, seat: int | None) -> None:
+        self.inspector.show_seat(seat)
+
+    def menu_control(self) -> Control:
+        return Control("Menu", "m", self.session.to_start_screen, "top", help="back to the start screen")
+
+    def controls(self) -> list[Control]:
+        inspector = self.inspector
+        pages = inspector.scrolling.page_keys("scroll the inputs; PgDn too") if inspector.open else []
+        return [
+            Control(
+                "Inspector", "i", inspector.toggle, "top", lit=inspector.open, help="what the network sees"
+            ),
+            *(shortcut(str(seat), partial(self.choose_seat, seat)) for seat in range(len(self.players))),
+            shortcut("f", partial(self.choose_seat, None), "inspect the turn; 0 to 3, one seat"),
+            shortcut("up", partial(self._pick_next, -1), enabled=inspector.open),
+            shortcut(
+                "down", partial(self._pick_next, 1), "inspect the next move; ↑ goes back", inspector.open
+            ),
+            *(pages or self.history.page_keys("scroll the history; PgDn too")),
+            *super().controls(),
+            self.menu_control(),
+        ]
+
+    def _pick_next(self, step: int) -> None:
+        self.inspector.pick_next(self.page(), step)

@@ -1,0 +1,45 @@
+"""The calls that run in the coach's process."""
+
+from big2.analysis.advice import Advice, analyse
+from big2.analysis.beliefs import load_beliefs
+from big2.analysis.plans import plan_for
+from big2.analysis.reviews import Decision, deal_value, review_decision
+from big2.game import Game
+from big2.observations.plans import SHORTEST, STRONGEST
+from big2.record import AnyRecord
+from big2.rules import Rules
+from big2.view import Move, View
+
+_FEW_WORLDS = 16
+
+
+def warm_up(rules: Rules) -> None:
+    """Load the networks and the kernels, so that the first hint does not wait for them."""
+    analyse(Game(0, rules).view(), worlds=_FEW_WORLDS)
+
+
+def hint(view: View) -> Advice:
+    return analyse(view)[0]
+
+
+def price_deal(record: AnyRecord, seat: int) -> float:
+    return deal_value(record, seat)
+
+
+def judge(record: AnyRecord, seat: int, turn: int) -> Decision:
+    return review_decision(record, seat, turn)
+
+
+def beliefs(view: View) -> dict[str, tuple[float, ...]]:
+    return load_beliefs().chances(view)
+
+
+def deal_around(view: View) -> Game:
+    """A game that gives this view, with hidden cards that suit the play so far."""
+    return load_beliefs().sample_games(view, 1)[0]
+
+
+def plans_after(view: View, move: Move) -> dict[str, tuple[Move, ...]]:
+    """The two plans that the move's features describe, by their names in the layout."""
+    aims = {"shortest plan": SHORTEST, "strongest plan": STRONGEST}
+    return {name: plan_for(view, move, aim) for name, aim in aims.items()}

@@ -1,0 +1,59 @@
+"""The window's side of the agents that play: it asks for their moves, and never waits for one."""
+
+from concurrent.futures import Future
+from typing import NamedTuple
+
+from big2.gui.model.position import Position
+from big2.gui.processes import thinking
+from big2.gui.processes.process import AgentProcess
+
+from big2.rules import Rules
+from big2.view import Move
+
+_SLOW_SECONDS = 2  # after which an agent is said to be thinking, and is stopped if its move is not wanted
+
+
+class _Question(NamedTuple):
+    position: Position
+    answer: Future[Move]
+    asked: float
+
+
+class Opponents:
+    def __init__(self, process: AgentProcess) -> None:
+        self.process = process
+        self._question: _Question | None = None
+        self._stale: _Question | None = None  # no longer wanted, but the agent is still at it
+        self._now = 0.0
+
+    @property
+    def slow(self) -> bool:
+        """Whether the move that is wanted has been long in coming."""
+        return self._overdue(self._question)
+
+    def prepare(self, players: tuple[str, ...], rules: Rules, seed: int | None) -> Future[list[str]]:
+        """Load the agents for a game. The result is what the user should be told about them."""
+        self.forget()
+        return self.process.submit(thinking.prepare, players, rules, seed)
+
+    def ask(self, name: str, position: Position) -> Future[Move]:
+        """The move of the agent `name` at `position`. Asking again gives the same future."""
+        if self._question is None or self._question.position is not position:
+            self.forget()
+            answer = self.process.submit(thinking.choose, name, position.view)
+            self._question = _Question(position, answer, self._now)
+        return self._question.answer
+
+    def forget(self) -> None:
+        question, self._question = self._question, None
+        if question and not question.answer.cancel() and not question.answer.done():
+            self._stale = question
+
+    def update(self, now: float) -> None:
+        self._now = now
+        if self._overdue(self._stale):  # a bot that hangs would hold up every later game
+            self._stale = None
+            self.process.stop()
+
+    def _overdue(self, question: _Question | None) -> bool:
+        return bool(question and not question.answer.done() and self._now - question.asked > _SLOW_SECONDS)

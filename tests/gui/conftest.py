@@ -1,0 +1,3 @@
+from support.gui_driver import launch
+
+__all__ = ["launch"]
