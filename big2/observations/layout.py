@@ -9,6 +9,7 @@ import numpy as np
 
 from big2.cards import HAND_SIZE, RANKS
 from big2.engine.jit import Bytes, Structs
+from big2.errors import Big2Error, unknown
 
 # A suit's place depends on the rules, so labels hold "{0}" to "{3}" until `Field.labels_under` fills them in.
 SUIT_LABELS = ("{0}", "{1}", "{2}", "{3}")
@@ -94,6 +95,21 @@ class Layout:
                 for field in group.fields:
                     yield Span(group, member, field, start)
                     start += field.size
+
+    def columns(self, name: str, member: str | None = None) -> slice:
+        """Where a field such as "rest.cards_left" lies, to index a tensor: `moves[:, MOVES.columns(name)]`.
+
+        In a repeated group, `member` says which repeat is meant, such as "next seat".
+        """
+        spans = [(f"{span.group.name}.{span.field.name}", span) for span in self.spans()]
+        by_member = {span.member or None: span for field, span in spans if field == name}
+        if not by_member:
+            raise Big2Error(unknown(f"field of the layout {self.name}", name, dict(spans), listed=False))
+        if member not in by_member:
+            raise Big2Error(
+                f"the member of {name} must be {' or '.join(map(repr, by_member))}, not {member!r}"
+            )
+        return slice(by_member[member].start, by_member[member].stop)
 
     def named(self, array: Bytes) -> Structs:
         """The same memory as `array` (… × size), indexed by name: `named(x)["table"]["lead"]`."""

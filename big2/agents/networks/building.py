@@ -25,7 +25,7 @@ def build_network(architecture: Architecture, own: NetworkClass | None = None) -
         return Network(architecture).eval()
     if not (isinstance(own, type) and issubclass(own, nn.Module)):
         raise AgentError(f"a network is a subclass of torch.nn.Module, given as the class, not {own!r:.200}")
-    network = own().eval()
+    network = (own(architecture) if issubclass(own, Network) else own()).eval()
     length = getattr(network, "history_length", 0)
     if isinstance(length, bool) or not isinstance(length, int) or not 0 <= length <= MAX_TURNS:
         raise AgentError(

@@ -45,7 +45,11 @@ class Reader(nn.Linear):
 
 
 class Network(nn.Module):
-    """One MLP embeds the state; a smaller one reads that with each move's features."""
+    """The built-in network. One MLP embeds the state; a smaller one reads that with each move's features.
+
+    To change a part of it, give `big2.train` a subclass. The trainer builds that with one argument, which
+    holds settings such as `state_width`: pass it on to this class.
+    """
 
     def __init__(self, architecture: Architecture) -> None:
         super().__init__()
