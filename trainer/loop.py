@@ -67,10 +67,10 @@ class Trainer:
             progress = self.checkpoint.progress
             schedule = Schedule.at(self.settings, self.share_used, progress.update - progress.undone)
             figures = self._attempt_update(schedule, recorder)
-            metrics = self._advance(figures is None) | schedule._asdict() | (figures or {})
+            metrics, stop = self._advance(figures is None, stop_requested())
+            metrics |= schedule._asdict() | (figures or {})
             undone_in_a_row = 0 if figures else undone_in_a_row + 1
             stuck = undone_in_a_row >= self.settings.max_undos
-            stop = bool(self.ranks.mean([stop_requested()])[0])
             if recorder:
                 last = stop or stuck or self.share_used >= 1
                 with self.ranks.watch.phase("checkpoint"):
@@ -93,14 +93,15 @@ class Trainer:
             batch = play_games(learner, opponents, settings, random.play, self._threads)
         with ranks.watch.phase("learn"):
             outcome, last_read = ppo.update(learner, batch, settings, schedule, ranks, random.learn)
-        if ranks.mean([outcome.fault is not None])[0] or not outcome.figures:
+        failed, *means = ranks.mean([outcome.fault is not None, *outcome.figures.values()])
+        if failed or not outcome.figures:
             self._roll_back(ranks.gather(outcome), last_read, last_read is not batch, schedule, recorder)
             return None
         # Equal gradients give equal weights, but only on equal hardware; buffers differ on any.
         ranks.follow_leader(
             [tensor for name, tensor in learner.tensors.items() if not name.startswith(OPTIMIZER)]
         )
-        return dict(zip(outcome.figures, ranks.mean(list(outcome.figures.values())), strict=True))
+        return dict(zip(outcome.figures, means, strict=True))
 
     def _roll_back(
         self,
@@ -123,8 +124,11 @@ class Trainer:
         if recorder:
             recorder.incident(update, rank, faults[rank], report)
 
-    def _advance(self, undone: bool) -> dict[str, Any]:
-        """Count the update, score the agent if that is due, and take the next checkpoint."""
+    def _advance(self, undone: bool, stop: bool) -> tuple[dict[str, Any], bool]:
+        """Count the update, take the next checkpoint, and score the agent if that is due.
+
+        Returns the metrics, and whether any rank was asked to stop.
+        """
         settings, ranks, progress = self.settings, self.ranks, self.checkpoint.progress.model_copy()
         with ranks.watch.phase("checkpoint"):
             tensors = self.checkpoint.tensors if undone else self.learner.snapshot()
@@ -133,7 +137,7 @@ class Trainer:
         progress.games += settings.games_per_update * ranks.size
         phases = ranks.watch.lap()
         # The leader's clock for all, or they would stop at different updates.
-        seconds = ranks.mean([sum(phases.values()) * ranks.size * ranks.leader])[0]
+        seconds, stopping = ranks.mean([sum(phases.values()) * ranks.size * ranks.leader, stop])
         progress.seconds += seconds
         progress.core_seconds += seconds * ranks.size * self._threads
         self.checkpoint = Checkpoint(settings, progress, tensors)
@@ -149,7 +153,7 @@ class Trainer:
                 result = self.opponents.score(self.learner.network, ranks)
                 self.learner.restore(tensors)  # a match must not change what is learnt next
             metrics |= {"score": result.score, "score_ci95": result.ci95, "win_rate": result.win_rate}
-        return metrics
+        return metrics, stopping > 0
 
 
 def _default_threads(device: torch.device, workers: int) -> int:

@@ -80,7 +80,7 @@ def install():
             self.tensors[place][0, 0] = value
 
     @after(loop.Trainer, "_advance")
-    def log_state(_, trainer, __):
+    def log_state(_, trainer, *__):
         state = b"".join(tensor.numpy().tobytes() for tensor in trainer.learner.tensors.values())
         with Path(os.environ["STATE_LOGS"], f"rank-{trainer.ranks.rank}").open("a") as log:
             print(hashlib.sha256(state).hexdigest(), file=log)

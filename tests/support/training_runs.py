@@ -1,13 +1,19 @@
 """Small training runs, in this process or as a user would start them."""
 
 import json
+import os
 import subprocess
 import sys
 import time
-from contextlib import contextmanager
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import closing, contextmanager
+from unittest import mock
 
 import psutil
 import torch
+from big2.trainer.ranks.group import Ranks
+from big2.trainer.ranks.stores import RelayedStore
+from big2.trainer.ranks.supervisor import loopback_interface
 from big2.trainer.settings import Settings, flag_of
 from safetensors.torch import load_file
 
@@ -52,6 +58,23 @@ def metrics_of(run):
 def same_weights(first, second):
     ours, theirs = (load_file(run / "agent.safetensors") for run in (first, second))
     return all(torch.equal(ours[name], theirs[name]) for name in ours)
+
+
+def on_ranks(count, work):
+    """`work(ranks)` of each rank, as threads of this process, which start far sooner than workers do."""
+    entries = {}
+
+    def one(rank):
+        with closing(Ranks(rank, count, RelayedStore(entries, entries.__setitem__))) as ranks:
+            result = work(ranks)
+            ranks.barrier()
+            return result
+
+    with (
+        mock.patch.dict(os.environ, GLOO_SOCKET_IFNAME=loopback_interface()),
+        ThreadPoolExecutor(count) as pool,
+    ):
+        return list(pool.map(one, range(count)))
 
 
 def wait_until(condition):

@@ -1,38 +1,16 @@
 """What crosses between ranks, with three of them as threads of this process."""
 
-from concurrent.futures import ThreadPoolExecutor
-from contextlib import closing
-
 import pytest
 import torch
-from big2.trainer.ranks.group import Ranks
 from big2.trainer.ranks.job import EchoedError
-from big2.trainer.ranks.stores import RelayedStore
-from big2.trainer.ranks.supervisor import loopback_interface
+
+from support.training_runs import on_ranks
 
 
-@pytest.fixture
-def on_three_ranks(monkeypatch):
-    monkeypatch.setenv("GLOO_SOCKET_IFNAME", loopback_interface())
-    entries = {}
-
-    def run(work):
-        def one(rank):
-            with closing(Ranks(rank, 3, RelayedStore(entries, entries.__setitem__))) as ranks:
-                result = work(ranks)
-                ranks.barrier()
-                return result
-
-        with ThreadPoolExecutor(3) as pool:
-            return list(pool.map(one, range(3)))
-
-    return run
-
-
-def test_every_rank_gets_the_same_answers(on_three_ranks):
+def test_every_rank_gets_the_same_answers():
     def work(ranks):
         gradients = torch.full((2,), float(ranks.rank))
-        ranks.start_average(gradients)()
+        ranks.average(gradients)
         return (
             gradients.tolist(),
             ranks.collect([ranks.rank, 0.1]),
@@ -41,10 +19,10 @@ def test_every_rank_gets_the_same_answers(on_three_ranks):
         )
 
     expected = ([1, 1], [[0, 0.1], [1, 0.1], [2, 0.1]], ["", "x" * 1000, "x" * 2000], {"from": 2})
-    assert on_three_ranks(work) == [expected] * 3
+    assert on_ranks(3, work) == [expected] * 3
 
 
-def test_tensors_of_every_type_follow_the_leader_exactly(on_three_ranks):
+def test_tensors_of_every_type_follow_the_leader_exactly():
     def tensors_of(rank):
         values = (2**40 + 1 + rank, [[0.1 + rank], [2.0]], [rank == 0], rank + 0.5)
         return [torch.tensor(value) for value in values] + [torch.full((3,), rank, dtype=torch.bfloat16)]
@@ -54,15 +32,15 @@ def test_tensors_of_every_type_follow_the_leader_exactly(on_three_ranks):
         ranks.follow_leader(tensors)
         return tensors
 
-    torch.testing.assert_close(on_three_ranks(work), [tensors_of(0)] * 3, rtol=0, atol=0)
+    torch.testing.assert_close(on_ranks(3, work), [tensors_of(0)] * 3, rtol=0, atol=0)
 
 
-def test_a_rank_that_fails_keeps_its_own_error_and_the_others_name_it(on_three_ranks):
+def test_a_rank_that_fails_keeps_its_own_error_and_the_others_name_it():
     def work(ranks):
         with pytest.raises((ZeroDivisionError, EchoedError)) as failure:
             ranks.together(lambda: 1 / (ranks.rank - 1))
         return failure.value
 
-    first, failed, last = on_three_ranks(work)
+    first, failed, last = on_ranks(3, work)
     assert isinstance(failed, ZeroDivisionError)
     assert str(first) == str(last) == f"rank 1: {failed!r}"

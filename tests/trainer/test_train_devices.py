@@ -67,11 +67,11 @@ def test_a_run_that_is_rolled_back_stopped_and_resumed_ends_as_one_left_alone(
         terms = terms_of(loss, step)
         return terms | {"loss": terms["loss"] * torch.nan} if state["updates"] == 1 else terms
 
-    def count(trainer, undone):
+    def count(trainer, *arguments):
         if state["updates"] == state["stop"]:
             raise OSError("the machine is gone")
         state["updates"] += 1
-        return advance(trainer, undone)
+        return advance(trainer, *arguments)
 
     monkeypatch.setattr(ppo, "terms_of", spoil_the_second_update)
     monkeypatch.setattr(loop.Trainer, "_advance", count)

@@ -67,20 +67,11 @@ class Ranks:
         finally:
             self._patience = outer
 
-    def start_average(self, tensor: Tensor) -> Callable[[], None]:
-        """Begin to average `tensor` over the ranks, in place. Returns the function that waits for the end."""
-        if self.size == 1:
-            return lambda: None
-        call = self._start("allreduce", tensor)
-
-        def finish() -> None:
-            self._wait(call, tensor)
-            tensor.div_(self.size)
-
-        return finish
-
     def average(self, tensor: Tensor) -> None:
-        self.start_average(tensor)()
+        """Replace `tensor` by its mean over the ranks."""
+        if self.size > 1:
+            self._run("allreduce", tensor)
+            tensor.div_(self.size)
 
     def collect(self, numbers: Sequence[float]) -> list[list[float]]:
         """A row of numbers from each rank, on every rank, in one call."""
