@@ -11,6 +11,7 @@ if TYPE_CHECKING:
     from big2.agents.loading import load_agent as load_agent
     from big2.agents.move_scorer import MoveScorer as MoveScorer
     from big2.agents.networks.inputs import Inputs as Inputs
+    from big2.agents.networks.network import Network as Network
     from big2.agents.policy import PolicyAgent as PolicyAgent
     from big2.analysis.advice import Advice as Advice
     from big2.analysis.advice import analyse as analyse
@@ -48,6 +49,8 @@ if TYPE_CHECKING:
     from big2.record import load_record as load_record
     from big2.rules import Rules as Rules
     from big2.rules import load_rules as load_rules
+    from big2.trainer.entry import Run as Run
+    from big2.trainer.entry import train as train
     from big2.trainer.learning.loss import Minibatch as Minibatch
     from big2.trainer.learning.loss import ppo_loss as ppo_loss
     from big2.view import Move as Move
@@ -60,6 +63,7 @@ _EXPORTS = {
     "agents.loading": ["load_agent"],
     "agents.move_scorer": ["MoveScorer"],
     "agents.networks.inputs": ["Inputs"],
+    "agents.networks.network": ["Network"],
     "agents.policy": ["PolicyAgent"],
     "analysis.advice": ["Advice", "analyse"],
     "analysis.beliefs": ["load_beliefs"],
@@ -82,6 +86,7 @@ _EXPORTS = {
     "playouts": ["play_games", "play_out"],
     "record": ["Record", "SeatRecord", "load_record"],
     "rules": ["Rules", "load_rules"],
+    "trainer.entry": ["Run", "train"],
     "trainer.learning.loss": ["Minibatch", "ppo_loss"],
     "view": ["Move", "Play", "View"],
 }

@@ -21,3 +21,30 @@ def home(tmp_path_factory, monkeypatch):
     folder = tmp_path_factory.mktemp("home")
     monkeypatch.setenv("BIG2_HOME", str(folder))
     return folder
+
+
+@pytest.fixture
+def short_runs(monkeypatch):
+    """Cuts every `big2.train` to two small updates, for examples and pages. Returns the runs so far."""
+    import big2
+
+    train, runs = big2.train, []
+    small = {"minutes": None, "games": 32, "games_per_update": 16, "eval_deals": 2, "workers": 1}
+
+    def short(*arguments, **settings):
+        runs.append(train(*arguments, **settings | small))
+        return runs[-1]
+
+    monkeypatch.setattr(big2, "train", short)
+    return runs
+
+
+@pytest.fixture
+def short_matches(monkeypatch):
+    """Cuts every `big2.evaluate` to a few deals."""
+    import big2
+
+    evaluate = big2.evaluate
+    monkeypatch.setattr(
+        big2, "evaluate", lambda *agents, **options: evaluate(*agents, **options | {"deals": 4})
+    )

@@ -9,6 +9,7 @@ import pytest
 ROOT = Path(__file__).parents[2]
 BLOCK = re.compile(r"^( *)```(?:python|py)\b.*\n((?s:.*?))^\1```", re.MULTILINE)
 NEEDS_RL_LIBRARIES = {"libraries.md"}
+LONG_MATCHES = {"research.md", "tutorial.md"}
 
 
 def blocks_of(page):
@@ -35,7 +36,9 @@ def run_page(page):
         if BLOCK.search(page.read_text(encoding="utf-8"))
     ],
 )
-def test_the_blocks_of_a_page_run(page, tmp_path, monkeypatch):
+def test_the_blocks_of_a_page_run(page, tmp_path, monkeypatch, request, short_runs):
+    if page.name in LONG_MATCHES:
+        request.getfixturevalue("short_matches")
     monkeypatch.chdir(tmp_path)
     monkeypatch.syspath_prepend(tmp_path)
     monkeypatch.setenv("SDL_VIDEODRIVER", "dummy")

@@ -2,12 +2,14 @@
 
 import importlib
 import re
+import runpy
 import sys
 from importlib.util import find_spec
 
 import numpy as np
 import pytest
 import torch
+from big2.trainer.storage.checkpoint import Checkpoint
 from test_docs import ROOT, run_page
 
 import big2
@@ -24,6 +26,12 @@ RUNS = [
     pytest.param("tianshou_trpo", 20_000, 2, marks=needs_libraries),
     pytest.param("agilerl_ppo", 80_000, 2, marks=[needs_libraries, needs_agilerl]),
 ]
+# Those that use our trainer, and a weight that only their own idea can change.
+ON_OUR_TRAINER = {
+    "history_transformer": "turn.weight",
+    "all_hands_critic": "table.0.weight",
+    "penalty_loss": "head.weight",
+}
 
 
 @pytest.fixture
@@ -38,7 +46,25 @@ def example(monkeypatch):
 
 def test_every_example_is_run():
     scripts = {path.stem for path in ROOT.glob("examples/*.py") if "__main__" in path.read_text("utf-8")}
-    assert scripts == {run.values[0] for run in RUNS}
+    assert scripts == {run.values[0] for run in RUNS} | ON_OUR_TRAINER.keys()
+
+
+@pytest.mark.parametrize(("name", "weight"), ON_OUR_TRAINER.items())
+def test_an_example_trains_its_own_idea(
+    name, weight, short_runs, short_matches, tmp_path, monkeypatch, capsys
+):
+    script = ROOT / "examples" / f"{name}.py"
+    assert len(script.read_text("utf-8").splitlines()) < 60
+    monkeypatch.chdir(tmp_path)
+    runpy.run_path(str(script), run_name="__main__")
+    (run,) = short_runs
+    assert [metrics["rolled_back"] for metrics in run.metrics] == [False, False]
+    first, last = (
+        Checkpoint.read(file).tensors[f"weights/{weight}"]
+        for file in sorted(run.path.glob("checkpoints/*"))[::2]
+    )
+    assert not torch.allclose(first, last, rtol=1e-3)  # more than its decay
+    assert "against heuristic: " in capsys.readouterr().out
 
 
 @pytest.mark.parametrize(("name", "steps", "least"), RUNS)

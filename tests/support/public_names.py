@@ -23,7 +23,7 @@ UNNAMED = {
     "big2.LAYOUTS['full']": lambda: big2.LAYOUTS["full"],
 }
 # Users are given these, and never call the class.
-MADE_BY_US = {"Minibatch", "View"}
+MADE_BY_US = {"Minibatch", "Run", "View"}
 # Our own modules call these on each other. The manual describes none of them, so they may change.
 INTERNAL = {"check_rules", "choose_batch", "deterministic", "for_rollouts", "reseed", "under"}
 _VALUES = {0: "", None: " VALUE", "?": " [VALUE]", "+": " VALUE...", "*": " [VALUE...]"}

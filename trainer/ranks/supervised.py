@@ -7,19 +7,16 @@ import queue
 import sys
 import threading
 import time
-import traceback
 from contextlib import closing, suppress
 from functools import partial
 from typing import Any
-
-import cloudpickle
-from tblib import pickling_support
 
 from big2.errors import Big2Error
 
 from ..reporting.console import console
 from .channel import Channel
 from .job import START_SECONDS, Job, Result
+from .pickles import pack_error
 from .watchdog import TICK, Watchdog, beat
 
 _SLACK_SECONDS = 10  # so that this rank's own watchdog, which knows more, speaks before the supervisor
@@ -105,12 +102,8 @@ class _Worker:
             time.sleep(1)
 
     def _send_error(self, error: BaseException) -> None:
-        packed = None
-        with suppress(Exception):
-            pickling_support.install(error)
-            packed = cloudpickle.dumps(error)
         sys.stdout.flush()
-        self._channel.send("error", packed, "".join(traceback.format_exception(error)))
+        self._channel.send("error", *pack_error(error))
 
 
 class _Relay(io.BufferedIOBase):

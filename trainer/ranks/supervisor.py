@@ -1,7 +1,6 @@
 """Starting a worker process for each rank of this machine, serving them, and ending them all if one fails."""
 
 import os
-import pickle
 import queue
 import signal
 import subprocess
@@ -11,7 +10,6 @@ from contextlib import suppress
 from functools import partial
 from typing import Any
 
-import cloudpickle
 import psutil
 
 from big2.errors import Big2Error
@@ -21,6 +19,7 @@ from ..settings import Settings
 from .channel import Channel
 from .job import GRACE_SECONDS, ONE_THREAD, START_SECONDS, EchoedError, Job, RankError, Result
 from .memory import what_to_lower
+from .pickles import pack, unpack_error
 from .stopwatch import clock
 from .watchdog import TICK, Watchdog
 
@@ -56,9 +55,11 @@ class _Supervisor:
         self._ending = False
 
     def start(self) -> None:
-        packed = _pack(self._job)
+        packed = _pack_job(self._job)
         streams = {name: _describe(getattr(sys, name)) for name in ("stdout", "stderr")}
         environment = os.environ | ONE_THREAD
+        if console.is_jupyter:  # it sets this, and workers would then redraw lines, as no notebook can
+            environment.pop("FORCE_COLOR", None)
         if self._workers > 1:
             environment |= dict.fromkeys(("GLOO_SOCKET_IFNAME", "NCCL_SOCKET_IFNAME"), loopback_interface())
         for rank in range(self._workers):
@@ -148,7 +149,7 @@ class _Supervisor:
                 if not result.finished:  # perhaps it alone got a signal, and the others wait for it
                     self._tell_all("stop", result.signal)
             case "error", packed, text:
-                self._fail(rank, _unpack_error(packed, text))
+                self._fail(rank, unpack_error(packed, text))
             case ("closed",) if rank in self._deadlines:
                 self._fail(rank, self._death_of(rank))
 
@@ -175,10 +176,9 @@ def loopback_interface() -> str:
     raise Big2Error("this machine has no loopback interface for the workers to talk over; try --workers 1")
 
 
-def _pack(job: Job) -> bytes:
-    """A class or a function from a script or a notebook travels whole, with the globals that it uses."""
+def _pack_job(job: Job) -> bytes:
     try:
-        return bytes(cloudpickle.dumps(job._replace(on_update=None)))
+        return pack(job._replace(on_update=None))
     except Exception as error:
         raise Big2Error(
             f"the network or the loss cannot be sent to the workers ({error}). "
@@ -191,11 +191,3 @@ def _describe(stream: Any) -> tuple[bool, str]:
     with suppress(AttributeError, ValueError):  # it is absent, closed or a bare stand-in
         return stream.isatty(), stream.encoding or "utf-8"
     return False, "utf-8"
-
-
-def _unpack_error(packed: bytes | None, text: str) -> BaseException:
-    """The worker's own exception, with its traceback; or the text of that, if it could not travel."""
-    with suppress(Exception):
-        error: BaseException = pickle.loads(packed or b"")
-        return error
-    return RuntimeError(f"a worker failed:\n{text}")

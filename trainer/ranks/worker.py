@@ -8,9 +8,12 @@ from typing import Any
 import torch
 from threadpoolctl import threadpool_limits
 
+from big2.agents.networks.architecture import Architecture
+from big2.agents.networks.network import Network
 from big2.errors import Big2Error
 
 from ..loop import Trainer
+from ..reporting.console import warn
 from ..reporting.recorder import Recorder
 from ..reporting.report import print_stopped, print_summary
 from ..storage.checkpoint import Checkpoint
@@ -37,6 +40,8 @@ def work(job: Job, ranks: Ranks, local_rank: int, watchdog: Watchdog) -> Result:
         with explaining_lack_of_memory(start.settings, ranks.size):
             watchdog.expect_start(ranks.rank, start.settings.rank_timeout)
             trainer = _prepare(job, start, ranks, local_rank)
+            if ranks.leader:
+                _warn_of_unused_settings(job)
             return _train(job, trainer, folder, watchdog)
 
 
@@ -98,6 +103,12 @@ def _prepare(job: Job, start: Checkpoint, ranks: Ranks, local_rank: int) -> Trai
         ranks.together(trainer.warm_up if my_turn else lambda: None)
     ranks.connect(device)
     return trainer
+
+
+def _warn_of_unused_settings(job: Job) -> None:
+    unused = [name for name, default in Architecture() if job.given.get(name, default) != default]
+    if unused and job.network and not issubclass(job.network, Network):
+        warn(f"{job.network.__name__} is no subclass of big2.Network, so it ignores {', '.join(unused)}")
 
 
 def _device(name: str, local_rank: int) -> torch.device:
