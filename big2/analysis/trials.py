@@ -32,8 +32,10 @@ OUTCOME = np.dtype(
     ]
 )
 _ROLLOUTS_AT_ONCE = 4096
-_DOUBT = 1.75  # in standard errors: a move that trails the leader by more is tried no further
-_USUAL_SPREAD = 4.0  # of the difference between two moves in one world, in classic points
+_DOUBT = 1.75  # by how many standard errors a move may be better than it seems
+# In classic points:
+_WORTH_FINDING = 0.12  # a move that cannot be this much better than the leader is tried no further
+_USUAL_SPREAD = 4.0  # of the difference between two moves in one world
 
 
 def check_worlds(worlds: object) -> int:
@@ -73,7 +75,7 @@ class Trials:
         A move's standing is its mean points plus its head start. None is dropped before `fewest` worlds.
         """
         starts = np.searchsorted(self._owners, np.arange(len(self._views.seats)))
-        leaders, spread = starts, _USUAL_SPREAD * stakes(self._views.rules)
+        leaders, unit = starts, stakes(self._views.rules)
         for worlds in rounds:
             self._try(np.flatnonzero(self.open), worlds)
             standings = np.where(self.open, self.mean(self.outcomes["points"]) + head_starts, -np.inf)
@@ -82,8 +84,10 @@ class Trials:
             ahead = leaders[self._owners]
             gaps, errors = self.differences(ahead)
             # A few worlds may all agree by chance, so count in one that differs as much as is usual.
-            errors = np.hypot(errors, spread / self.worlds)
-            self.open &= (gaps + head_starts - head_starts[ahead] >= -_DOUBT * errors) | (worlds < fewest)
+            errors = np.hypot(errors, _USUAL_SPREAD * unit / self.worlds)
+            hopes = gaps + head_starts - head_starts[ahead] + _DOUBT * errors
+            is_leader = ahead == np.arange(len(ahead))
+            self.open &= is_leader | (hopes > _WORTH_FINDING * unit) | (worlds < fewest)
             self.open &= np.bincount(self._owners, self.open)[self._owners] > 1
             if not self.open.any():
                 break
