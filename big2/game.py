@@ -1,4 +1,4 @@
-"""`Game`: the engine for one game, in text."""
+"""`Game`: one game of Big 2, with its cards and moves as text."""
 
 import copy
 from collections import Counter
@@ -91,7 +91,7 @@ class Game:
 
     @property
     def plays(self) -> tuple[Play, ...]:
-        """Every move so far, with the passes and a first card that the deal played."""
+        """Every move so far, including passes and an opening card that the rules played automatically."""
         return read_log(self._games.log(0), self._games.actions()[0], self.rules)
 
     def view(self, seat: int | None = None) -> View:

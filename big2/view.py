@@ -34,7 +34,7 @@ ONLY_ROW = np.zeros(1, np.int64)  # of a batch of one
 class Move:
     """Cards from low to high, or none for a pass. `action` is its id in the hand that it is played from.
 
-    An id tells where the cards lay in that hand, so in a view the plays of the other seats have -1.
+    An id would reveal where the cards lay in that hand, so in a view the other seats' plays have the id -1.
     """
 
     cards: tuple[str, ...]
@@ -88,13 +88,13 @@ class View:
 
     @property
     def passed(self) -> tuple[bool, ...]:
-        """For each seat, whether it has passed and that pass still stands."""
+        """For each seat, whether it has passed since the last play (with `pass_locks`, since the lead)."""
         passed = self._views.tables["passed"][0]
         return tuple(bool(passed >> seat & 1) for seat in range(self.rules.players))
 
     @cached_property
     def plays(self) -> tuple[Play, ...]:
-        """Every move so far, with the passes and a first card that the deal played."""
+        """Every move so far, including passes and an opening card that the rules played automatically."""
         tables, dealt = self._views.tables, np.zeros((1, SEATS), np.int64)
         dealt[0, self.seat] = self._views.hands[0] | tables["played"][0, self.seat]
         return read_log(self._log, logged_actions(dealt, tables, self._log[None])[0], self.rules)
@@ -107,7 +107,7 @@ class View:
         return next(play for play in reversed(self.plays) if play.move.cards)
 
     def legal_moves(self) -> list[Move]:
-        """From the weakest single to the strongest five cards, then a pass. Empty off turn."""
+        """From the weakest single to the strongest five cards, then a pass. Empty on another's turn."""
         choices = self._choices
         return list(map(self._move, choices.cards.tolist(), choices.kinds.tolist(), choices.actions.tolist()))
 

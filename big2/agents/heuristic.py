@@ -84,4 +84,5 @@ def _exposure_to_last_card(views: ViewBatch, choices: Choices, size: Ints, risk:
     # After a pass it can play that card on a single, or lead it if its own play stands.
     follows_pass = (count_cards(tables["top_cards"]) == 1) | (tables["top_seat"] == next_seats)
     exposure: Floats = np.where(size == 0, follows_pass[choices.owners], (size == 1) * risk)
-    return exposure * has_one[choices.owners]
+    exposure *= has_one[choices.owners]
+    return exposure

@@ -8,7 +8,7 @@ from big2.agents.names import AGENT_HELP as AGENT_HELP
 from big2.errors import Big2Error, unknown
 from big2.rules import PRESETS
 
-RULES_HELP = f"{', '.join(PRESETS)}, or a TOML file of house rules"
+RULES_HELP = f"{', '.join(PRESETS)}, a TOML file of house rules, or 'standard with players=3'"
 
 
 class UsageError(Big2Error):

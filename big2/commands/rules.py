@@ -26,11 +26,13 @@ def _list_presets() -> None:
         print(f"{name:<15}{PRESET_SUMMARIES[name]}")
     rows = [["switch", *PRESETS]]
     rows += [[name, *(switch_text(getattr(rules, name)) for rules in PRESETS.values())] for name in SWITCHES]
+    widths = [max(map(len, column)) for column in zip(*rows, strict=True)]
     print()
     for row in rows:
-        print("".join(f"{cell:<15}" for cell in row).rstrip())
-    print("\nbig2 rules NAME explains one. House rules are a TOML file with a base and what differs:\n")
-    print('  base = "standard"\n  bombs = true')
+        print("  ".join(map(str.ljust, row, widths)).rstrip())
+    print("\nbig2 rules NAME explains a preset. For house rules, name what differs from one:\n")
+    print('  big2 rules "hong-kong with players=3, bombs=true"\n\nor write it in a TOML file:\n')
+    print('  base = "hong-kong"\n  players = 3\n  bombs = true')
 
 
 def _print_explanation(rules: Rules) -> None:

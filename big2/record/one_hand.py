@@ -176,7 +176,8 @@ def _checked_scores(view: View, scores: Sequence[int] | None) -> tuple[int, ...]
         return known if len(known) == len(certain) else None
     if len(known) == len(certain) and tuple(scores) != known:
         raise Big2Error(f"the moves give the scores {points_text(known)}")
-    if len(scores) != len(certain) or not all(isinstance(score, Integral) for score in scores) or sum(scores):
+    are_whole = all(isinstance(score, Integral) for score in scores)
+    if len(scores) != len(certain) or not are_whole or sum(scores) != 0:
         raise Big2Error(f"the scores must be {len(certain)} whole numbers that add up to 0")
     if certain[view.seat] not in (None, scores[view.seat]):
         raise Big2Error(f"the moves give seat {view.seat} the score {certain[view.seat]:+}")

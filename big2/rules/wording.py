@@ -23,7 +23,7 @@ _STRAIGHTS = {
 _WRAPPED_DECIDERS = {
     "ace-low": ": the 5 in A-2-3-4-5, and the 6 in 2-3-4-5-6",
     "taiwan": ": the 5 in A-2-3-4-5, and the 2 in 2-3-4-5-6",
-    "hong-kong": ", which is the 2 in both of those that have one",
+    "hong-kong": ": the 2 in both 2-3-4-5-6 and A-2-3-4-5",
 }
 _FLUSHES = {
     "top-card": "The flush with the highest card wins.",
@@ -88,12 +88,16 @@ def _opening(rules: Rules) -> str:
     else:
         text = f"Whoever holds {card} leads, with any play that contains it."
     if rules.next_lead == "winner":
-        text += " In a match, only the first deal opens so. After it, the last deal's winner leads any play."
+        text += " In a match, each later deal is led by the winner of the one before, with any play."
     return text
 
 
 def _turns(rules: Rules) -> str:
-    reply = "a higher one of the same kind" if rules.same_kind else "a higher one of as many cards"
+    reply = (
+        "a higher one of the same kind"
+        if rules.same_kind
+        else "a higher one that has the same number of cards"
+    )
     passing = (
         "Once you pass, you are skipped until the next lead."
         if rules.pass_locks
@@ -141,7 +145,7 @@ def _five_cards(rules: Rules) -> str:
 
 def _straights(rules: Rules) -> str:
     return (
-        f"A straight is five ranks in a row. {_STRAIGHTS[rules.straights]} Between two of the same ranks, "
+        f"A straight is five ranks in a row. {_STRAIGHTS[rules.straights]} If two have the same ranks, "
         f"the suit of the top card decides{_WRAPPED_DECIDERS.get(rules.straights, '')}. "
         "A straight flush is a straight in one suit, and is ranked in the same way."
     )
@@ -166,8 +170,8 @@ def _scoring(rules: Rules) -> str:
     if rules.scoring == "taiwan-online":
         text += (
             " It doubles again if that hand holds four of a kind, and again if it holds a straight flush."
-            " All penalties double if the winner goes out with four of a kind or a straight flush, and they"
-            " double if the card that ranks the winner's last play is a 2."
+            " All penalties double if the winner goes out with four of a kind or a straight flush, and again"
+            " if the winner's last play is ranked by a 2."
         )
     if rules.settlement == "winner":
         return f"{text} Each loser pays their penalty to the winner."

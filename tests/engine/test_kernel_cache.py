@@ -1,18 +1,26 @@
-"""Kernels compile once, with a word to the user, and an edit never leaves stale code running."""
+"""Kernels compile once, with a word to the user, and a stale or broken cache never stops or misleads them."""
 
+import errno
+import importlib
 import os
 import shutil
 import subprocess
 import sys
 from pathlib import Path
+from unittest.mock import Mock
+
+import numba
+import pytest
 
 import big2
+from big2.engine.kernel_cache import tell_once
 
 CALLEE = "from big2.engine.jit import subroutine\n@subroutine\ndef inner():\n    return {}\n"
 CALLER = (
     "from big2.engine.callee import inner\nfrom big2.engine.jit import kernel\n"
     "@kernel\ndef outer():\n    return inner()\n@kernel\ndef other():\n    return 0\n"
 )
+TINY = "from big2.engine.jit import kernel\n@kernel\ndef answer():\n    return 42\n"
 SCRIPT = "from big2.engine.caller import other, outer; print(outer() + other(), len(outer.stats.cache_hits))"
 
 
@@ -34,3 +42,47 @@ def test_an_edit_to_a_callee_in_another_file_compiles_again(tmp_path):
     assert run_with(1) == {"value": 1, "cached": False, "notices": 1}
     assert run_with(1) == {"value": 1, "cached": True, "notices": 0}
     assert run_with(2) == {"value": 2, "cached": False, "notices": 1}
+
+
+@pytest.fixture
+def start(tmp_path, monkeypatch, capsys):
+    """Load a module afresh and call its kernel. Returns whether the cache served it, and any warnings."""
+    (tmp_path / "tiny.py").write_text(TINY, encoding="utf-8")
+    monkeypatch.syspath_prepend(tmp_path)
+    monkeypatch.setattr(numba.config, "CACHE_DIR", "")
+    monkeypatch.setattr(sys, "dont_write_bytecode", True)
+
+    def start():
+        tell_once.cache_clear()
+        answer = importlib.import_module("tiny").answer
+        assert answer() == 42
+        del sys.modules["tiny"]
+        warnings = [line for line in capsys.readouterr().err.splitlines() if "compiling" not in line]
+        return bool(answer.stats.cache_hits), warnings
+
+    return start
+
+
+@pytest.mark.parametrize("files", ["*.nbi", "*.nbc"])
+@pytest.mark.parametrize("damage", [lambda data: b"", lambda data: data[:-200] + bytes(100) + data[-100:]])
+def test_a_damaged_cache_is_replaced_with_one_line_of_warning(start, tmp_path, files, damage):
+    assert start() == (False, [])
+    (path,) = (tmp_path / "__pycache__").glob(files)
+    path.write_bytes(damage(path.read_bytes()))
+    assert start() == (False, ["big2: the saved kernels are damaged, and will be replaced."])
+    assert start() == (True, [])
+
+
+@pytest.mark.skipif(os.name != "posix", reason="Windows does not take the user's cache folder from HOME")
+def test_kernels_run_with_no_place_for_a_cache(start, tmp_path, monkeypatch):
+    (tmp_path / "__pycache__").touch()  # a file in a folder's place stops even the superuser
+    for name in ("HOME", "XDG_CACHE_HOME"):
+        monkeypatch.setenv(name, str(tmp_path / "__pycache__"))
+    _, (warning,) = start()
+    assert "set NUMBA_CACHE_DIR" in warning
+
+
+def test_kernels_run_when_the_disk_is_full(start, monkeypatch):
+    monkeypatch.setattr(os, "replace", Mock(side_effect=OSError(errno.ENOSPC, "No space left on device")))
+    _, (warning,) = start()
+    assert "cannot be saved" in warning

@@ -1,5 +1,6 @@
 """Game records: what is saved comes back, what is typed is understood, and what is impossible is refused."""
 
+import re
 from pathlib import Path
 
 import pytest
@@ -21,15 +22,6 @@ hand 3: 3S 4S 5S 6S 7S 8S 9S 10S JS QS KS AS 2S
 2: pass
 3: JS
 """
-
-
-@pytest.fixture
-def load(tmp_path):
-    def load(text):
-        (tmp_path / "game.txt").write_bytes(text.encode())
-        return Record.load(tmp_path / "game.txt")
-
-    return load
 
 
 @pytest.mark.parametrize("rules", [*PRESETS, {"base": "taiwan", "triples": True, "suits": "SHDC"}])
@@ -186,3 +178,12 @@ def test_a_name_cannot_add_lines_to_a_record(load):
     assert load(str(record)) == record
     with pytest.raises(Big2Error, match="4 names"):
         Record.from_game(Game(1), players="abcd")
+
+
+def test_the_manuals_records_are_read(load):
+    page = (Path(__file__).parents[2] / "docs" / "records.md").read_text(encoding="utf-8")
+    records = map(load, re.findall(r"```text\n(big2 record.*?)```", page, re.DOTALL))
+    assert [(record.seats, record.moves[-1]) for record in records] == [
+        ((0, 1, 2, 3), "JD JC"),
+        ((1,), "JD JC"),
+    ]

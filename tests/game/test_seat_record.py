@@ -4,7 +4,7 @@ from random import Random
 
 import pytest
 
-from big2 import Big2Error, Game, IllegalMoveError, Record, SeatRecord, load_record
+from big2 import Big2Error, Game, IllegalMoveError, Record, SeatRecord
 
 from support.tables import game_with, play, play_randomly, random_rules
 
@@ -16,15 +16,6 @@ hand 1: 3C 4C 5C 6C 7C 8C 9C 10C JC QC KC AC 2C
 2: pass
 3: JS
 """
-
-
-@pytest.fixture
-def load(tmp_path):
-    def load(text):
-        (tmp_path / "game.txt").write_bytes(text.encode())
-        return load_record(tmp_path / "game.txt")
-
-    return load
 
 
 def seen(view):
