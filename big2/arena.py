@@ -16,8 +16,9 @@ from big2.engine.deals import check_seed, seeded_deals
 from big2.engine.jit import Ints
 from big2.errors import Big2Error
 from big2.game import Game, game_at
-from big2.playouts import check_count, one_numpy_thread, play_decisions, play_turns
+from big2.playouts import one_numpy_thread, play_decisions, play_turns
 from big2.rules import Rules, RulesLike, load_rules
+from big2.view import check_count
 
 MAX_DEALS = 100_000_000
 Z_95 = 1.96
@@ -59,7 +60,7 @@ class MatchResult:
 
 
 def deals_of(result: MatchResult) -> Deals:
-    """They are no field of the result, so that `dataclasses.asdict` gives four numbers that JSON can hold."""
+    """A result's deals. They are not one of its fields, so `dataclasses.asdict` gives what JSON can hold."""
     deals = getattr(result, "_deals", None)
     if not isinstance(deals, Deals):
         raise Big2Error(
@@ -131,7 +132,7 @@ def evaluate(
 
 
 def check_deals(deals: int) -> None:
-    check_count("deals", deals, 2, MAX_DEALS)
+    check_count(deals, "deals", MAX_DEALS, least=2)
 
 
 def play_duplicates(

@@ -22,7 +22,7 @@ from big2.errors import Big2Error
 from big2.files import user_path
 from big2.game import Game, GameSequence, batch_of_games, live_batch
 from big2.observations import MOVES, Layout, encode, get_layout, move_features
-from big2.record import Record
+from big2.record import Record, SeatRecord
 from big2.rules import Rules, to_table
 from big2.view import join_structs
 
@@ -50,6 +50,8 @@ def export_games(
     is_archive = path.suffix.lower() == ".npz"
     if os.path.lexists(path) and (is_archive or not path.is_dir() or any(path.iterdir())):
         raise Big2Error(f"{path} already exists, and an export never overwrites: name a new folder or file")
+    if file := next((parent for parent in path.parents if parent.is_file()), None):
+        raise Big2Error(f"cannot export to {path}: {file} is a file, not a folder")
     path.parent.mkdir(parents=True, exist_ok=True)
     if not is_archive:
         return _write_folder(_batches(games), path, observation, include_forced)
@@ -90,9 +92,7 @@ def _write_folder(batches: Iterator[GameBatch], folder: Path, observation: str, 
         if rules is None or not finished:
             raise Big2Error("there is no finished game to export")
         if finished < games:
-            print(
-                f"big2: left out {games - finished:,} unfinished games, which have no score", file=sys.stderr
-            )
+            print(f"big2: left out {games - finished:,} of {games:,} games as unfinished", file=sys.stderr)
         facts = {"observation": observation, "move_features": MOVES.name, "include_forced": include_forced}
         counts = {"games": finished, "decisions": decisions, "moves": moves}
         with (folder / DESCRIPTION).open("x", encoding="utf-8") as file:  # last, so it marks a whole dataset
@@ -186,6 +186,8 @@ def _read(source: Source) -> Game | GameSequence:
         return source
     if isinstance(source, Record):
         return source.game()
+    if isinstance(source, SeatRecord):
+        raise Big2Error("a record that gives only one hand cannot be exported: all hands are needed")
     if isinstance(source, str | os.PathLike):
         return Record.load(source).game()
     raise Big2Error(f"{source!r:.200} cannot be exported: it is not a game, a record or the path of one")

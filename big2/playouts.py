@@ -14,6 +14,7 @@ from big2.engine.jit import Ints
 from big2.errors import Big2Error
 from big2.game import Game, GameSequence, batch_of_games, live_batch
 from big2.rules import Rules, RulesLike, load_rules
+from big2.view import check_count
 
 MAX_GAMES_IN_MEMORY = 1_000_000  # about 3.4 GB
 _GAMES_AT_ONCE = 2048  # the most that an agent is asked about in one call
@@ -64,7 +65,7 @@ def play_games(
     `seed` fixes the deals, which are those that `evaluate` plays with that seed. `sample` and `seed` also
     apply, as in `load_agent`, to the agents that are given by name.
     """
-    check_count("games", games, 1, MAX_GAMES_IN_MEMORY)
+    check_count(games, "games", MAX_GAMES_IN_MEMORY)
     rules, seed = load_rules(rules), check_seed(seed)
     lineup = load_lineup(agents, rules.players, rules, seed, sample=sample)
     return play_deals(lineup, rules, seed, range(games))
@@ -76,11 +77,6 @@ def play_deals(lineup: Lineup, rules: Rules, seed: int, deals: range) -> GameSeq
     with one_numpy_thread():
         finish_games(games, lineup)
     return GameSequence(games)
-
-
-def check_count(what: str, count: int, least: int, most: int) -> None:
-    if isinstance(count, bool) or not isinstance(count, int | np.integer) or not least <= count <= most:
-        raise Big2Error(f"{what} must be a whole number from {least} to {most:,}, not {count!r:.200}")
 
 
 def one_numpy_thread() -> AbstractContextManager[object]:

@@ -223,9 +223,9 @@ def check_seat(seat: object, rules: Rules, what: str = "a seat") -> int:
     return int(seat)
 
 
-def check_count(count: object, what: str, most: int) -> int:
-    if isinstance(count, bool) or not isinstance(count, int | np.integer) or not 1 <= count <= most:
-        raise Big2Error(f"{what} must be a whole number from 1 to {most:,}, not {count!r:.200}")
+def check_count(count: object, what: str, most: int, least: int = 1) -> int:
+    if isinstance(count, bool) or not isinstance(count, int | np.integer) or not least <= count <= most:
+        raise Big2Error(f"{what} must be a whole number from {least} to {most:,}, not {count!r:.200}")
     return int(count)
 
 

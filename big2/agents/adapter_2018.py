@@ -10,7 +10,7 @@ from typing import overload
 import numpy as np
 from numpy.typing import NDArray
 
-from big2.agents.base import Inspection, ScoringAgent
+from big2.agents.base import Inspection, ScoringAgent, legal_moves_of
 from big2.agents.weights_2018 import read_weights
 from big2.cards import RANKS, SEATS, SUITS
 from big2.engine import ranking
@@ -86,11 +86,10 @@ class Agent2018(ScoringAgent):
         hidden = _layer(inputs, self._fc1)
         logits = np.split(self._logits(hidden, views, choices), choices.starts[1:-1])
         values = (_layer(hidden, self._fc3) @ self._vf[0] + self._vf[1])[:, 0] * _POINTS_PER_VALUE
+        rows = zip(inputs, legal_moves_of(choices, views.rules), logits, values.tolist(), strict=True)
         return [
-            Inspection(
-                CLASSIC, cells, one.legal_moves(), None, None, _softmax(own), value if len(own) else None
-            )
-            for one, cells, own, value in zip(listed, inputs, logits, values.tolist(), strict=True)
+            Inspection(CLASSIC, cells, moves, None, None, _softmax(own), value if moves else None)
+            for cells, moves, own, value in rows
         ]
 
     def _logits(self, hidden: Floats, views: ViewBatch, choices: Choices) -> Floats:

@@ -1,5 +1,7 @@
 """What an agent is, and how one is asked for its moves."""
 
+import functools
+import itertools
 from abc import ABC, abstractmethod
 from typing import TYPE_CHECKING, Any, NamedTuple, Protocol, Self, runtime_checkable
 
@@ -7,8 +9,10 @@ import numpy as np
 from numpy.typing import NDArray
 
 from big2.agents.forks import safe_in_a_fork
+from big2.cards import from_bits
 from big2.engine.batch import GameBatch
 from big2.engine.jit import Bytes, Floats, Ints
+from big2.engine.ranking import KINDS
 from big2.engine.views import Choices, ViewBatch
 from big2.errors import AgentError, Big2Error, IllegalMoveError
 from big2.observations import Layout
@@ -101,6 +105,17 @@ def select_choices(choices: Choices, wanted: NDArray[np.bool_]) -> Choices:
     return Choices(starts, choices.cards[kept], choices.actions[kept], choices.kinds[kept])
 
 
+def legal_moves_of(choices: Choices, rules: Rules) -> list[list[Move]]:
+    """Each view's `legal_moves()`, but faster: a move that several views have is built once."""
+
+    @functools.cache
+    def move(cards: int, kind: int, action: int) -> Move:
+        return Move(from_bits(cards, rules.suits), KINDS[kind], action)
+
+    moves = list(map(move, choices.cards.tolist(), choices.kinds.tolist(), choices.actions.tolist()))
+    return [moves[first:end] for first, end in itertools.pairwise(choices.starts.tolist())]
+
+
 class _InspectionTuple(NamedTuple):
     layout: Layout
     observation: Bytes
@@ -147,7 +162,7 @@ def name_of(agent: object) -> str:
 
 
 def is_deterministic(agent: Agent) -> bool:
-    """Of a user's bot nothing is known."""
+    """False for a user's bot, which may draw at random or keep a state."""
     return isinstance(agent, BatchAgent) and agent.deterministic
 
 

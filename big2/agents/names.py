@@ -13,7 +13,10 @@ BASELINES = ("random", "greedy", "heuristic")
 WORDS = (*BASELINES, "champion")
 SEARCH_OPTIONS = ("worlds", "seconds", "beliefs")
 RUN_AGENT = "agent.safetensors"
-_OTHER_FORMS = "a run folder, a .safetensors or .ckpt file, 2018:PATH or python:MODULE:NAME"
+_OTHER_FORMS = (
+    "level:1 to level:5, search:AGENT, a run folder, a .safetensors or .ckpt file, 2018:PATH "
+    "or python:MODULE:NAME"
+)
 AGENT_HELP = f"{', '.join(WORDS)}, {_OTHER_FORMS}"
 
 

@@ -38,11 +38,12 @@ def _self_play(options: argparse.Namespace) -> Generator["GameSequence", None, N
     from big2.commands.agent_names import point_out_other_rules
     from big2.commands.progress import progress_bar
     from big2.engine.deals import check_seed
-    from big2.playouts import check_count, play_deals
+    from big2.playouts import play_deals
     from big2.rules import load_rules
+    from big2.view import check_count
 
     games = _DEFAULT_GAMES if options.games is None else options.games
-    check_count("games", games, 1, _MAX_GAMES)
+    check_count(games, "games", _MAX_GAMES)
     rules, seed = load_rules("classic" if options.rules is None else options.rules), check_seed(options.seed)
     agents = options.agents[0] if len(options.agents) == 1 else options.agents
     lineup = load_lineup(agents, rules.players, rules, seed, sample=bool(options.sample))

@@ -71,7 +71,7 @@ def test_inspecting_a_list_is_inspecting_each_view(views):
     some = [*views[:20], game.view((game.seat + 1) % 4), *views[20:25]]
     for together, view in zip(agent.inspect(some), some, strict=True):
         alone = agent.inspect(view)
-        assert together.moves == alone.moves == view.legal_moves()
+        assert repr(together.moves) == repr(alone.moves) == repr(view.legal_moves())
         assert (together.observation == view.observe(together.layout.name)).all()
         np.testing.assert_allclose(together.probabilities, alone.probabilities, atol=1e-4)
         np.testing.assert_allclose(together.move_values, alone.move_values, atol=1e-3)

@@ -74,14 +74,20 @@ def test_self_play_records_and_an_archive_give_the_same_arrays(tmp_path, monkeyp
 def test_unfinished_games_are_left_out_with_a_notice(tmp_path, capsys):
     big2.export_games([big2.Game(0), big2.play_games("greedy", 1, seed=0)[0]], tmp_path)
     assert set(load(tmp_path)["games"]) == {1}
-    assert "left out 1 unfinished" in capsys.readouterr().err
+    assert "left out 1 of 2 games as unfinished" in capsys.readouterr().err
 
 
-@pytest.mark.parametrize("out", [".", "notes.txt", "old.npz"])
+def test_a_record_of_one_hand_is_refused(tmp_path):
+    record = big2.SeatRecord.from_view(big2.play_games("greedy", 1, seed=0)[0].view(0))
+    with pytest.raises(big2.Big2Error, match="only one hand"):
+        big2.export_games(record, tmp_path)
+
+
+@pytest.mark.parametrize("out", [".", "notes.txt", "old.npz", "notes.txt/data"])
 def test_nothing_is_overwritten(out, tmp_path):
     for name in ("notes.txt", "old.npz"):
         (tmp_path / name).write_text("mine")
-    with pytest.raises(big2.Big2Error, match="already exists"):
+    with pytest.raises(big2.Big2Error, match=r"already exists|notes\.txt is a file"):
         big2.export_games(big2.play_games("greedy", 1), tmp_path / out)
     assert [file.read_text() for file in tmp_path.iterdir()] == ["mine", "mine"]
 

@@ -9,7 +9,7 @@ import numpy as np
 import torch
 from torch import nn
 
-from big2.agents.base import Inspection, ScoringAgent, select_choices
+from big2.agents.base import Inspection, ScoringAgent, legal_moves_of, select_choices
 from big2.agents.networks.agent_file import load_network
 from big2.agents.networks.building import NetworkClass
 from big2.agents.networks.hardware import CPU, fastest_precision, one_thread
@@ -120,19 +120,13 @@ class NetworkAgent(ScoringAgent):
             bits if bits is None else bits[on_turn],
         )
         log_probabilities, points = self._run(asked, batch.rules)
+        probabilities, starts = np.exp(log_probabilities), choices.starts.tolist()
+        values = np.bincount(choices.owners, probabilities * points, len(views)).tolist()
         inspections = []
-        for row, view in enumerate(views):
-            moves = slice(*choices.starts[row : row + 2])
-            probabilities = np.exp(log_probabilities[moves])
-            value = float(probabilities @ points[moves]) if on_turn[row] else None
-            given = (
-                self._encoder.layout,
-                encoded.states[row],
-                view.legal_moves(),
-                MOVES,
-                encoded.moves[moves],
-            )
-            inspections.append(Inspection(*given, probabilities, value, move_values=points[moves]))
+        for row, moves in enumerate(legal_moves_of(choices, batch.rules)):
+            own, value = slice(starts[row], starts[row + 1]), values[row] if moves else None
+            given = self._encoder.layout, encoded.states[row], moves, MOVES, encoded.moves[own]
+            inspections.append(Inspection(*given, probabilities[own], value, move_values=points[own]))
             if bits is not None:
                 inspections[row].extras = (
                     (HISTORY, unpack_bits(torch.from_numpy(bits[row]), HISTORY.size).numpy()),

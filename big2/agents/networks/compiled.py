@@ -30,7 +30,8 @@ from big2.agents.networks.vectors import (
 from big2.engine.bits import lowest
 from big2.engine.jit import Bytes, Floats, Ints, kernel, subroutine
 
-_Tower: TypeAlias = tuple[Floats, Floats, Floats]  # the first layer, the hidden ones stacked, and the last
+# The layers that read states, or those that score moves: the first, the hidden ones stacked, and the last.
+_Tower: TypeAlias = tuple[Floats, Floats, Floats]
 
 _ACTIVATIONS = ("relu", "hardswish", "silu")
 _RELU, _HARDSWISH, _SILU = range(3)
