@@ -17,7 +17,7 @@ from big2.trainer.ranks.watchdog import Watchdog
 
 import big2
 
-from support.training_runs import metrics_of, train
+from support.training_runs import TINY, metrics_of, train
 
 posix_only = pytest.mark.skipif(os.name != "posix", reason="it needs POSIX signals or its C library")
 SLEEPER = """
@@ -72,7 +72,7 @@ def sleeper(tmp_path, monkeypatch):
 def test_a_sleeping_bot_is_named_whenever_it_falls_asleep(sleeper, tmp_path, capsys, when, role):
     assert train("run", **RUN, **{role: sleeper(when)}) == 1
     error = capsys.readouterr().err.splitlines()[-1]
-    assert "at line 6 of" in error
+    assert "in the bot python:sleeper:Bot, at line 6 of" in error
     if when == "later":
         assert (tmp_path / "run/checkpoints/000000003.ckpt").exists()
 
@@ -80,7 +80,7 @@ def test_a_sleeping_bot_is_named_whenever_it_falls_asleep(sleeper, tmp_path, cap
 def test_a_bot_that_sleeps_in_one_worker_of_two_is_named(sleeper, capsys):
     bot = sleeper("later", "time.sleep(1000 * ('big2-rank-1' in sys.argv))")
     assert train("run", **RUN, opponents=bot, workers=2) == 1
-    assert "rank 1 has made no progress for 2 s" in capsys.readouterr().err
+    assert "rank 1 has made no progress for 2 s in the bot python:sleeper:Bot" in capsys.readouterr().err
 
 
 @posix_only
@@ -90,6 +90,16 @@ def test_sigterm_is_heard_while_a_bot_sleeps(sleeper, tmp_path, monkeypatch, whe
     bot = sleeper(when, "os.kill(os.getpid(), signal.SIGTERM); time.sleep(1000)")
     assert train("run", **RUN | {"rank_timeout": 1000}, opponents=bot) == 128 + signal.SIGTERM
     assert (tmp_path / "run/checkpoints/000000003.ckpt").exists() == (when == "later")
+
+
+@posix_only
+def test_a_worker_in_which_no_thread_can_run_is_ended_by_its_supervisor(sleeper):
+    shorten = "sys.modules['big2.trainer.ranks.supervised']._SLACK_SECONDS = 1; time.sleep(1.2)"
+    bot = sleeper("later", f"{shorten}; ctypes.PyDLL(None).sleep(1000)")
+    with ThreadPoolExecutor() as pool:  # from a thread, even one worker is a process of its own
+        training = pool.submit(big2.train, "run", **TINY | RUN, opponents=bot)
+    with pytest.raises(big2.Big2Error, match="rank 0 died or stopped answering"):
+        training.result()
 
 
 def test_a_slow_bot_is_not_a_hung_one(sleeper, tmp_path):
