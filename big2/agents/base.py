@@ -19,7 +19,7 @@ from big2.observations import Layout
 from big2.randomness import Randomness
 from big2.rules import Rules
 from big2.sampling import pick_best, pick_sampled, select_moves
-from big2.view import Move, MoveLike, View
+from big2.view import Move, MoveLike, View, batch_of_views
 
 
 @runtime_checkable
@@ -59,7 +59,7 @@ class BatchAgent(ABC):
 
     def choose(self, view: View) -> Move:
         require_turn(view)
-        return view.move(self.choose_batch(view._views)[0])
+        return view.move(self.choose_batch(batch_of_views(view))[0])
 
 
 class ScoringAgent(BatchAgent):
