@@ -13,6 +13,7 @@ from big2.analysis.rollouts import load_network_agent
 from big2.analysis.trials import check_worlds
 from big2.engine.deals import check_seed
 from big2.errors import Big2Error
+from big2.observations.plans import SAFEST, SHORTEST
 from big2.view import Move, View, batch_of_views
 
 
@@ -28,7 +29,7 @@ class Advice:
     verdict: str  # one of VERDICTS; "fine" unless the cost is both large enough and clear of the noise
     kind: str | None  # a few words for what is wrong with it, if `reason` says so
     reason: str | None  # a sentence on why the best move is good, or on what is wrong with a costly one
-    plan: tuple[Move, ...]  # the rest of the hand, in as few plays as it takes
+    plan: tuple[Move, ...]  # the rest of the hand in the fewest plays, or in those that win by force
 
 
 def analyse(
@@ -73,4 +74,7 @@ def _gather_facts(view: View, prices: Prices) -> list[Facts]:
     stands, pays = mean(outcomes["stands"]), mean(outcomes["pays"])
     lets_out = np.stack([mean(outcomes["lets_out"] == steps) for steps in range(1, view.rules.players)], 1)
     rows = zip(view.legal_moves(), prices.sure_wins, stands, map(tuple, lets_out), pays, strict=True)
-    return [Facts(move, plan_for(view, move), *rest) for move, *rest in rows]
+    return [
+        Facts(move, plan_for(view, move, SAFEST if wins else SHORTEST), wins, *rest)
+        for move, wins, *rest in rows
+    ]

@@ -33,7 +33,7 @@ class Stage(BaseModel):
 
 
 class BeliefDescription(BaseModel):
-    width: int = Field(default=384, ge=1, le=MAX_WIDTH)
+    width: int = Field(default=256, ge=1, le=MAX_WIDTH)
     history: list[Stage] = []
 
 

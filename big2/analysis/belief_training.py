@@ -18,8 +18,8 @@ from big2.engine.jit import Floats, Ints
 from big2.rules import Rules
 
 _GAMES_PER_JOB = 512  # all under the same rules
-_JOBS_PER_ROUND = 16  # their examples are shuffled together
-_MINIBATCH = 1024
+_JOBS_PER_ROUND = 12  # their examples are shuffled together
+_MINIBATCH = 512
 _LEARNING_RATE = 2.5e-3
 
 

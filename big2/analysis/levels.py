@@ -25,7 +25,7 @@ class Level(NamedTuple):
 LEVELS = {
     "level:1": Level("Beginner", "Plays its lowest cards, overlooks straights, and sits on its 2s."),
     "level:2": Level("Casual", "Has a plan now and then, and often breaks it up."),
-    "level:3": Level("Club", "Plays soundly, with a slip or two in most games."),
+    "level:3": Level("Club", "Plays soundly, with about one slip in a game."),
     "level:4": Level("Expert", "Slips about once in two games."),
     "level:5": Level("Champion", "The strongest network, playing at a glance."),
     "search:champion": Level("Thinker", "The champion, working out who holds what before it moves."),

@@ -19,7 +19,8 @@ _NO_ACTION = -1
 def plan_for(view: View, move: Move, aim: int = plans.SHORTEST) -> tuple[Move, ...]:
     """The plays that empty the hand after `move`, from the lowest cards up. The move features describe these.
 
-    `aim` is SHORTEST or STRONGEST. The plays have no action id, since that depends on when they are made.
+    `aim` is SHORTEST, STRONGEST or SAFEST. The safest plan comes in the order to play it in: first all that
+    nobody can beat. The plays have no action id, since that depends on when they are made.
     """
     views, rules = batch_of_views(view), view.rules
     hand = int(views.hands[0])
@@ -27,7 +28,8 @@ def plan_for(view: View, move: Move, aim: int = plans.SHORTEST) -> tuple[Move, .
     # Made here, since a kernel would free its own arrays while their elements were still in use.
     spaces = np.empty(1, THREATS), np.zeros(1, plans.PLANNER)
     plays = _split(rest, hand, view.seat, views.tables, rulebook(rules), aim, *spaces).tolist()
-    return tuple(Move(from_bits(cards, rules.suits), KINDS[kind], _NO_ACTION) for cards, kind in plays[::-1])
+    plays = sorted(plays, key=lambda play: play[2] > 0) if aim == plans.SAFEST else plays[::-1]
+    return tuple(Move(from_bits(cards, rules.suits), KINDS[kind], _NO_ACTION) for cards, kind, _ in plays)
 
 
 @kernel
@@ -41,17 +43,18 @@ def _split(
     threat_space: Structs,
     plan_space: Structs,
 ) -> Ints:
-    """The cards and the kind of each play, from the highest card down."""
+    """The cards, the kind and the risk of each play, from the highest card down."""
     rules, table = book[0], tables[0]
     threats, planner, slots = threat_space[0], plan_space[0], slots_of(rest, hand)
     find_threats(DECK ^ hand ^ all_played(table), seat, table, rules, threats)
     plans.list_plays(hand, threats, rules, np.empty(NUM_ACTIONS, np.int64), planner)
     plans.want(slots, planner)
     plans.make_plans(planner)
-    plays, found = np.empty((HAND_SIZE, 2), np.int64), 0
+    plays, found = np.empty((HAND_SIZE, 3), np.int64), 0
     while slots:
         play = plans.highest_play(slots, aim, planner)
         plays[found, 0] = cards = cards_in(play, hand)
         plays[found, 1] = kind_of(classify(cards, rules))
+        plays[found, 2] = planner.risk[play]
         slots, found = slots ^ play, found + 1
     return plays[:found]

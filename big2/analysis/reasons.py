@@ -23,7 +23,7 @@ class Facts(NamedTuple):
     """What is known of one move. The chances are shares of the worlds in which it was tried."""
 
     move: Move
-    plan: tuple[Move, ...]  # the rest of the hand, in as few plays as it takes
+    plan: tuple[Move, ...]  # the rest of the hand, as `Advice.plan`
     sure_win: bool
     stands: float  # that nobody beats it
     lets_out: tuple[float, ...]  # that each opponent, in turn order, goes out at its next turn
@@ -59,7 +59,7 @@ def merit_of(view: View, best: Facts, moves: Sequence[Facts]) -> str | None:
         if all(facts.turns > best.turns for facts in plays):
             return "Every play that you have here would break up a combination."
         if all(facts.turns > best.turns or _high_cards(facts.move) for facts in plays):
-            return "Passing keeps your high cards and your combinations for later."
+            return "Every play that you have here would spend an ace or a 2, or break up a combination."
         return None
     worst = max(moves, key=lambda facts: sum(facts.lets_out))
     if sum(worst.lets_out) - sum(best.lets_out) >= 2 * _CLEARLY_MORE:
@@ -79,7 +79,8 @@ def merit_of(view: View, best: Facts, moves: Sequence[Facts]) -> str | None:
 def _wins(best: Facts) -> str:
     if not best.plan:
         return f"{best.move} goes out at once."
-    return f"{best.move} wins by force: nobody can beat it, or any play that you need before your last."
+    rest = f"{best.plan[0]} goes out" if len(best.plan) == 1 else "you keep the lead until you are out"
+    return f"{best.move} wins by force: nobody can beat it, and then {rest}."
 
 
 def _misses_win(view: View, facts: Facts, best: Facts) -> str | None:
@@ -167,24 +168,26 @@ def _spends_high_card(view: View, facts: Facts, best: Facts) -> str | None:
         return None
     kept = [card for card in spent if card not in best.move.cards]
     return (
-        f"it spends {' '.join(kept)} while you still have {_count(len(facts.plan), 'play')} to make, "
-        f"and {_name(best.move)} keeps {'it' if len(kept) == 1 else 'them'} to win a lead later."
+        f"you spend {' '.join(kept)} with {_count(len(facts.plan), 'play')} still to make, "
+        f"when you could save {'it' if len(kept) == 1 else 'them'} to win a lead later."
     )
 
 
 def _loses_lead(view: View, facts: Facts, best: Facts) -> str | None:
-    if not facts.move.cards or not best.move.cards or best.stands - facts.stands < 2 * _CLEARLY_MORE:
+    if not facts.move.cards or not best.move.cards or best.stands - facts.stands < _CLEARLY_MORE:
+        return None
+    if best.stands < _LIKELY:
         return None
     verb = "wins" if view.to_beat else "keeps"
-    return f"{best.move} {verb} the lead {_times(best.stands)}, and {facts.move} {_times(facts.stands)}."
+    return f"{best.move} {verb} the lead {_times(best.stands)}, but {facts.move} {_times(facts.stands)}."
 
 
 def _wastes_lead(view: View, facts: Facts, best: Facts) -> str | None:
     if view.to_beat or facts.stands >= _LIKELY or len(best.move.cards) < max(len(facts.move.cards) + 2, 4):
         return None
     return (
-        f"{facts.move} loses the lead {_times(1 - facts.stands)}, "
-        f"and without it you can seldom play {_describe(best.move)}."
+        f"{facts.move} sheds only {_count(len(facts.move.cards), 'card')} and loses the lead "
+        f"{_times(1 - facts.stands)}, when you were free to play {_describe(best.move)}."
     )
 
 
@@ -204,8 +207,8 @@ _FAULTS = (
     ("passing up the lead", _passes_up_lead),
     ("passing with a play to spare", _passes_up_shed),
     ("spending a high card early", _spends_high_card),
-    ("playing too low to hold the lead", _loses_lead),
-    ("wasting the lead", _wastes_lead),
+    ("giving up the lead", _loses_lead),
+    ("leading too few cards", _wastes_lead),
     ("playing higher than needed", _keeps_low_card),
 )
 

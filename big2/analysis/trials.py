@@ -135,6 +135,7 @@ class Trials:
         replies = games.logs[rows[:, None], turns]
         this_trick = replies["lead"].cumsum(axis=1) == 0
         out["stands"] = ~((replies["cards"] != 0) & this_trick).any(axis=1)
-        at_once = games.over & (games.tables["turns"] <= turn + players)
+        moved_again = (replies["seat"] == views.seats[:, None]) & (turns < games.tables["turns"][:, None])
+        at_once = games.over & (games.tables["turns"] <= turn + players) & ~moved_again.any(axis=1)
         out["lets_out"] = at_once * ((games.seats - views.seats) % players)
         out["pays"] = at_once & (games.payers() == views.seats)

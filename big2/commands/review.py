@@ -21,17 +21,17 @@ def main(arguments: Sequence[str]) -> None:
     agent = load_network_agent(options.agent, "the coach")
     worlds = DEFAULT_WORLDS if options.worlds is None else options.worlds
     reviewed = []
-    with progress_bar(len(seats), "games") as show:
-        for seat in seats:
-            show(seat.path.name, len(reviewed))
-            reviewed.append(
-                (seat, review(seat.record, seat.seat, seed=options.seed, worlds=worlds, agent=agent))
-            )
-    if options.json:
-        print(json.dumps(review_report.as_json(reviewed)))
-    else:
-        one_file = len({seat.path for seat in seats}) == 1
-        print(review_report.as_text(reviewed, details=options.details or one_file))
+    try:
+        with progress_bar(len(seats), "games") as show:
+            for seat in seats:
+                show(seat.path.name, len(reviewed))
+                found = review(seat.record, seat.seat, seed=options.seed, worlds=worlds, agent=agent)
+                reviewed.append((seat, found))
+    finally:  # after Ctrl-C, the games that are done are still worth having
+        if reviewed and options.json:
+            print(json.dumps(review_report.as_json(reviewed)))
+        elif reviewed:
+            print(review_report.as_text(reviewed, details=options.details))
 
 
 def _parse(arguments: Sequence[str]) -> argparse.Namespace:
@@ -40,7 +40,9 @@ def _parse(arguments: Sequence[str]) -> argparse.Namespace:
         "Price each move of a saved game by what the player could know, and say why a costly one was wrong. "
         "Several games are summed up.",
     )
-    parser.add_argument("files", metavar="FILE", nargs="+", help="a game record, or a folder of them")
+    parser.add_argument(
+        "files", metavar="FILE", nargs="+", help="a game record, a saved match, or a folder of them"
+    )
     who = parser.add_mutually_exclusive_group()
     who.add_argument(
         "--seat",
@@ -56,7 +58,7 @@ def _parse(arguments: Sequence[str]) -> argparse.Namespace:
     parser.add_argument(
         "--agent",
         default="champion",
-        help="the network that judges: a run or an agent file (default: %(default)s)",
+        help="the network that judges, such as a run folder (default: %(default)s)",
     )
     parser.add_argument(
         "--worlds",
@@ -65,6 +67,6 @@ def _parse(arguments: Sequence[str]) -> argparse.Namespace:
         help="deals of the unseen cards to try a close call in (default: 512)",
     )
     parser.add_argument(
-        "--seed", type=int, default=0, metavar="S", help="of those deals (default: %(default)s)"
+        "--seed", type=int, default=0, metavar="S", help="the seed of those deals (default: %(default)s)"
     )
     return parser.parse(arguments)

@@ -31,11 +31,12 @@ def as_json(reviewed: Reviewed) -> Json:
 
 
 def as_text(reviewed: Reviewed, *, details: bool) -> str:
-    if details:
+    one_game = len({(seat.path, seat.deal) for seat, _ in reviewed}) == 1
+    if details or one_game:
         blocks = ["\n".join(_review_lines(seat, review)) for seat, review in reviewed]
     else:
         blocks = ["\n".join(f"{_title(seat)}: {_one_line(review)}" for seat, review in reviewed)]
-    if len({seat.path for seat, _ in reviewed}) > 1:
+    if not one_game:
         blocks += ["\n".join(_summary_lines(_summary(group))) for group in _by_rules(reviewed)]
     return "\n\n".join(blocks)
 
@@ -49,7 +50,7 @@ def _by_rules(reviewed: Reviewed) -> list[Reviewed]:
 
 
 def _where_json(seat: Seat) -> Json:
-    return {"file": str(seat.path), "seat": seat.seat, "player": seat.player}
+    return {"file": str(seat.path), "match_deal": seat.deal, "seat": seat.seat, "player": seat.player}
 
 
 def _review_json(seat: Seat, review: Review) -> Json:
@@ -88,7 +89,13 @@ def _summary(reviewed: Reviewed) -> Json:
 
 
 def _title(seat: Seat) -> str:
-    return f"{seat.path}, seat {seat.seat}" + (f" ({seat.player})" if seat.player else "")
+    return _where_text(_where_json(seat))
+
+
+def _where_text(where: Json) -> str:
+    deal = f", deal {where['match_deal']}" if where["match_deal"] else ""
+    player = f" ({where['player']})" if where["player"] else ""
+    return f"{where['file']}{deal}, seat {where['seat']}{player}"
 
 
 def _one_line(review: Review) -> str:
@@ -106,14 +113,16 @@ def _verdicts_text(counts: dict[str, int]) -> str:
 
 def _review_lines(seat: Seat, review: Review) -> Iterator[str]:
     yield f"{_title(seat)}, under {seat.record.rules} rules"
-    yield f"Dealt {' '.join(seat.record.view(seat.seat, 0).hand)}"
+    start = seat.record.view(seat.seat, 0)  # the rules may have played its lowest card already
+    opening = [card for play in start.plays if play.seat == seat.seat for card in play.move.cards]
+    yield f"Dealt {' '.join([*opening, *start.hand])}"
     yield ""
     for decision in review.decisions:
         yield from _decision_lines(decision, seat.seat)
     if not review.decisions:
         yield "This seat never had a choice of moves."
     yield ""
-    yield f"{review.deal:+7.1f}  the deal: what this hand scores on average among champions"
+    yield f"{review.deal:+7.1f}  the deal: what this hand scores on average when everyone plays well"
     yield f"{review.mistakes:+7.1f}  your mistakes"
     if review.score is None:
         yield "The record gives no final score."
@@ -125,24 +134,26 @@ def _review_lines(seat: Seat, review: Review) -> Iterator[str]:
 def _decision_lines(decision: Decision, seat: int) -> Iterator[str]:
     played, top = decision.played, decision.to_beat
     move = f"lead {played}" if top is None else f"{played} on {top.move}"
-    start, price = f"{decision.turn + 1:>4}. {move:<34}", f"{decision.cost:.1f} ± {decision.ci95:.1f} points"
+    start, price = f"{decision.turn + 1:>4}. {move:<24}", f"{decision.cost:.1f} ± {decision.ci95:.1f} points"
     if played == decision.best:
         yield f"{start} best"
+    elif decision.verdict == "fine" and decision.cost <= decision.ci95 / 2:
+        yield f"{start} fine: about as good as {decision.best}"
     elif decision.verdict == "fine":
-        yield f"{start} fine" + (
-            f" ({decision.best} may gain {price})" if decision.cost > decision.ci95 / 2 else ""
-        )
+        yield f"{start} fine: {decision.best} may be better by {price}"
     else:
         yield f"{start} {decision.verdict.upper()}: it costs {price}"
         others = decision.cards_left[seat + 1 :] + decision.cards_left[:seat]
-        yield _wrap(f"You held {' '.join(decision.hand)}; the others, in turn, had {_join(others)} left.")
+        yield _wrap(
+            f"You held {' '.join(decision.hand)}; the others, in turn order, had {_join(others)} left."
+        )
         if decision.reason:
             yield _wrap(decision.reason)
         yield _wrap(f"Better: {decision.best}" + _plan_text(decision.plan))
 
 
 def _plan_text(plan: Sequence[Move]) -> str:
-    return f", keeping {' | '.join(map(str, plan))}" if plan else ""
+    return f", with a plan to play the rest as {' | '.join(map(str, plan))}" if plan else ""
 
 
 def _join(numbers: Sequence[int]) -> str:
@@ -165,7 +176,7 @@ def _summary_lines(summary: Json) -> Iterator[str]:
         yield f"  {kind['kind'] or _NO_KIND:<38}{kind['count']:>6,}{kind['points']:>8.1f}"
     yield "\nWorst moves"
     for move in summary["worst"]:
-        where = f"{move['file']}, seat {move['seat']}, move {move['turn'] + 1}"
+        where = f"{_where_text(move)}, move {move['turn'] + 1}"
         yield f"{move['cost']:5.1f} {where}: {move['played']} in place of {move['best']}"
         if move["reason"]:
             yield _wrap(move["reason"])

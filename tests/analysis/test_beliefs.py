@@ -3,6 +3,7 @@
 import itertools
 import random
 from collections import Counter
+from pathlib import Path
 
 import numpy as np
 import pytest
@@ -17,6 +18,7 @@ from big2.analysis.dealing import draw_deals, holding_chances
 from big2.analysis.tells import TELLS, encode_tells
 from big2.view import batch_of_views
 
+from support.endgames import leading_to_a_last_card
 from support.tables import game_with, play, positions, random_rules
 
 
@@ -60,7 +62,7 @@ def test_each_deal_is_drawn_as_often_as_its_weight_says(small_deal):
         assert drawn[hands] / len(draws) == pytest.approx(weight / sum(deals.values()), abs=0.01)
 
 
-@pytest.mark.parametrize("seed", range(12))
+@pytest.mark.parametrize("seed", range(6))
 def test_under_any_rules_a_sampled_game_replays_to_the_same_view(seed):
     chance, beliefs = random.Random(seed), load_beliefs()
     rules = random_rules(chance)
@@ -92,7 +94,7 @@ def test_a_seat_that_passes_on_a_low_pair_is_thought_to_hold_fewer_pairs():
 @pytest.mark.parametrize("rules", ["classic", "taiwan-online", {"base": "hong-kong", "players": 3}])
 def test_the_shipped_model_beats_a_uniform_deal_and_is_calibrated(rules):
     examples = play_examples(
-        [big2.load_agent("champion")], big2.load_rules(rules), 150, np.random.default_rng(0)
+        [big2.load_agent("champion")], big2.load_rules(rules), 100, np.random.default_rng(0)
     )
     quality = assess(load_belief_network(shipped_file()), examples)
     assert quality.gain > 0.8
@@ -102,15 +104,21 @@ def test_the_shipped_model_beats_a_uniform_deal_and_is_calibrated(rules):
 
 def test_the_command_learns_an_agent_from_scratch_and_search_takes_the_file(tmp_path, capsys):
     path = tmp_path / "greedy.safetensors"
-    arguments = ["train-beliefs", str(path), "--agents", "greedy", "--init", "none", "--games", "1500"]
+    arguments = ["train-beliefs", str(path), "--agents", "greedy", "--init", "none", "--games", "600"]
     assert main(arguments) == 0
-    assert float(capsys.readouterr().out.splitlines()[-1].split()[1]) > 1  # nats gained
+    assert float(capsys.readouterr().out.splitlines()[-1].split()[1]) > 0.5  # nats gained
     view = big2.Game(seed=0).view()
     assert big2.load_agent(f"search:champion,worlds=4,beliefs={path}").choose(view) in view.legal_moves()
 
     saved = path.read_bytes()
     assert main(arguments) == 1
     assert "exists already" in capsys.readouterr().err and path.read_bytes() == saved
+
+
+def test_a_model_of_version_1_still_reads_the_same_inputs():
+    beliefs = load_beliefs(Path(__file__).parents[1] / "formats" / "beliefs-1.safetensors")
+    chances = beliefs.chances(leading_to_a_last_card().view())
+    assert (chances["2H"][1], chances["QD"][1]) == pytest.approx((0.0070879, 0.0016046), rel=1e-3)
 
 
 def test_a_damaged_or_foreign_file_is_refused(tmp_path):

@@ -43,7 +43,7 @@ def test_a_forced_win_is_priced_exactly_and_missing_it_is_named():
     assert (best.points, best.ci95) == (3 * 39, 0)  # each opponent pays three times its 13 cards
     missed = advice_on(game, "9D", **QUICK)
     assert (missed.verdict, missed.kind) == ("blunder", "missing a sure win")
-    assert "wins by force" in missed.reason
+    assert "wins by force" in missed.reason and str(best.plan[-1]) == "9D"  # it must come last
 
 
 def test_a_low_single_to_a_last_card_is_said_to_let_it_out():

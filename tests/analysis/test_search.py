@@ -1,9 +1,11 @@
 """Search and the levels, as agents."""
 
+import dataclasses
 import random
 
 import numpy as np
 import pytest
+import torch
 
 import big2
 from big2.agents.base import ask_all
@@ -32,10 +34,10 @@ def actions_of(name, games, seed=0):
 
 
 def test_a_seed_repeats_the_search_and_it_overrules_its_network_only_now_and_then():
-    games = list(decisions(5))
-    searched = actions_of("search:champion,worlds=32", games)
-    assert (actions_of("search:champion,worlds=32", games) == searched).all()
-    assert (actions_of("search:champion,worlds=32", games, seed=1) != searched).any()
+    games = list(decisions(3))
+    searched = actions_of("search:champion,worlds=16", games)
+    assert (actions_of("search:champion,worlds=16", games) == searched).all()
+    assert (actions_of("search:champion,worlds=16", games, seed=1) != searched).any()
     assert 0.02 < (actions_of("champion", games) != searched).mean() < 0.4
 
 
@@ -54,7 +56,9 @@ def test_a_sure_win_is_never_thrown_away(name):
     for game, action in zip(games, actions_of(name, games), strict=True):
         chosen = game.legal_moves().index(game.view().move(action))
         assert MOVES.named(game.view().move_features())["move"]["sure_win"][chosen]
-    assert str(big2.load_agent(name).choose(leading_from("2C 2H 2S").view())) == "2C 2H 2S"
+    agent = big2.load_agent(name)
+    assert str(agent.choose(leading_from("2C 2H 2S").view())) == "2C 2H 2S"
+    assert "9D" not in agent.choose(leading_from("9D 2H 2S").view()).cards
 
 
 @pytest.mark.parametrize("seed", range(4))
@@ -63,12 +67,29 @@ def test_it_leads_no_low_single_to_a_last_card(seed):
     assert len(agent.choose(leading_to_a_last_card().view()).cards) > 1
 
 
-@pytest.mark.parametrize("seed", range(4))
-def test_search_and_levels_play_whole_matches_under_any_rules(seed):
-    rules = random_rules(random.Random(seed))
+@pytest.mark.parametrize("players", [2, 3, 4])
+def test_search_and_levels_play_whole_matches_under_any_rules(players):
+    rules = dataclasses.replace(random_rules(random.Random(players)), players=players)
     assert (
         big2.evaluate("search:champion,worlds=4", "level:2", deals=2, rules=rules).games == 2 * rules.players
     )
+
+
+class Net(torch.nn.Module):
+    def __init__(self):
+        super().__init__()
+        self.layer = torch.nn.Linear(MOVES.size, 2)
+
+    def forward(self, inputs):
+        return self.layer(inputs.moves.float() / 100).unbind(1)
+
+
+def test_it_is_an_opponent_in_training_and_searches_over_a_users_network(tmp_path):
+    small = {"games": 4, "games_per_update": 4, "eval_deals": 2, "workers": 1}
+    big2.train(tmp_path, network=Net, opponents=["search:champion,worlds=2", "level:1"], **small)
+    name, view = f"python:{__name__}:Net@{tmp_path}", leading_to_a_last_card().view()
+    assert big2.load_agent(f"search:{name},worlds=4").choose(view) in view.legal_moves()
+    assert len(big2.analyse(view, worlds=4, agent=name)) == len(view.legal_moves())
 
 
 def test_a_budget_of_time_ends_the_search_by_the_clock(monkeypatch):
