@@ -62,11 +62,9 @@ class MoveScorer(nn.Module):
 
     def as_agent(self, max_moves: int | None = None, name: str = "scorer") -> PolicyAgent:
         """An agent that plays the move with the highest score. It follows any further training."""
-        return PolicyAgent(
-            self._best, self.layout.name, actions="moves", max_moves=max_moves, batched=True, name=name
-        )
+        return PolicyAgent(self, max_moves=max_moves, name=name)
 
-    def _best(self, seen: dict[str, NDArray[Any]], _: NDArray[np.bool_]) -> Tensor:
+    def _best_rows(self, seen: dict[str, NDArray[Any]], _: NDArray[np.bool_]) -> Tensor:
         with torch.no_grad():  # a subclass may have given `forward` the arguments that its library passes
             return MoveScorer.forward(self, **seen)[0].argmax(dim=-1)
 

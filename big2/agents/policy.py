@@ -22,6 +22,7 @@ class PolicyAgent(BatchAgent):
 
     The function gets what a `SoloEnv` with the same `observation`, `actions` and `max_moves` shows, and a
     bool mask of the legal actions. With `batched`, it gets many games at once and returns an action for each.
+    In place of the function you may give a `MoveScorer`, which brings its own `observation` and `actions`.
     """
 
     def __init__(
@@ -34,6 +35,9 @@ class PolicyAgent(BatchAgent):
         batched: bool = False,
         name: str = "policy",
     ) -> None:
+        scorer: Any = policy  # known by its method, since importing its class would import torch
+        if hasattr(scorer, "_best_rows"):
+            policy, observation, actions, batched = scorer._best_rows, scorer.layout.name, "moves", True
         if not callable(policy):
             raise AgentError(f"a policy is a function of an observation and a mask, not {policy!r:.200}")
         self.name = name

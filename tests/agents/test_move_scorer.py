@@ -63,6 +63,7 @@ def test_an_agent_sees_and_plays_as_in_the_environment(scorer, batched):
     while not terminated:
         view, row = env.game.view(), scorer(**observation)[0].argmax()
         assert agent.choose(view) == scorer.as_agent(4).choose(view) == env.listed_moves()[row]
+        assert big2.PolicyAgent(scorer, max_moves=4).choose(view) == env.listed_moves()[row]
         np.testing.assert_equal(given[-1], (observation, env.action_masks()))
         observation, _, terminated, _, _ = env.step(row)
 
