@@ -171,6 +171,17 @@ def test_the_vector_form_equals_gymnasiums_own_vector_of_solo_envs(options, pena
     assert bool(truncations) == ("max_episode_steps" in options)
 
 
+@pytest.mark.parametrize("mode", ["vector_entry_point", "sync"])
+def test_make_vec_takes_a_step_limit_and_calls_for_masks(mode):
+    envs = gymnasium.make_vec(GYMNASIUM_ID, 2, mode, max_episode_steps=2, rules=SMALL_TABLE)
+    infos, truncations = envs.reset(seed=0)[1], []
+    for _ in range(2):
+        assert np.array_equal(envs.call("action_masks"), infos["action_mask"])
+        *_, truncated, infos = envs.step(infos["action_mask"].argmax(axis=1))
+        truncations.append(truncated.tolist())
+    assert truncations == [[False, False], [True, True]]
+
+
 def test_the_vector_form_deals_afresh_and_batches_its_opponents(monkeypatch):
     sizes, dealt = [], []
     agent = big2.PolicyAgent(lambda _, masks: sizes.append(len(masks)) or masks.argmax(axis=1), batched=True)

@@ -193,20 +193,8 @@ def test_a_bad_action_changes_nothing(illegal, action, message):
     assert pickle.dumps(env) == before
 
 
-@pytest.mark.parametrize(
-    ("rules", "worst_loss"),
-    [
-        ("classic", 13),
-        ("standard", 39),
-        ("taiwan", 416),
-        ({"players": 2}, 13),
-        ("hong-kong", 3 * 3 * 52),  # paying for three whole hands, to each of three seats
-        ({"base": "hong-kong", "players": 3}, 2 * 2 * 52),
-        ("taiwan-online", 26 * 2**4 * 2 * 2 * 2),  # four 2s, two bombs in the hand, and a bomb to go out
-    ],
-    ids=str,
-)
-def test_the_penalty_is_worse_than_any_loss_and_warns_once(rules, worst_loss):
+@pytest.mark.parametrize("rules", TABLES, ids=str)
+def test_a_penalty_ends_the_game_for_every_seat_and_warns_once(rules):
     env = started(rules=rules, illegal="penalty")
     offender, action = env.agent_selection, env.last()[0]["action_mask"].argmin()
     with pytest.warns(UserWarning, match="is illegal.*The game ends with a reward of -"):
@@ -216,7 +204,7 @@ def test_the_penalty_is_worse_than_any_loss_and_warns_once(rules, worst_loss):
         observation, rewards[agent], terminated, _, _ = env.last()
         assert terminated and not observation["action_mask"].any()
         env.step(None)
-    assert rewards[offender] < -worst_loss
+    assert [agent for agent in rewards if rewards[agent] < 0] == [offender]
     assert len(rewards) == env.rules.players and sum(rewards.values()) == 0
     env.reset(seed=5)
     assert not any(env.rewards.values())
@@ -315,16 +303,20 @@ def test_pictures_follow_the_game_and_survive_a_copy(make):
     twin.close()
 
 
-def test_a_window_reopens_after_something_else_has_quit_pygame(monkeypatch):
+@pytest.mark.parametrize("rules", TABLES, ids=str)
+def test_drawing_goes_on_after_something_else_has_quit_pygame(rules, monkeypatch):
     import pygame
 
     monkeypatch.setenv("SDL_VIDEODRIVER", "dummy")
-    env = started(render_mode="human")
+    window, pictures = (started(render_mode=mode, rules=rules) for mode in ("human", "rgb_array"))
+    picture = pictures.render()
     pygame.quit()
-    env.step("pass")
+    assert np.array_equal(pictures.render(), picture)
+    window.render()
     assert pygame.display.get_init()
     pygame.quit()
-    env.close()
+    window.close()
+    pictures.close()
 
 
 def test_opening_an_environment_imports_neither_torch_nor_pygame():

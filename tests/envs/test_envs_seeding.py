@@ -91,6 +91,20 @@ def test_unseeded_vector_copies_part_at_the_deals_that_steps_bring_and_in_their_
     assert not np.array_equal(copy.deepcopy(envs).action_space.sample(), envs.action_space.sample())
 
 
+@every_clone
+@pytest.mark.parametrize("given", [str, big2.load_agent], ids=["name", "object"])
+def test_unseeded_copies_have_opponents_that_draw_their_own_moves(clone, given):
+    def plays(env):
+        env.reset(options={"deal": big2.Game(1).deal})
+        while not env.game.over:
+            env.step(env.listed_moves()[-1])
+        return env.game.plays
+
+    env = big2.SoloEnv(given("random"))
+    plays(env)
+    assert len({plays(clone(env)) for _ in range(3)}) == 3
+
+
 @pytest.mark.parametrize("kind", ["solo", "solo vector"])
 def test_np_random_governs_the_deals_and_the_opponents(kind):
     def run(env, generator=None):
