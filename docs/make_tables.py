@@ -6,11 +6,12 @@ from pathlib import Path
 from big2.trainer.settings import Settings
 
 from big2.cards import SUITS
-from big2.observations import LAYOUTS, MOVES
+from big2.observations import COMPACT, HISTORY, LAYOUTS, MOVES
 from big2.observations.layout import Field, Layout
 
 PAGE = Path(__file__).with_name("observations.md")
 TRAINING_PAGE = PAGE.with_name("training.md")
+ALL_LAYOUTS = {**LAYOUTS, MOVES.name: MOVES, HISTORY.name: HISTORY}
 _SETTINGS = re.compile(r"(<!-- settings -->\n).*?(<!-- end -->)", re.DOTALL)
 _SIGNS = {"exclusiveMinimum": ">", "minimum": "≥", "exclusiveMaximum": "<", "maximum": "≤"}
 _TABLE = re.compile(r"(<!-- layout (\w+) -->\n).*?(<!-- end -->)", re.DOTALL)
@@ -31,8 +32,15 @@ def table(layout: Layout) -> str:
         "| Index | Field | Cells | Largest | Meaning |",
         "| --- " * 5 + "|",
     ]
+    shared = COMPACT.groups if layout is not COMPACT and {*COMPACT.groups} <= {*layout.groups} else ()
     for span in layout.spans():
         group, field = span.group, span.field
+        if group in shared:
+            if group == shared[0] and field == group.fields[0]:
+                index = f"{span.start}–{span.start + COMPACT.size - 1}"
+                names = ", ".join(f"**`{each.name}`**" for each in shared)
+                lines.append(f"| {index} | {names} | {COMPACT.size} | | as in [`compact`](#compact) |")
+            continue
         if group.members and span.member != group.members[0]:
             continue
         if group.members and field == group.fields[0]:
@@ -63,9 +71,8 @@ def settings_table() -> str:
 
 
 def with_current_tables(page: str) -> str:
-    layouts = {**LAYOUTS, MOVES.name: MOVES}
     page = _SETTINGS.sub(lambda match: match[1] + settings_table() + match[2], page)
-    return _TABLE.sub(lambda match: match[1] + table(layouts[match[2]]) + match[3], page)
+    return _TABLE.sub(lambda match: match[1] + table(ALL_LAYOUTS[match[2]]) + match[3], page)
 
 
 if __name__ == "__main__":

@@ -3,14 +3,14 @@
 import runpy
 from pathlib import Path
 
-from big2.observations import LAYOUTS, MOVES
+from big2.observations import HISTORY, LAYOUTS, MOVES
 
 SCRIPT = runpy.run_path(str(Path(__file__).parents[2] / "docs" / "make_tables.py"))
 
 
 def test_the_page_is_current():
     page = SCRIPT["PAGE"].read_text(encoding="utf-8")
-    for layout in (*LAYOUTS.values(), MOVES):
+    for layout in (*LAYOUTS.values(), MOVES, HISTORY):
         assert SCRIPT["table"](layout) in page, f"{layout.name} changed: run python docs/make_tables.py"
 
 
