@@ -20,7 +20,7 @@ SEEN = ["observation", "moves", "action_mask"]
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--steps", type=int, default=500_000, help="decisions to learn from")
+    parser.add_argument("--steps", type=int, default=250_000, help="decisions to learn from")
     parser.add_argument("--deals", type=int, default=1000, help="duplicate deals in each match")
     options = parser.parse_args()
     torch.set_num_threads(1)

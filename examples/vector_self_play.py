@@ -1,4 +1,4 @@
-"""Self-play on `VectorEnv` in plain torch: one actor-critic network plays and learns in all four seats."""
+"""Self-play on `VectorEnv` in plain torch: one actor-critic network plays and learns in every seat."""
 
 import argparse
 
@@ -44,7 +44,7 @@ def play(
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--steps", type=int, default=1_500_000, help="decisions to learn from")
+    parser.add_argument("--steps", type=int, default=600_000, help="decisions to learn from")
     parser.add_argument("--deals", type=int, default=1000, help="duplicate deals in each match")
     options = parser.parse_args()
     torch.set_num_threads(1)

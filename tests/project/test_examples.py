@@ -67,6 +67,13 @@ def test_an_example_trains_its_own_idea(
     assert "against heuristic: " in capsys.readouterr().out
 
 
+def test_nothing_shows_an_environment_that_deals_the_cards_of_the_default_match():
+    seed_zero = re.compile(r"(Env|reset|set_seed|\.seed)\((\s*0\s*\)|[^()]*\bseed=0\b)")
+    assert seed_zero.search("big2.VectorEnv(\n    1024, seed=0)") and seed_zero.search("env.set_seed(0)")
+    for path in [ROOT / "README.md", *ROOT.glob("docs/*.md"), *ROOT.glob("examples/*.py")]:
+        assert not seed_zero.search(path.read_text("utf-8")), path.name
+
+
 @pytest.mark.parametrize(("name", "steps", "least"), RUNS)
 def test_an_example_learns_and_reports_its_scores(name, steps, least, example, monkeypatch, capsys):
     monkeypatch.setattr(sys, "argv", [name, "--deals", "100", *(["--steps", str(steps)] if steps else [])])
@@ -127,7 +134,7 @@ def test_dqn_stays_finite_and_samples_only_filled_slots(forced, reward, example)
     assert np.isfinite(losses).all() and any(losses) == bool(reward)
     assert finite(dqn)
     priorities = buffer.weight[filled]
-    assert priorities.min() > 0 and (reward or priorities.max() < 1e-3)
+    assert priorities.min() > 0 and (reward or priorities.max() < 0.01)  # epsilon to the power alpha
     batch, drawn = buffer.sample(5000)
     assert set(drawn) <= set(filled) and np.isfinite(batch.weight).all()
 
