@@ -50,12 +50,9 @@ def ratings(results: Mapping[tuple[Name, Name], MatchResult]) -> dict[Name, Esti
     if np.linalg.matrix_rank(design) < len(names) - 1:
         raise Big2Error("these agents cannot be rated together: no chain of matches links them all")
     # The fit is linear in the scores, so each deal gives its own ratings, whose spread gives the interval.
-    rated = {}
+    rated, scores = {}, np.stack([result.deal_scores for result in results.values()])
     for name, weights in zip(names, np.linalg.pinv(design, 1e-9), strict=True):
-        by_deal = sum(
-            weight * result.deal_scores for weight, result in zip(weights, results.values(), strict=True)
-        )
-        rated[name] = _estimate(by_deal)
+        rated[name] = _estimate(weights @ scores)
     return dict(sorted(rated.items(), key=lambda item: -item[1].score))
 
 

@@ -9,7 +9,7 @@ import tempfile
 import zipfile
 from collections.abc import Iterable, Iterator
 from pathlib import Path
-from typing import Any, TypeAlias
+from typing import Any, TypeAlias, cast
 
 import numpy as np
 from numpy.typing import NDArray
@@ -174,7 +174,7 @@ def _batches(sources: Source | Iterable[Source]) -> Iterator[GameBatch]:
                     yield games.take(np.arange(first, min(first + _GAMES_AT_ONCE, len(games))))
         else:
             while singles := list(itertools.islice(group, _GAMES_AT_ONCE)):
-                yield batch_of_games(singles)
+                yield batch_of_games(cast(list[Game], singles))
 
 
 def _rules_of_single_game(games: Game | GameSequence) -> Rules | None:

@@ -109,4 +109,5 @@ def _layer(inputs: Floats | Bytes, layer: tuple[Floats, Floats]) -> Floats:
 
 def _softmax(logits: Floats) -> Floats:
     weights: Floats = np.exp(logits - logits.max(initial=-np.inf))
-    return weights / weights.sum()
+    weights /= weights.sum()
+    return weights

@@ -86,8 +86,8 @@ def _named(side: Side) -> str | list[str]:
 def _table(columns: Sequence[Side] | None, rows: Iterable[Sequence[object]]) -> Table:
     table = Table(box=None, pad_edge=False, padding=(0, 2), show_header=columns is not None)
     table.add_column("", overflow="fold")
-    for column in columns or [""]:
-        table.add_column(Text(str(column)), justify="right", overflow="fold")
+    for title in [""] if columns is None else map(str, columns):
+        table.add_column(Text(title), justify="right", overflow="fold")
     for row in rows:
         table.add_row(*(Text(str(cell)) for cell in row))
     return table

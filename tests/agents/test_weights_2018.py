@@ -37,6 +37,8 @@ def test_the_agent_plays_classic_and_says_why_it_plays_nothing_else(path):
     assert agent.choose(game.view()) in game.legal_moves()
     with pytest.raises(big2.AgentError, match=r"cannot play the rules 'taiwan'.*classic rules only"):
         big2.load_agent(f"2018:{path}", rules="taiwan")
+    with pytest.raises(big2.AgentError, match="cannot play the rules 'classic with players=3'"):
+        big2.evaluate("greedy", agent, rules={"players": 3})
     with pytest.raises(big2.AgentError, match="cannot play the rules 'standard'"):
         agent.choose(big2.Game(seed=1, rules="standard").view())
 

@@ -79,7 +79,7 @@ def _panels(layer: Any, multiple: int = LANES) -> Tensor:
 
 def _cut(matrix: Tensor, columns: int) -> Tensor:
     """Pieces × rows × `columns`, so that a kernel reads each piece from end to end."""
-    return torch.stack(_padded(matrix, columns).split(columns, dim=1)).contiguous()
+    return torch.stack(torch.split(_padded(matrix, columns), columns, dim=1)).contiguous()
 
 
 def _padded(matrix: Tensor, multiple: int) -> Tensor:
@@ -146,7 +146,7 @@ def _find_changes(cells: Bytes, before: Bytes, places: Any, changes: Floats) -> 
         start = min(first, len(cells) - CELLS)  # the last piece overlaps the one before it
         differing = unequal_cells(cells, before, start) >> np.uint64(first - start)
         while differing:
-            cell = np.uint64(first + lowest(np.int64(differing)))
+            cell = np.uint64(first + lowest(differing))
             places[np.uint64(found)], changes[np.uint64(found)] = cell, cells[cell] - before[cell]
             differing &= differing - np.uint64(1)
             found += 1

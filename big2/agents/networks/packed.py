@@ -64,8 +64,8 @@ class _PackedNetwork:
         self._move = [*map(pack, network.move_layers), pack(network.head, "none")]
 
     def __call__(self, inputs: Inputs) -> tuple[Tensor, Tensor]:
-        contexts = torch.cat([self._embed(states) for states in inputs.states.split(_CHUNK)])
-        chunks = zip(inputs.moves.split(_CHUNK), inputs.owners.split(_CHUNK), strict=True)
+        contexts = torch.cat([self._embed(states) for states in torch.split(inputs.states, _CHUNK)])
+        chunks = zip(torch.split(inputs.moves, _CHUNK), torch.split(inputs.owners, _CHUNK), strict=True)
         scores = torch.cat([self._score(moves, contexts.index_select(0, owners)) for moves, owners in chunks])
         logits, values = scores[: len(inputs.moves)].float().unbind(1)
         return logits, values

@@ -10,6 +10,7 @@ from typing import Any, TypeAlias
 import numba
 from llvmlite import ir
 from numba.core import cgutils, codegen, types
+from numba.core.types.containers import UniTuple
 from numba.extending import intrinsic, lower_builtin, models, register_model, type_callable
 
 Vector: TypeAlias = Any
@@ -26,7 +27,7 @@ _FLOATS, _INTEGERS = ir.VectorType(ir.FloatType(), LANES), ir.VectorType(ir.IntT
 _EXPONENT_BIAS, _FRACTION_BITS = 127, 23
 
 
-class _VectorType(types.Type):  # type: ignore[misc]
+class _VectorType(types.Type):
     pass
 
 
@@ -81,14 +82,14 @@ def _load(_: Any, array: Any, index: Any) -> Any:
     def emit(context: Any, builder: Any, signature: Any, values: Any) -> Any:
         return builder.load(_address(context, builder, signature, values), align=4)
 
-    return _VECTOR(array, types.UniTuple(types.intp, array.ndim)), emit
+    return _VECTOR(array, UniTuple(types.intp, array.ndim)), emit
 
 
 def _store(_: Any, array: Any, index: Any, vector: Any) -> Any:
     def emit(context: Any, builder: Any, signature: Any, values: Any) -> None:
         builder.store(values[2], _address(context, builder, signature, values), align=4)
 
-    return types.none(array, types.UniTuple(types.intp, array.ndim), vector), emit
+    return types.none(array, UniTuple(types.intp, array.ndim), vector), emit
 
 
 def _clamp(_: Any, vector: Any, low: Any, high: Any) -> Any:
