@@ -7,7 +7,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 import pygame
-from big2.gui.drawing import theme
+from big2.gui.drawing.bars import draw_progress
 from big2.gui.drawing.canvas import Canvas
 from big2.gui.drawing.emblem import draw_emblem
 from big2.gui.processes.process import AgentProcess
@@ -19,7 +19,6 @@ if TYPE_CHECKING:  # the engine takes a while to import, so the window does not 
 
 _FRAMES_PER_SECOND = 60
 _TITLE_FRAMES_PER_SECOND = 20  # leaves the cores to the loading
-_PATIENCE = 6  # seconds
 
 
 def run(begin: Callable[["Session"], object], games_folder: Path | None = None) -> None:
@@ -80,10 +79,7 @@ def _draw_title(canvas: Canvas, seconds: float) -> None:
     x, y = canvas.area.center
     canvas.felt(canvas.area)
     draw_emblem(canvas, (x, y - 20), seconds)
-    canvas.text("Setting the table…", (x, y + 140), 16, theme.ON_FELT, "center")
-    if seconds > _PATIENCE:
-        note = "The first start also compiles the game; later ones are quicker."
-        canvas.text(note, (x, y + 168), 13, theme.ON_FELT, "center")
+    draw_progress(canvas, (x, y + 140), "Setting the table…", seconds)
 
 
 def _run_screen(window: pygame.Window, screen: "Screen") -> None:

@@ -3,13 +3,14 @@
 from collections.abc import Callable, Sequence
 
 from big2.gui.drawing import theme
-from big2.gui.drawing.canvas import Canvas
+from big2.gui.drawing.canvas import Canvas, Point
 from big2.gui.drawing.theme import Colour
 from big2.gui.model.controls import Control
 from pygame import FRect
 
 TOP_HEIGHT, BOTTOM_HEIGHT = 42, 54
 _GAP = 6
+_PATIENCE = 6  # seconds
 
 
 def draw_button(canvas: Canvas, area: FRect, control: Control) -> None:
@@ -80,12 +81,30 @@ def draw_notice(canvas: Canvas, area: FRect, notice: str, dismiss: Callable[[], 
     return strip.height
 
 
-def draw_waiting(canvas: Canvas, text: str) -> None:
-    pill = FRect(0, 0, canvas.measure(text, 16) + 56, 48)
-    pill.center = canvas.area.center
-    canvas.box(pill, theme.BAR, 24)
-    canvas.box(pill, theme.GOLD, 24, outline=1.5)
-    canvas.text(text, pill.center, 16, theme.GOLD, "center")
+def draw_waiting(canvas: Canvas, text: str, seconds: float) -> None:
+    box = FRect(0, 0, 460, 120)
+    box.center = canvas.area.center
+    canvas.box(box, theme.BAR, 14)
+    canvas.box(box, theme.GOLD, 14, outline=1.5)
+    draw_progress(canvas, (box.centerx, box.top + 44), text, seconds)
+
+
+def draw_progress(canvas: Canvas, at: Point, text: str, seconds: float) -> None:
+    """What is being waited for, above dots that show that the window is alive."""
+    x, y = at
+    canvas.text(text, at, 16, theme.GOLD, "center")
+    for place in range(3):
+        canvas.dot(
+            (x + 16 * (place - 1), y + 26), 4, theme.GOLD if place == int(3 * seconds) % 3 else theme.FAINT
+        )
+    if seconds > _PATIENCE:
+        canvas.text(
+            "The first time, this also compiles the game. Later it is quick.",
+            (x, y + 52),
+            13,
+            theme.ON_FELT,
+            "center",
+        )
 
 
 def draw_tooltip(canvas: Canvas, text: str) -> None:

@@ -11,7 +11,7 @@ from pygame import FRect
 
 _SMALLEST_WITH_PIPS = 60
 TILE = (28, 20)
-_TILE_PITCH, _GROUP_GAP, _TILE_ROW = 29, 9, 24
+_TILE_PITCH, _GROUP_GAP, _TILE_ROW = 29, 8, 24
 
 
 def card_area(pose: Pose) -> FRect:

@@ -24,9 +24,7 @@ def draw_entering(canvas: Canvas, area: FRect, entering: Entering) -> None:
     x, top = felt.centerx, felt.centery - _HEIGHT / 2
     for seat in scene.seats:
         plate = FRect(x + (seat.number - len(scene.seats) / 2) * 188 + 6, top, 176, 42)
-        draw_plate(canvas, seat, plate, scene.over)
-        if entering.asks_for_opener:
-            canvas.hot(f"seat {seat.number}", plate, partial(entering.choose_opener, seat.number))
+        draw_plate(canvas, seat, plate, scene, entering.choose_opener if entering.asks_for_opener else None)
     if scene.to_beat and not scene.over:
         cards = [scene.to_beat.move.cards]
         label = canvas.text(
@@ -36,7 +34,13 @@ def draw_entering(canvas: Canvas, area: FRect, entering: Entering) -> None:
     draw_status(canvas, FRect(felt.left + 10, top + 104, felt.width - 20, 52), scene.status)
     _draw_deck(canvas, entering, Pose(x, top + 216, _CARD))
     if entering.hand:
-        canvas.text("A dot marks your cards.", (x, top + _HEIGHT - 14), 12, theme.ON_FELT, "center")
+        canvas.text(
+            "A dot marks your cards. A double click enters the play.",
+            (x, top + _HEIGHT - 14),
+            12,
+            theme.ON_FELT,
+            "center",
+        )
 
 
 def _draw_deck(canvas: Canvas, entering: Entering, first_row: Pose) -> None:
@@ -53,7 +57,7 @@ def _draw_deck(canvas: Canvas, entering: Entering, first_row: Pose) -> None:
             if card in entering.hand - played:
                 canvas.dot((place.right - 11, place.top + 11), 6, theme.GOLD)
             if card in choices:
-                canvas.hot(card, place, partial(entering.toggle, card))
+                canvas.hot(card, place, partial(entering.click, card))
             if card in entering.selected:
                 canvas.box(place, (*theme.GOLD, 110), 5)
                 canvas.box(place.inflate(4, 4), theme.GOLD, 7, outline=3)

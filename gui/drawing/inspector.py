@@ -22,7 +22,7 @@ from big2.engine.jit import Bytes
 from big2.observations import Layout
 from big2.view import Move
 
-_TITLE_ROW, _MOVE_ROW, _MOVE_ROWS, _PLAN_ROW, _TURN_ROW = 24, 19, 5, 50, 17
+_TITLE_ROW, _MOVE_ROW, _MOVE_ROWS, _PLAN_ROW, _TURN_ROW = 24, 19, 5, 43, 17
 _UNLIT = (35, 45, 56)
 _CAPTIONS = {
     "group": (TEXT_SIZE + 2, theme.TEXT, "midleft", "bold"),
@@ -186,8 +186,8 @@ def _sections(canvas: Canvas, table: Table, page: Page, width: float) -> list[_S
         about = "What the network is told about one legal move. Click another move above to see that one."
         sections[:0] = [
             title("The move", f"{with_signs(move)}  ·  ", inspection.move_layout, about),
-            cells(inspection.move_layout, inspection.move_features[page.chosen], None),
             _Section(2 * _PLAN_ROW, partial(_draw_plans, canvas, table.plans(page, move))),
+            cells(inspection.move_layout, inspection.move_features[page.chosen], None),
         ]
     for layout, rows in inspection.extras:
         turns = [cell_words.lit_cells(layout, row, table.rules.suits, seats) for row in rows if row.any()]
@@ -233,9 +233,9 @@ def cell_colour(cell: Cell, value: int, changed: bool) -> Colour:
 
 def _draw_plans(canvas: Canvas, plans: dict[str, tuple[Move, ...]], area: FRect) -> None:
     for row, (name, plan) in enumerate(plans.items()):
-        y = area.top + row * _PLAN_ROW + 12
-        canvas.explain(canvas.text(name, (area.left, y), TEXT_SIZE, theme.MUTED), cell_words.PLANS[name])
-        draw_tiles(canvas, [move.cards for move in plan], (area.left + 88, y), area.right)
+        y, title = area.top + row * _PLAN_ROW + 9, f"{name} for the rest: {counted(len(plan), 'play')}"
+        canvas.explain(canvas.text(title, (area.left, y), TEXT_SIZE, theme.MUTED), cell_words.PLANS[name])
+        draw_tiles(canvas, [move.cards for move in plan], (area.left, y + 20))
 
 
 def _draw_lines(canvas: Canvas, lines: list[str], area: FRect) -> None:

@@ -39,8 +39,17 @@ def draw_window(canvas: Canvas, session: Session, motion: Motion) -> None:
         match mode:
             case Table():
                 in_corner = mode.inspector.open or isinstance(mode, Review)
+                on_plate = mode.choose_seat if in_corner else None
                 handling = mode if isinstance(mode, Playing) else None
-                draw_table(canvas, rest, mode.scene(), mode.history if in_corner else None, motion, handling)
+                draw_table(
+                    canvas,
+                    rest,
+                    mode.scene(),
+                    mode.history if in_corner else None,
+                    motion,
+                    handling,
+                    on_plate,
+                )
             case Start():
                 menus.draw_start(canvas, rest, mode)
             case SettingUp():
@@ -73,6 +82,9 @@ def _draw_notes(canvas: Canvas, panel: FRect, table: Live) -> None:
     if isinstance(table, Playing) and table.session.preferences.tracker:
         undealt = DECK_SIZE - HAND_SIZE * rules.players
         _cut_top(rest, notes.draw_tracker(canvas, rest, table.unseen(), rules.suits, undealt) - rest.top)
+    if isinstance(table, Playing):
+        notes.draw_speed(canvas, _cut_bottom(rest, 26), table.speed, table.change_speed)
+        rest.height -= 6
     canvas.heading("Moves", (rest.left, _cut_top(rest, 22).top + 8))
     rest.width += 6
     notes.draw_history(canvas, rest, scene, table.history)

@@ -52,7 +52,8 @@ def _draw_entry(canvas: Canvas, row: FRect, entry: Entry) -> None:
     if entry.seat is None:
         result = "watched" if entry.opponents else ""
     elif entry.finished:
-        result = f"{'Won' if entry.won else 'Lost'}  {'' if entry.score is None else signed(entry.score)}"
+        points = "" if entry.score is None else signed(entry.score)
+        result = f"{points}  won".strip() if entry.won else points or "lost"
     else:
         result = "unfinished"
     priced = (

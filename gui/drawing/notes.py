@@ -1,13 +1,17 @@
 """What is noted beside a game: the moves so far, the totals, and the cards that are still out."""
 
-from collections.abc import Collection
+from collections.abc import Callable, Collection
+from functools import partial
 
 from big2.gui.drawing import theme
+from big2.gui.drawing.bars import draw_row_of_buttons
 from big2.gui.drawing.canvas import Canvas
 from big2.gui.drawing.cards import write_cards
+from big2.gui.model.controls import Control
+from big2.gui.model.preferences import SPEEDS
 from big2.gui.model.scene import Scene
 from big2.gui.model.scrolling import Scrolling
-from big2.gui.model.words import signed, with_signs
+from big2.gui.model.words import counted, signed, with_signs
 from pygame import FRect
 
 from big2.cards import RANKS
@@ -47,9 +51,23 @@ def draw_totals(canvas: Canvas, area: FRect, scene: Scene, title: str, totals: t
     return y + _ROW
 
 
+def draw_speed(canvas: Canvas, row: FRect, speed: float, change: Callable[[int], object]) -> None:
+    canvas.text(f"Opponents’ speed: {speed:g}×", row.midleft, 12, theme.MUTED)
+    buttons = [
+        Control("−", "", partial(change, -1), enabled=speed > SPEEDS[0], help="slower"),
+        Control("+", "", partial(change, 1), enabled=speed < SPEEDS[-1], help="faster"),
+    ]
+    draw_row_of_buttons(canvas, FRect(row.right - 62, row.top, 62, row.height), buttons)
+
+
 def draw_tracker(canvas: Canvas, area: FRect, unseen: Collection[str], suits: str, undealt: int) -> float:
     """A column for each rank, with the suits that the person has not seen. Returns where it ends."""
-    title = canvas.heading(f"{len(unseen)} cards still out", (area.left, area.top + 8))
+    title = canvas.heading(
+        f"{len(unseen)} out, {undealt} of them undealt"
+        if undealt
+        else f"{counted(len(unseen), 'card')} still out",
+        (area.left, area.top + 8),
+    )
     among = f" Of these, {undealt} were not dealt to anyone." if undealt else ""
     canvas.explain(title, f"The cards that are not in your hand and have not been played.{among}")
     pitch, top = area.width / len(RANKS), area.top + 38

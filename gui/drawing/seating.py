@@ -69,7 +69,7 @@ def arrange(area: FRect, players: int, with_corner: bool) -> Seating:
     status = FRect(0, 0, min(area.width - 2 * _MARGIN, 860), 52)
     if tall:
         status.midbottom = hint.midbottom
-        free = hint.top + 8
+        free = hint.top + 44  # a hint may cover the pile's caption
     else:
         own.left = area.centerx - status.width / 2
         status = FRect(own.right + 8, own.top - 6, status.width - own.width - 8, status.height)

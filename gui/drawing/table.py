@@ -1,6 +1,6 @@
 """The felt: the seats with their hands, the play to beat, and what to do next."""
 
-from collections.abc import Hashable
+from collections.abc import Callable, Hashable
 from functools import partial
 from typing import Protocol
 
@@ -32,6 +32,7 @@ def draw_table(
     history: Scrolling | None,
     motion: Motion | None = None,
     handling: Handling | None = None,
+    on_plate: Callable[[int], object] | None = None,
 ) -> None:
     """With `history`, the moves so far are listed in a corner. Without `motion` every card is at rest."""
     canvas.felt(area)
@@ -49,7 +50,7 @@ def draw_table(
         return pose
 
     for seat, place in zip(scene.seats, seating.places, strict=True):
-        draw_plate(canvas, seat, place.plate, scene.over)
+        draw_plate(canvas, seat, place.plate, scene, on_plate)
         for index, card in enumerate(seat.cards):
             rest = place.pose(index, len(seat.cards))
             home = rest._replace(y=rest.y - place.lift * (card in scene.selected))
@@ -58,6 +59,10 @@ def draw_table(
             edges = card_area(put(card or (seat.number, index), card, home, origin, 0.025 * index))
             if card in scene.selected:
                 canvas.box(edges.inflate(3, 3), theme.GOLD, home.width * 0.1, outline=3)
+            if card in scene.better:
+                canvas.box(
+                    FRect(edges.left + 2, card_area(rest).bottom + 4, place.step - 4, 6), theme.GOOD, 3
+                )
             if card and card == scene.cursor:
                 canvas.text("▲", (edges.left + 18, card_area(rest).bottom + 8), 14, theme.GOLD, "center")
             if card and handling and seat is scene.seats[0]:
@@ -157,8 +162,10 @@ def _draw_hint(canvas: Canvas, room: FRect, hint: Hint) -> None:
         draw_tiles(canvas, plan, (left + 44, y + 26 + reason), box.right - 8)
 
 
-def draw_plate(canvas: Canvas, seat: Seat, plate: FRect, over: bool) -> None:
-    last_card, highlighted = len(seat.cards) == 1 and not over, seat.on_turn or seat.won
+def draw_plate(
+    canvas: Canvas, seat: Seat, plate: FRect, scene: Scene, choose: Callable[[int], object] | None
+) -> None:
+    last_card, highlighted = len(seat.cards) == 1 and not scene.over, seat.on_turn or seat.won
     edge = theme.GOLD if highlighted else theme.ALARM if last_card else None
     if edge:
         canvas.box(plate.inflate(20, 20), (*(theme.ALARM if last_card else edge), 170), 31, blur=16)
@@ -168,7 +175,10 @@ def draw_plate(canvas: Canvas, seat: Seat, plate: FRect, over: bool) -> None:
     canvas.dot(badge, 15, theme.PAPER if last_card else theme.SEAT_COLOURS[seat.number])
     canvas.text(str(len(seat.cards)), badge, 15, theme.INK, "center", "bold")
     about = f"Seat {seat.number}: {seat.player or seat.name}\n{counted(len(seat.cards), 'card')} left"
-    canvas.hot(seat.name, plate, tip=lambda: about)
+    scoring = f"\n\n{scene.scoring}" * (seat.score is not None)
+    canvas.hot(
+        f"seat {seat.number}", plate, choose and partial(choose, seat.number), tip=lambda: about + scoring
+    )
     left, below = plate.left + 44, "LAST CARD" if last_card else seat.player
     room, y = plate.right - left - 12, plate.centery - 8 * bool(below)
     tagged = seat.passed or seat.score is not None

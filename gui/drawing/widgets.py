@@ -45,6 +45,10 @@ class Widgets:
         self._follow_focus(manager)
         manager.update(elapsed)
         manager.draw_ui(canvas.surface)
+        for field, area, _ in self._slots.values():  # the library's placeholder would pass for typed text
+            if isinstance(field, TextField) and not field.value:
+                left, y = canvas.to_units(area.midleft)
+                canvas.text(field.placeholder * (not self._composing), (left + 14, y), 13, theme.FAINT)
         if self._composing and (slot := self._typing_in):
             at = canvas.to_units(slot.area.midright)
             canvas.text(self._composing, (at[0] - 10, at[1]), 14, theme.GOLD, "midright")
@@ -128,7 +132,7 @@ def _build(manager: pygame_gui.UIManager, slot: Slot) -> UIDropDownMenu | UIText
         return UIDropDownMenu(
             titles, field.options[field.value], slot.area, manager, object_id="#upward" if low else None
         )
-    entry = UITextEntryLine(slot.area, manager, placeholder_text=field.placeholder)
+    entry = UITextEntryLine(slot.area, manager)
     entry.set_text(field.value)
     entry.set_text_length_limit(field.longest)
     if field.digits_only:

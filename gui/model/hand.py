@@ -16,6 +16,15 @@ class _Grip:
     moved: bool = False
 
 
+class DoubleClicks:
+    def __init__(self) -> None:
+        self._last: tuple[str, float] | None = None
+
+    def completed_by(self, card: str, now: float) -> bool:
+        last, self._last = self._last, (card, now)
+        return last is not None and last[0] == card and now - last[1] < _DOUBLE_CLICK_SECONDS
+
+
 class Hand:
     """Dragging from a card that lies flat selects all that it passes. Dragging a raised card moves it."""
 
@@ -26,7 +35,7 @@ class Hand:
         self._by_rank, self._suits = tuple(dealt), suits
         self._held = frozenset(dealt)
         self._grip: _Grip | None = None
-        self._last_click: tuple[str, float] | None = None
+        self._clicks = DoubleClicks()
 
     @property
     def cards(self) -> tuple[str, ...]:
@@ -61,8 +70,7 @@ class Hand:
 
     def press(self, card: str, now: float) -> bool:
         """Returns whether this was the second press of a double click. Either way the card is selected."""
-        last, self._last_click = self._last_click, (card, now)
-        double = last is not None and last[0] == card and now - last[1] < _DOUBLE_CLICK_SECONDS
+        double = self._clicks.completed_by(card, now)
         self._grip = None if double else _Grip(card, self.selected, carrying=card in self.selected)
         self.select(self.selected | {card})
         return double
@@ -76,7 +84,7 @@ class Hand:
         grip.carrying |= lifted and not grip.moved
         if place == start and not grip.moved:
             return
-        grip.moved, self._last_click = True, None
+        grip.moved, self._clicks = True, DoubleClicks()
         if grip.carrying:
             moving = grip.before if grip.card in grip.before else {grip.card}
             block = [card for card in cards if card in moving]

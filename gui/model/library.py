@@ -1,7 +1,6 @@
 """The games that have been saved, with what is known of each, so that a list need not open their records."""
 
 import contextlib
-import functools
 import itertools
 import json
 import os
@@ -78,6 +77,9 @@ class Library:
 
     def __init__(self, home: Home) -> None:
         self._home = home
+        self._noted: dict[str, Entry] = {}
+        self._read_up_to = 0  # in bytes
+        self._catch_up()
 
     def path_of(self, entry: Entry) -> Path:
         return self._home.games / entry.file
@@ -87,8 +89,7 @@ class Library:
         return Entry(file=file, when=time.strftime(_STAMP))
 
     def note(self, entry: Entry) -> None:
-        if "_noted" in vars(self):
-            self._noted[entry.file] = entry
+        self._noted[entry.file] = entry
         line = json.dumps({"version": RESULTS.version, **entry.model_dump(exclude_defaults=True)})
         try:
             self._home.results.parent.mkdir(parents=True, exist_ok=True)
@@ -97,12 +98,12 @@ class Library:
         except OSError as error:
             self._home.complain(f"Cannot add to the {RESULTS.name} {self._home.results}: {error.strerror}.")
 
-    def has_played(self, seed: int) -> bool:
-        return any(entry.seed == seed for entry in self._noted.values())
+    def has_seen(self, seed: int | None) -> bool:
+        return seed is not None and any(entry.seed == seed for entry in self._noted.values())
 
     def entries(self, leaving_out: Collection[Path] = ()) -> list[Entry]:
         """The person's games, and records in the folder that are not on the list. The newest come first."""
-        vars(self).pop("_noted", None)  # another window may have added some
+        self._catch_up()
         noted, names = self._noted, set()
         with contextlib.suppress(OSError):
             names = {file.name for file in os.scandir(self._home.games) if file.name.endswith(".txt")}
@@ -116,23 +117,18 @@ class Library:
         listed = [entry for entry in own + others if entry.file not in hidden]
         return sorted(listed, key=lambda entry: (entry.when, entry.file), reverse=True)
 
-    @functools.cached_property
-    def _noted(self) -> dict[str, Entry]:
-        entries = {}
+    def _catch_up(self) -> None:
+        """Read the lines that are new, which may be another window's."""
         with contextlib.suppress(OSError), self._home.results.open("rb") as file:
+            file.seek(self._read_up_to)
             for line in file:
                 try:
                     fields = json.loads(line)
                     entry = Entry.model_validate(RESULTS.upgrade(fields, fields["version"]))
-                except (
-                    Big2Error,
-                    ValueError,
-                    TypeError,
-                    KeyError,
-                ):  # the game is then listed from its record
-                    continue
-                entries[entry.file] = entry
-        return entries
+                except (Big2Error, ValueError, TypeError, KeyError, RecursionError):
+                    continue  # the game is then listed from its record
+                self._noted[entry.file] = entry
+            self._read_up_to = file.tell()
 
     def _time_of(self, name: str) -> str:
         if stamp := _STAMPED.match(name):

@@ -35,7 +35,7 @@ def primer(rules: Rules) -> list[Lesson]:
             "Be the first to get rid of your 13 cards. The others lose points for the cards they still hold."
         ),
         Lesson(
-            with_signs(f"The 3 is the lowest rank and the 2 the highest. Within a rank, {suits}."),
+            with_signs(f"The 3 is low and the 2 is high. Within a rank, {suits}."),
             (tuple(rank + low for rank in RANKS[:-1]), tuple(RANKS[-1] + suit for suit in rules.suits)),
         ),
         Lesson(f"With the lead, play {', '.join(small[:-1])} or {small[-1]}…", tuple(sets)),

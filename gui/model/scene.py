@@ -8,6 +8,7 @@ from big2.gui.model.position import Position
 from big2.gui.model.words import PERSON, YOU, does, signed
 
 from big2.analysis.levels import LEVELS
+from big2.rules.wording import explain
 from big2.view import Move, Play
 
 # Clockwise from the bottom, by the number of players.
@@ -50,6 +51,8 @@ class Scene:
     selected: frozenset[str] = frozenset()
     cursor: str | None = None
     hint: Hint | None = None
+    better: tuple[str, ...] = ()  # the cards that the coach would have played
+    scoring: str = ""  # how the scores came about, once there are any
 
 
 def seat_names(players: Sequence[str], bottom: int) -> tuple[str, ...]:
@@ -80,7 +83,10 @@ def scene_of(position: Position, players: Sequence[str], bottom: int, shown: Col
         )
         for seat in ((bottom + step) % len(players) for step in range(len(players)))
     )
-    return Scene(seats, names, position.plays, public.to_beat, position.over, _status(position, names))
+    scoring = dict(explain(position.rules))["Scoring"] if position.over else ""
+    return Scene(
+        seats, names, position.plays, public.to_beat, position.over, _status(position, names), scoring=scoring
+    )
 
 
 def _status(position: Position, names: Sequence[str]) -> Status:

@@ -3,10 +3,10 @@
 from collections.abc import Callable
 from concurrent.futures import Future
 
-from big2.gui.model.series import REPLAYED, Series, Setup
+from big2.gui.model.series import Series, Setup
 from big2.gui.model.unfinished import Offer
 from big2.gui.modes.bookkeeper import Bookkeeper
-from big2.gui.modes.live import Live
+from big2.gui.modes.live import Live, first_marks
 from big2.gui.modes.playing import Playing
 from big2.gui.modes.session import Session
 from big2.gui.modes.watching import Watching
@@ -28,8 +28,7 @@ def new_table(session: Session, setup: Setup, seed: int | None) -> Opening:
     loading = session.opponents.prepare(setup.players, setup.rules, game.seed)
     if setup.person is None:
         return loading, lambda: Watching(session, series, game)
-    seen = seed is not None and game.seed is not None and session.library.has_played(game.seed)
-    return loading, lambda: Playing(session, series, game, (REPLAYED,) * seen)
+    return loading, lambda: Playing(session, series, game, first_marks(session, series, game))
 
 
 def resumed_table(session: Session, offer: Offer) -> Opening:

@@ -5,6 +5,7 @@ from functools import partial
 
 from big2.gui.model.controls import Control, shortcut
 from big2.gui.model.dialogs import Message
+from big2.gui.model.hand import DoubleClicks
 from big2.gui.model.position import last_position
 from big2.gui.model.scene import Scene, Seat, Status, scene_of, seat_names
 from big2.gui.model.scrolling import Scrolling
@@ -39,6 +40,7 @@ class Entering(Mode):
         self._leads = False  # the opener won the deal before, and so needs no lowest card
         self._records: list[SeatRecord] = []
         self._scene = self._scene_before_play()
+        self._clicks, self._now = DoubleClicks(), 0.0
         self._saved: SeatRecord | None = None
         self._books, self._error = Bookkeeper(session), ""
 
@@ -66,6 +68,17 @@ class Entering(Mode):
     def toggle(self, card: str) -> None:
         if card in self.choices():
             self.selected, self._error = self.selected ^ {card}, ""
+
+    def click(self, card: str) -> None:
+        if self._clicks.completed_by(card, self._now) and self.hand:
+            self.selected |= {card}
+            self._enter(" ".join(self.selected))
+        else:
+            self.toggle(card)
+
+    def update(self, now: float) -> bool:
+        self._now = now
+        return False
 
     def choose_opener(self, seat: int) -> None:
         self.opener = seat
@@ -147,7 +160,12 @@ class Entering(Mode):
                 f"Click the {HAND_SIZE} cards that you were dealt: {len(self.selected)} so far", "prompt"
             )
         if self.opener is None:
-            return Status("Who played first? Play goes from left to right", "prompt")
+            winner = "\nIf they led for winning the deal before, switch on Last winner first"
+            return Status(
+                "Click who played first; turns go from left to right"
+                + winner * (self.rules.next_lead == "winner"),
+                "prompt",
+            )
         if (mover := self._mover()) is None:
             return Status("That is the whole game. Review it!", "good")
         name = "you" if self.names[mover] == YOU else self.names[mover]

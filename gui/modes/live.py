@@ -26,6 +26,12 @@ from big2.view import Move
 _SECONDS_PER_MOVE = 0.9
 
 
+def first_marks(session: Session, series: Series, game: Game) -> tuple[str, ...]:
+    """A person who has played or watched a deal before may remember its cards."""
+    seen = series.setup.person is not None and session.library.has_seen(game.seed)
+    return (REPLAYED,) if seen or not series.would_count(game) else ()
+
+
 class Live(Table):
     """The agents must have been prepared for `game`, which may be under way."""
 
@@ -68,11 +74,16 @@ class Live(Table):
 
     def controls(self) -> list[Control]:
         return [
-            Control("New game", "n", self._offer_new_game, "top", help="new game: pick the rules or a seed"),
+            self.way_out(),
             Control("Scores", "t", self.show_scores, "top", help="the score sheet"),
             *super().controls(),
             shortcut("=", partial(self.change_speed, 1)),
         ]
+
+    def way_out(self) -> Control:
+        return Control(
+            "New game", "n", self._offer_new_game, "top", help="new game: pick the rules or a seed"
+        )
 
     def change_speed(self, step: int) -> None:
         others = [speed for speed in SPEEDS[::step] if (speed - self.speed) * step > 0]
@@ -155,7 +166,7 @@ class Live(Table):
         self.session.tell(*notices)
         self.series = series
         self.books.turn_page()
-        self._begin(game, () if series.would_count(game) else (REPLAYED,))
+        self._begin(game, first_marks(self.session, series, game))
 
     def _give_up(self) -> None:
         self.series.enter(self.latest.game, self.marks)

@@ -33,14 +33,14 @@ class Playing(Live):
         books: Bookkeeper | None = None,
     ) -> None:
         self._hints: Answers[Advice] = Answers(session.coach.process, coaching.hint)
+        self._retried = game if RETRY in marks else None
         super().__init__(session, series, game, marks, books)
         self.speed = session.preferences.speed
-        self._retried = game if RETRY in marks else None
         session.coach.process.submit(coaching.warm_up, game.rules)
 
     def _begin(self, game: Game, marks: Collection[str]) -> None:
         super()._begin(game, marks)
-        self.revealed = self._wants_hint = self._stepped = False
+        self.revealed = self._wants_hint = self._stepped = self._owes_result = False
         self.hand = Hand(game.deal[self.bottom].split(), self.rules.suits)
         self.hand.sort(self.session.preferences.by_suit)
         self.hand.hold(self.view.hand)
@@ -89,6 +89,9 @@ class Playing(Live):
         changed = super().update(now) | self._hints.collect()
         if self.inspector.open:
             self._mark(INSPECTOR)
+        if self._owes_result and self.due(2 * self.speed):  # once the last play has been seen
+            self._owes_result, changed = False, True
+            self.show_scores()
         if self._wants_hint:
             changed |= self._give_hint()
         if self.session.preferences.auto_pass and self.on_turn and self.due() and not self._plays():
@@ -101,8 +104,8 @@ class Playing(Live):
         self._hints.cancel()
 
     def close(self) -> None:
-        """A game that the person has not begun is not worth coming back to."""
-        if self._has_moved() and not self.ended:
+        """A retry, or a game that the person has not begun, is not worth coming back to."""
+        if self._has_moved() and not self.ended and not self._retried:
             self.books.save(self.record(), self.bottom, self.marks)
             self._keep()
         elif not self._has_moved() and not self.series.rows:
@@ -122,8 +125,7 @@ class Playing(Live):
         super().make(move)
         if self.ended:
             self.hand.clear()
-        if self.series.over and self.series.rows[-1].counts and self.ended:
-            self.show_scores()
+        self._owes_result = self.ended and self.series.over and self.series.rows[-1].counts
         self._keep()
 
     def deal_again(self) -> None:
@@ -169,12 +171,20 @@ class Playing(Live):
                 self._switch_reveal,
                 "top",
                 lit=self.revealed,
-                help="show or hide the other hands",
+                help="show the other hands (marks the game)",
             ),
             shortcut("+", partial(self.change_speed, 1), "faster opponents; − slower"),
             shortcut("-", partial(self.change_speed, -1)),
             *super().controls(),
         ]
+
+    def way_out(self) -> Control:
+        """Leaving a retry, or a second go at a match's deal, must not cost the review or the match."""
+        if self._retried:
+            return Control("To review", "n", self.session.back, "top", help="back to the review")
+        if self.series.match and not (self.ended or self.series.would_count(self.latest.game)):
+            return Control("Skip deal", "n", self.deal, "top", help="go on with the match")
+        return super().way_out()
 
     def _controls_in_game(self) -> list[Control]:
         preferences, hand = self.session.preferences, self.hand
@@ -257,7 +267,7 @@ class Playing(Live):
         return bool(self._own_turns())
 
     def _keep(self) -> None:
-        if self.latest.over and (self.series.over or not self.series.match):
+        if self._retried or (self.latest.over and (self.series.over or not self.series.match)):
             self.books.drop_progress()
         else:
             self.books.keep_progress(self.series, self.latest.game, self.marks)
@@ -266,7 +276,6 @@ class Playing(Live):
         super()._give_up()
         if self._has_moved() and not self.failed:
             self.books.save(self.record(), self.bottom, self.marks)
-        self._retried = None
 
     def _mark(self, mark: str) -> None:
         if mark not in self.marks and not self.ended:

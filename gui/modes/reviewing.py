@@ -141,7 +141,8 @@ class Review(Table):
             other = f"play {with_signs(reading.best)}" if reading.best.cards else "pass"
             network = "The champion" if reading.network == "champion" else "The network"
             status = Status(f"{text} ({own})\n{network} would {other} ({percent(chances.max())})", "prompt")
-        return replace(scene, status=status, selected=frozenset(played.cards))
+        better = self.decision.best.cards if self.decision and self.decision.verdict != "fine" else ()
+        return replace(scene, status=status, selected=frozenset(played.cards), better=better)
 
     def update(self, now: float) -> bool:
         if self._untouched and self.job.done and self.job.review and not self.inspector.open:

@@ -16,6 +16,7 @@ from big2.view import Move, View
 
 _agents: dict[tuple[str, int], Agent] = {}
 _file_times: dict[str, int] = {}
+_tried: set[str] = set()
 
 
 def prepare(players: tuple[str, ...], rules: Rules, seed: int | None) -> list[str]:
@@ -27,10 +28,10 @@ def prepare(players: tuple[str, ...], rules: Rules, seed: int | None) -> list[st
             _agents[name, 0] = load_agent(name, seed=seed)  # so that a seed gives the same game again
         if name != PERSON and isinstance(agent := _agent(name, seat), BatchAgent):
             agent.check_rules(rules)
+            if name not in _tried:
+                _try_out(name, agent, view)
             if parse_name(name).kind is Kind.LEVEL:
                 agent.reseed(np.random.default_rng(seed))
-            if isinstance(agent, Inspectable):
-                agent.inspect(view)  # compiles its kernels now, not in the middle of the game
     return notices
 
 
@@ -53,6 +54,16 @@ def read(name: str, adviser: str, view: View) -> Reading:
             inspection = agent.inspect(view)
             return Reading(inspection, network, borrowed, _rank(inspection.probabilities))
     raise AgentError(f"{adviser} has no network to inspect; name champion, a run, an agent file or 2018:PATH")
+
+
+def _try_out(name: str, agent: BatchAgent, view: View) -> None:
+    """Have the agent's kernels compiled now, and not in the middle of the game."""
+    kind = parse_name(name).kind
+    if kind in (Kind.LEVEL, Kind.SEARCH):
+        agent.choose(view)
+    if isinstance(network := _agent("champion", 0) if kind is Kind.LEVEL else agent, Inspectable):
+        network.inspect(view)
+    _tried.add(name)
 
 
 def _rank(probabilities: Floats) -> list[int]:

@@ -43,7 +43,7 @@ def test_the_choices_make_the_table_and_are_remembered(launch, home):
     user.click("3", "Hong Kong")
     pick(user, "West", "1  Beginner")
     user.press("down", "right", "down", "right", "down", "7", "enter")
-    user.press("s", "c", "a", "+")
+    user.click("Sort: rank", "Cards out", "Auto-pass", "+")
     table = user.mode
     assert table.players == ("you", "level:1", "level:3")
     assert (table.title, table.detail) == ("Hong Kong, 3 players  ·  deal 1 of 4", "seed 7")
@@ -95,8 +95,9 @@ def test_only_the_first_go_at_a_deal_counts_and_other_rules_start_a_new_sheet(la
         (None, (), False),
     ]
     assert (user.mode.series.totals, user.mode.series.title) == (scores, "Score, 1 game, 1 given up")
-    user.press("escape", "n", "up", "enter")
+    user.press("escape", "n", "up", "7", "enter")
     assert (user.mode.series.totals, user.mode.series.rows) == ((0, 0, 0, 0), [])
+    assert user.mode.marks == {"replayed"}
 
 
 def test_a_match_survives_a_crash_and_a_closed_window_and_is_the_engines_match(launch, home):
@@ -105,7 +106,7 @@ def test_a_match_survives_a_crash_and_a_closed_window_and_is_the_engines_match(l
     user.session.home.flush()  # and the window is never closed
 
     user = launch("play")
-    user.click("Continue", "Next deal")
+    user.click("Continue", "Same deal", "Skip deal")
     user.wait_for_turn()
     user.press("v", "tab", "enter")
     moves = user.moves
@@ -122,6 +123,7 @@ def test_a_match_survives_a_crash_and_a_closed_window_and_is_the_engines_match(l
     assert len(list((home / "games").iterdir())) == 2
     while not match.over:
         match.add(records[match.game.seed].game())
+    user.wait(3)
     assert user.mode.dialog.series.totals == match.totals
     assert "the match" in user.status
     user.press("escape", "m")

@@ -63,6 +63,10 @@ def test_a_review_fills_up_and_ends_on_the_costliest_move(launch, tmp_path, reco
     assert user.mode.series.totals == (0, 0, 0, 0)
     user.press("d")
     assert tuple(user.moves) == record.moves[: worst.turn]
+    user.click("To review", "seat 1")
+    assert (user.mode, review.job.seat) == (review, 1)
+    user.press("m")
+    assert "Continue" not in user.spots()
 
 
 def test_with_an_agent_a_replay_graphs_its_values_and_marks_where_it_disagrees(launch, tmp_path, record):
@@ -179,7 +183,8 @@ def test_a_game_from_elsewhere_is_clicked_in_reviewed_and_played_on(launch, home
         if turn == 3:
             user.press("u")
             assert len(user.moves) == 3
-            user.click(*play.move.cards, "Play" if play.move.cards else "Pass")
+            user.wait()
+            user.click(*play.move.cards, play.move.cards[-1] if play.move.cards else "Pass")
     user.press("enter")
     (saved,) = (home / "games").iterdir()
     assert load_record(saved) == SeatRecord.from_view(game.view(0), ["you", *[""] * (players - 1)])
