@@ -23,7 +23,7 @@ def report(what, seconds):
     print(
         f"{what}: median {statistics.median(times):.1f} ms, "
         f"99th percentile {statistics.quantiles(times, n=100, method='inclusive')[-1]:.1f} ms, "
-        f"longest {max(times):.1f} ms, of {len(times)} frames",
+        f"longest {max(times):.1f} ms; {sum(one > 16 for one in times)} of {len(times)} frames over 16 ms",
         flush=True,
     )
 
@@ -48,6 +48,7 @@ def frames_until(window, screen, done, clock):
 
     seconds, pace = [], pygame.Clock()
     screen.resize(window.get_surface())
+    screen.draw()  # a screen's first frame also paints its pictures, once
     while not done():
         began = clock()
         for event in pygame.event.get():
@@ -62,6 +63,9 @@ def frames_until(window, screen, done, clock):
 def time_search(options):
     def script(window, screen):
         import pygame
+        from big2.gui.modes.reviewing import Review
+
+        from big2 import Record, play_games
 
         session, table = screen.session, screen.session.mode
         print(f"video driver {pygame.display.get_driver()}, window {window.size[0]}×{window.size[1]}")
@@ -74,16 +78,17 @@ def time_search(options):
         watch("four searching agents")
         table.inspector.toggle()
         watch("the same, with the inspector open")
-        frames_until(window, screen, lambda: table.latest.over, options.clock)
-        table.review()
-        steps = itertools.count()
+        table.inspector.toggle()
+        session.open(Review(session, Record.from_game(play_games("greedy", games=1, seed=1)[0]), 0))
+        steps, end = itertools.count(), time.monotonic() + options.seconds
 
         def reviewed():
-            session.mode.go_to(next(steps) // 20 % len(table.positions))
-            return session.mode.job.done or session.mode.job.error
+            if next(steps) % 20 == 0:
+                pygame.event.post(pygame.Event(pygame.KEYDOWN, key=pygame.K_RIGHT, mod=0, unicode=""))
+            return time.monotonic() > end
 
         report(
-            "stepping through a review while the coach works",
+            "stepping through a review as it is worked out",
             frames_until(window, screen, reviewed, options.clock),
         )
 
@@ -143,14 +148,18 @@ def time_my_games(options):
     run_command("play", script)
 
 
+PARTS = {"search": time_search, "idle": time_start_and_idle, "games": time_my_games}
+
+
 def main():
     parser = argparse.ArgumentParser(description=__doc__.splitlines()[0])
-    parser.add_argument("--seconds", type=float, default=15, help="to watch, with and without the inspector")
+    parser.add_argument("--seconds", type=float, default=15, help="to time each scene for")
+    parser.add_argument("--parts", nargs="+", choices=PARTS, default=PARTS)
     parser.add_argument("--games", type=int, default=10_000, help="in My games")
     parser.add_argument("--cpu-time", action="store_true", help="time frames by CPU time, on a busy machine")
     options = parser.parse_args()
     options.clock = time.thread_time if options.cpu_time else time.perf_counter
-    for part in (time_search, time_start_and_idle, time_my_games):
+    for part in (PARTS[name] for name in options.parts):
         with tempfile.TemporaryDirectory() as folder:
             os.environ["BIG2_HOME"], options.launched = str(Path(folder)), time.time()
             window = multiprocessing.get_context("spawn").Process(target=part, args=(options,))

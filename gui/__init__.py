@@ -1,4 +1,8 @@
-"""The card table. `screen` and the `draw_` modules draw; the sessions hold all state and need no display."""
+"""The card table.
+
+`modes` says what each screen does, over the data in `model`; neither needs a display. `drawing` paints
+them, `screen` joins the two, and the agents and the coach think in `processes`.
+"""
 
 import os
 

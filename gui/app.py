@@ -1,5 +1,6 @@
 """The window's life: it opens at once, shows a title while the game loads, then runs the session."""
 
+import gc
 import time
 from collections.abc import Callable
 from concurrent.futures import Future, ThreadPoolExecutor
@@ -7,15 +8,15 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 import pygame
-from big2.gui.drawing.bars import draw_progress
-from big2.gui.drawing.canvas import Canvas
-from big2.gui.drawing.emblem import draw_emblem
-from big2.gui.processes.process import AgentProcess
-from big2.gui.window import open_window
+from .drawing.bars import draw_progress
+from .drawing.canvas import Canvas
+from .drawing.emblem import draw_emblem
+from .processes.process import AgentProcess
+from .window import open_window
 
 if TYPE_CHECKING:  # the engine takes a while to import, so the window does not wait for it
-    from big2.gui.modes.session import Session
-    from big2.gui.screen import Screen
+    from .modes.session import Session
+    from .screen import Screen
 
 _FRAMES_PER_SECOND = 60
 _TITLE_FRAMES_PER_SECOND = 20  # leaves the cores to the loading
@@ -32,8 +33,10 @@ def run(begin: Callable[["Session"], object], games_folder: Path | None = None) 
         try:
             starting = thread.submit(_start, begin, games_folder, players, coach)
             if _show_title(window, starting):
+                gc.freeze()  # or each full collection would go through all of Numba, and drop frames
                 _run_screen(window, starting.result())
         finally:
+            gc.unfreeze()
             window.destroy()
             players.close()
             coach.close()
@@ -45,11 +48,11 @@ def _start(
     players: AgentProcess,
     coach: AgentProcess,
 ) -> "Screen":
-    from big2.gui.model.home import Home, default_folder
-    from big2.gui.modes.session import Session
-    from big2.gui.modes.start import Start
-    from big2.gui.processes.thinking import warm_up
-    from big2.gui.screen import Screen
+    from .model.home import Home, default_folder
+    from .modes.session import Session
+    from .modes.start import Start
+    from .processes.thinking import warm_up
+    from .screen import Screen
 
     players.submit(warm_up).result()  # if the kernels need compiling, that happens in the other process
     warm_up()

@@ -6,7 +6,7 @@ from collections.abc import Callable, Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from big2.gui.model.words import PERSON
+from .model.words import PERSON
 
 from big2.agents.names import file_of
 from big2.cards import SEATS
@@ -15,7 +15,7 @@ from big2.files import user_path
 from big2.rules import CHOICES, Rules, load_rules
 
 if TYPE_CHECKING:
-    from big2.gui.modes.session import Session
+    from .modes.session import Session
 
 _NAMES_A_GAME = ("against", "seat", "rules", "players", "seed", "deals", "until")
 _IN_WORDS = {2: "two", 3: "three", 4: "four"}
@@ -86,13 +86,13 @@ def replay(arguments: Sequence[str]) -> None:
     options = parser.parse(arguments)
 
     def begin(session: "Session") -> None:
-        from big2.gui.modes.reviewing import open_review
+        from .modes.reviewing import open_review
 
         from big2.record import load_record
 
         open_review(session, load_record(options.file), options.agent)
 
-    from big2.gui.window import NoDisplayError
+    from .window import NoDisplayError
 
     try:
         _run(begin, None)
@@ -144,7 +144,7 @@ def _positive(text: str) -> int:
 
 
 def _show_start_screen(session: "Session", inspector: bool) -> None:
-    from big2.gui.modes.dealing import load_usual_opponents
+    from .modes.dealing import load_usual_opponents
 
     session.inspect = inspector
     load_usual_opponents(session)
@@ -158,8 +158,8 @@ def _deal(
         seat_players(options.players or (options.rules or Rules()).players)
 
     def begin(session: "Session") -> None:
-        from big2.gui.model.series import Setup
-        from big2.gui.modes.dealing import new_table, sit_down
+        from .model.series import Setup
+        from .modes.dealing import new_table, sit_down
 
         from big2.commands.agent_names import trained_rules
 
@@ -174,6 +174,6 @@ def _deal(
 
 
 def _run(begin: Callable[["Session"], object], games_folder: Path | None) -> None:
-    from big2.gui.app import run
+    from .app import run
 
     run(begin, games_folder)

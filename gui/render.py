@@ -2,12 +2,12 @@
 
 import numpy as np
 import pygame
-from big2.gui.drawing.canvas import Canvas
-from big2.gui.drawing.table import draw_table
-from big2.gui.model.position import Position
-from big2.gui.model.scene import scene_of
-from big2.gui.model.scrolling import Scrolling
-from big2.gui.window import open_window
+from .drawing.canvas import Canvas
+from .drawing.table import draw_table
+from .model.position import Position
+from .model.scene import scene_of
+from .model.scrolling import Scrolling
+from .window import open_window
 from numpy.typing import NDArray
 
 from big2.errors import Big2Error, unknown

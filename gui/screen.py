@@ -1,13 +1,13 @@
 """Joins a session to a surface: draws it when it has changed, and acts on mouse and key events."""
 
 import pygame
-from big2.gui.drawing import bars, shapes
-from big2.gui.drawing.canvas import NOWHERE, Canvas, Hotspot, Point
-from big2.gui.drawing.layout import draw_window
-from big2.gui.drawing.motion import Motion
-from big2.gui.drawing.widgets import Widgets
-from big2.gui.modes.session import Session
-from big2.gui.modes.table import Table
+from .drawing import bars, shapes
+from .drawing.canvas import NOWHERE, Canvas, Hotspot, Point
+from .drawing.layout import Painter, draw_window
+from .drawing.motion import Motion
+from .drawing.widgets import Widgets
+from .modes.session import Session
+from .modes.table import Table
 
 # Never a key that makes a move.
 _REPEATING = ("left", "right", "up", "down", "tab", "shift+tab", "backspace", "page up", "page down")
@@ -29,6 +29,7 @@ class Screen:
         self._mouse: Point = NOWHERE
         self._dragged: Hotspot | None = None
         self._held: set[int] = set()
+        self._draw_felt: Painter | None = None
         self._deal: object = None
         self._now = self._mouse_moved = self._not_waiting = 0.0
         self._tip_open = False
@@ -45,10 +46,15 @@ class Screen:
         self._now = now
         if not self.session.waiting:
             self._not_waiting = now
-        if self.session.update(now) or now >= self._next_frame or self._motion.moving:
+        changed = self.session.update(now) or now >= self._next_frame
+        if not changed and not self._motion.moving:
+            return False
+        if changed or self._draw_felt is None or self._tip_open or self.session.waiting:
             self.draw()
-            return True
-        return False
+        else:
+            self._motion.begin_frame(now)
+            self._draw_felt(Canvas(self.canvas.surface, self._mouse))
+        return True
 
     def handle(self, event: pygame.Event) -> None:
         if event.type in (pygame.MOUSEMOTION, pygame.MOUSEBUTTONDOWN):
@@ -67,7 +73,7 @@ class Screen:
             self._deal = deal
             self._motion.forget()
         self._motion.begin_frame(self._now)
-        draw_window(canvas, self.session, self._motion)
+        self._draw_felt = draw_window(canvas, self.session, self._motion)
         self.widgets.draw(canvas, self._now)
         alive = self.widgets.showing or self.session.waiting
         self._next_frame = self._now + _BLINK_SECONDS if alive else float("inf")

@@ -4,8 +4,8 @@ import os
 import sys
 
 import pygame
-from big2.gui.drawing import card_art
-from big2.gui.drawing.canvas import LEAST_SIZE
+from .drawing import card_art
+from .drawing.canvas import LEAST_SIZE
 
 from big2.errors import Big2Error
 

@@ -2,10 +2,10 @@
 
 from collections.abc import Callable, Sequence
 
-from big2.gui.drawing import theme
-from big2.gui.drawing.canvas import Canvas, Point
-from big2.gui.drawing.theme import Colour
-from big2.gui.model.controls import Control
+from . import theme
+from .canvas import Canvas, Point
+from .theme import Colour
+from ..model.controls import Control
 from pygame import FRect
 
 TOP_HEIGHT, BOTTOM_HEIGHT = 42, 54

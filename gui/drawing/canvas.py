@@ -6,10 +6,10 @@ from functools import partial
 from typing import NamedTuple, TypeAlias
 
 import pygame
-from big2.gui.drawing import shapes, theme
-from big2.gui.drawing.theme import Colour
-from big2.gui.model.forms import Field, Focus
-from big2.gui.model.scrolling import Scrolling
+from . import shapes, theme
+from .theme import Colour
+from ..model.forms import Field, Focus
+from ..model.scrolling import Scrolling
 from pygame import FRect
 
 LEAST_SIZE = (1024, 700)  # a window of this size has one pixel to a unit
@@ -51,8 +51,11 @@ class Canvas:
         return point[0] / self.scale, point[1] / self.scale
 
     def to_pixels(self, area: FRect) -> pygame.Rect:
-        left, top, right, bottom = (round(edge * self.scale) for edge in (*area.topleft, *area.bottomright))
-        return pygame.Rect(left, top, max(right - left, 1), max(bottom - top, 1))
+        scale = self.scale
+        left, top = round(area.left * scale), round(area.top * scale)
+        return pygame.Rect(
+            left, top, round(area.right * scale) - left or 1, round(area.bottom * scale) - top or 1
+        )
 
     def hot(
         self,

@@ -4,8 +4,8 @@ import functools
 
 import numpy as np
 import pygame
-from big2.gui.drawing import theme
-from big2.gui.drawing.shapes import lettering, rounded
+from . import theme
+from .shapes import lettering, rounded
 
 ASPECT = 1.4
 MARGIN = 0.1  # of the width, on every side of a sprite, for its shadow

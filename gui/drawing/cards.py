@@ -3,10 +3,10 @@
 from collections.abc import Iterable, Sequence
 
 import pygame
-from big2.gui.drawing import card_art, theme
-from big2.gui.drawing.canvas import Canvas, Point
-from big2.gui.drawing.motion import Pose
-from big2.gui.model.words import with_signs
+from . import card_art, theme
+from .canvas import Canvas, Point
+from .motion import Pose
+from ..model.words import with_signs
 from pygame import FRect
 
 _SMALLEST_WITH_PIPS = 60

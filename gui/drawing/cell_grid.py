@@ -4,9 +4,9 @@ import functools
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
-from big2.gui.drawing import theme
-from big2.gui.model import cell_words
-from big2.gui.model.words import with_signs
+from . import theme
+from ..model import cell_words
+from ..model.words import with_signs
 from pygame import FRect
 
 from big2.cards import SUITS
@@ -95,6 +95,7 @@ def arrange(layout: Layout, suits: str, width: float, seats: tuple[tuple[str, st
     return grid
 
 
+@functools.cache
 def _width_of(text: str) -> float:
     return theme.font_for(text, TEXT_SIZE, "plain").size(text)[0]
 

@@ -4,16 +4,16 @@ from collections.abc import Sequence
 from functools import partial
 
 import pygame
-from big2.gui.drawing import theme
-from big2.gui.drawing.bars import draw_button
-from big2.gui.drawing.canvas import Canvas
-from big2.gui.drawing.fields import HEIGHT, draw_field, draw_radio_list
-from big2.gui.drawing.rules_text import draw_rules
-from big2.gui.model.dialogs import Help, Message, NewGame, ScoreSheet
-from big2.gui.model.house_rules import summary_of
-from big2.gui.model.prompts import match_result
-from big2.gui.model.words import rules_title, signed
-from big2.gui.modes.session import Mode
+from . import theme
+from .bars import draw_button
+from .canvas import Canvas
+from .fields import HEIGHT, draw_field, draw_radio_list
+from .rules_text import draw_rules
+from ..model.dialogs import Help, Message, NewGame, ScoreSheet
+from ..model.house_rules import summary_of
+from ..model.prompts import match_result
+from ..model.words import rules_title, signed
+from ..modes.session import Mode
 from pygame import FRect
 
 _SCORE_ROW = 26

@@ -2,10 +2,10 @@
 
 import math
 
-from big2.gui.drawing import theme
-from big2.gui.drawing.canvas import Canvas, Point
-from big2.gui.drawing.cards import draw_card
-from big2.gui.drawing.motion import Pose
+from . import theme
+from .canvas import Canvas, Point
+from .cards import draw_card
+from .motion import Pose
 
 
 def draw_emblem(canvas: Canvas, centre: Point, seconds: float | None = None) -> None:

@@ -2,12 +2,12 @@
 
 from functools import partial
 
-from big2.gui.drawing import notes, theme
-from big2.gui.drawing.canvas import Canvas
-from big2.gui.drawing.cards import card_area, draw_card, draw_tiles, tiles_width
-from big2.gui.drawing.motion import Pose
-from big2.gui.drawing.table import draw_plate, draw_status
-from big2.gui.modes.entering import Entering
+from . import notes, theme
+from .canvas import Canvas
+from .cards import card_area, draw_card, draw_tiles, tiles_width
+from .motion import Pose
+from .table import draw_plate, draw_status
+from ..modes.entering import Entering
 from pygame import FRect
 
 _CARD, _PITCH = 52, (58, 82)

@@ -4,12 +4,12 @@ from collections.abc import Callable, Mapping
 from functools import partial
 from typing import Any
 
-from big2.gui.drawing import theme
-from big2.gui.drawing.bars import draw_row_of_buttons
-from big2.gui.drawing.canvas import Canvas, Slot
-from big2.gui.model.controls import Control
-from big2.gui.model.forms import Choice, Field, Focus
-from big2.gui.model.scrolling import Scrolling
+from . import theme
+from .bars import draw_row_of_buttons
+from .canvas import Canvas, Slot
+from ..model.controls import Control
+from ..model.forms import Choice, Field, Focus
+from ..model.scrolling import Scrolling
 from pygame import FRect
 
 HEIGHT = 32

@@ -3,10 +3,10 @@
 import math
 from functools import partial
 
-from big2.gui.drawing import theme
-from big2.gui.drawing.canvas import Canvas, Point
-from big2.gui.model.words import signed
-from big2.gui.modes.reviewing import Estimate, Review
+from . import theme
+from .canvas import Canvas, Point
+from ..model.words import signed
+from ..modes.reviewing import Estimate, Review
 from pygame import FRect
 
 HEIGHT = 104

@@ -4,18 +4,18 @@ from collections.abc import Callable
 from functools import partial
 from typing import NamedTuple
 
-from big2.gui.drawing import theme
-from big2.gui.drawing.bars import draw_row_of_buttons
-from big2.gui.drawing.canvas import Canvas
-from big2.gui.drawing.cards import draw_tiles, write_cards
-from big2.gui.drawing.cell_grid import TEXT_SIZE, Cell, Grid, arrange
-from big2.gui.drawing.theme import Colour
-from big2.gui.model import cell_words
-from big2.gui.model.controls import Control
-from big2.gui.model.inspector import Page
-from big2.gui.model.scene import agent_title
-from big2.gui.model.words import counted, percent, signed, whose, with_signs
-from big2.gui.modes.table import Table
+from . import theme
+from .bars import draw_row_of_buttons
+from .canvas import Canvas
+from .cards import draw_tiles, write_cards
+from .cell_grid import TEXT_SIZE, Cell, Grid, arrange
+from .theme import Colour
+from ..model import cell_words
+from ..model.controls import Control
+from ..model.inspector import Page
+from ..model.scene import agent_title
+from ..model.words import counted, percent, signed, whose, with_signs
+from ..modes.table import Table
 from pygame import FRect
 
 from big2.engine.jit import Bytes

@@ -1,28 +1,34 @@
 """The whole window: the bars, and between them the panels of whichever mode is in front."""
 
-from big2.gui.drawing import bars, graph, inspector, menus, notes, theme, verdict
-from big2.gui.drawing.canvas import NOWHERE, Canvas
-from big2.gui.drawing.dialogs import draw_dialog
-from big2.gui.drawing.entering import draw_entering
-from big2.gui.drawing.motion import Motion
-from big2.gui.drawing.my_games import draw_my_games
-from big2.gui.drawing.table import draw_table
-from big2.gui.modes.editing_rules import EditingRules
-from big2.gui.modes.entering import Entering
-from big2.gui.modes.live import Live
-from big2.gui.modes.my_games import MyGames
-from big2.gui.modes.playing import Playing
-from big2.gui.modes.reviewing import Review
-from big2.gui.modes.session import Session
-from big2.gui.modes.setting_up import SettingUp
-from big2.gui.modes.start import Start
-from big2.gui.modes.table import Table
+from collections.abc import Callable
+from typing import TypeAlias
+
+from . import bars, graph, inspector, menus, notes, theme, verdict
+from .canvas import NOWHERE, Canvas
+from .dialogs import draw_dialog
+from .entering import draw_entering
+from .motion import Motion
+from .my_games import draw_my_games
+from .table import draw_table
+from ..modes.editing_rules import EditingRules
+from ..modes.entering import Entering
+from ..modes.live import Live
+from ..modes.my_games import MyGames
+from ..modes.playing import Playing
+from ..modes.reviewing import Review
+from ..modes.session import Mode, Session
+from ..modes.setting_up import SettingUp
+from ..modes.start import Start
+from ..modes.table import Table
 from pygame import FRect
 
 from big2.cards import DECK_SIZE, HAND_SIZE
 
+Painter: TypeAlias = Callable[[Canvas], None]
 
-def draw_window(canvas: Canvas, session: Session, motion: Motion) -> None:
+
+def draw_window(canvas: Canvas, session: Session, motion: Motion) -> Painter | None:
+    """Returns what redraws only the felt, which is all that changes while cards are in flight."""
     mode, mouse = session.mode, canvas.mouse
     if mode.dialog:
         canvas.mouse = NOWHERE
@@ -35,34 +41,41 @@ def draw_window(canvas: Canvas, session: Session, motion: Motion) -> None:
         bars.draw_bottom_bar(canvas, _cut_bottom(rest, bars.BOTTOM_HEIGHT), controls)
     if isinstance(mode, Review):
         graph.draw_graph(canvas, _cut_bottom(rest, graph.HEIGHT), mode)
-    with canvas.clipped(rest):
-        match mode:
-            case Table():
-                in_corner = mode.inspector.open or isinstance(mode, Review)
-                on_plate = mode.choose_seat if in_corner else None
-                handling = mode if isinstance(mode, Playing) else None
-                draw_table(
-                    canvas,
-                    rest,
-                    mode.scene(),
-                    mode.history if in_corner else None,
-                    motion,
-                    handling,
-                    on_plate,
-                )
-            case Start():
-                menus.draw_start(canvas, rest, mode)
-            case SettingUp():
-                menus.draw_setup(canvas, rest, mode)
-            case EditingRules():
-                menus.draw_rules_editor(canvas, rest, mode)
-            case MyGames():
-                draw_my_games(canvas, rest, mode)
-            case Entering():
-                draw_entering(canvas, rest, mode)
+    draw_felt = _felt_painter(rest, mode, motion) if isinstance(mode, Table) else None
+    if draw_felt:
+        draw_felt(canvas)
+    else:
+        _draw_page(canvas, rest, mode)
     canvas.mouse = mouse
     if mode.dialog:
         draw_dialog(canvas, mode)
+    return None if mode.dialog else draw_felt
+
+
+def _felt_painter(area: FRect, table: Table, motion: Motion) -> Painter:
+    scene, handling = table.scene(), table if isinstance(table, Playing) else None
+    studying = table.inspector.open or isinstance(table, Review)  # then the side panel has no history
+    history, on_plate = (table.history, table.choose_seat) if studying else (None, None)
+
+    def draw(canvas: Canvas) -> None:
+        with canvas.clipped(area):
+            draw_table(canvas, area, scene, history, motion, handling, on_plate)
+
+    return draw
+
+
+def _draw_page(canvas: Canvas, area: FRect, mode: Mode) -> None:
+    match mode:
+        case Start():
+            menus.draw_start(canvas, area, mode)
+        case SettingUp():
+            menus.draw_setup(canvas, area, mode)
+        case EditingRules():
+            menus.draw_rules_editor(canvas, area, mode)
+        case MyGames():
+            draw_my_games(canvas, area, mode)
+        case Entering():
+            draw_entering(canvas, area, mode)
 
 
 def _draw_side_panel(canvas: Canvas, rest: FRect, table: Table) -> None:

@@ -3,18 +3,18 @@
 from collections.abc import Sequence
 from functools import partial
 
-from big2.gui.drawing import theme
-from big2.gui.drawing.bars import draw_button
-from big2.gui.drawing.canvas import Canvas
-from big2.gui.drawing.emblem import draw_emblem
-from big2.gui.drawing.fields import choose, draw_field, draw_radio_list
-from big2.gui.drawing.rules_text import draw_rules
-from big2.gui.model.controls import Control
-from big2.gui.model.forms import Field, Focus
-from big2.gui.model.house_rules import summary_of
-from big2.gui.modes.editing_rules import EditingRules
-from big2.gui.modes.setting_up import SettingUp
-from big2.gui.modes.start import Item, Start
+from . import theme
+from .bars import draw_button
+from .canvas import Canvas
+from .emblem import draw_emblem
+from .fields import choose, draw_field, draw_radio_list
+from .rules_text import draw_rules
+from ..model.controls import Control
+from ..model.forms import Field, Focus
+from ..model.house_rules import summary_of
+from ..modes.editing_rules import EditingRules
+from ..modes.setting_up import SettingUp
+from ..modes.start import Item, Start
 from pygame import FRect
 
 _ITEM, _ITEM_GAP = 66, 10

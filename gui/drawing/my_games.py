@@ -2,12 +2,12 @@
 
 from functools import partial
 
-from big2.gui.drawing import theme
-from big2.gui.drawing.canvas import Canvas
-from big2.gui.model.library import TREND_GAMES, Entry
-from big2.gui.model.scene import agent_title
-from big2.gui.model.words import counted, signed
-from big2.gui.modes.my_games import MyGames
+from . import theme
+from .canvas import Canvas
+from ..model.library import TREND_GAMES, Entry
+from ..model.scene import agent_title
+from ..model.words import counted, signed
+from ..modes.my_games import MyGames
 from pygame import FRect
 
 _ROW, _TREND, _MOST_POINTS = 30, 150, 300

@@ -3,15 +3,15 @@
 from collections.abc import Callable, Collection
 from functools import partial
 
-from big2.gui.drawing import theme
-from big2.gui.drawing.bars import draw_row_of_buttons
-from big2.gui.drawing.canvas import Canvas
-from big2.gui.drawing.cards import write_cards
-from big2.gui.model.controls import Control
-from big2.gui.model.preferences import SPEEDS
-from big2.gui.model.scene import Scene
-from big2.gui.model.scrolling import Scrolling
-from big2.gui.model.words import counted, signed, with_signs
+from . import theme
+from .bars import draw_row_of_buttons
+from .canvas import Canvas
+from .cards import write_cards
+from ..model.controls import Control
+from ..model.preferences import SPEEDS
+from ..model.scene import Scene
+from ..model.scrolling import Scrolling
+from ..model.words import counted, signed, with_signs
 from pygame import FRect
 
 from big2.cards import RANKS

@@ -1,11 +1,11 @@
 """The rules in words: a short lesson with cards, and then every detail."""
 
-from big2.gui.drawing import theme
-from big2.gui.drawing.canvas import Canvas
-from big2.gui.drawing.cards import draw_tiles
-from big2.gui.model.primer import primer
-from big2.gui.model.scrolling import Scrolling
-from big2.gui.model.words import with_signs
+from . import theme
+from .canvas import Canvas
+from .cards import draw_tiles
+from ..model.primer import primer
+from ..model.scrolling import Scrolling
+from ..model.words import with_signs
 from pygame import FRect
 
 from big2.rules import Rules

@@ -3,9 +3,9 @@
 import math
 from typing import NamedTuple
 
-from big2.gui.drawing.card_art import ASPECT
-from big2.gui.drawing.cards import card_area
-from big2.gui.drawing.motion import Pose
+from .card_art import ASPECT
+from .cards import card_area
+from .motion import Pose
 from pygame import FRect
 
 from big2.cards import HAND_SIZE

@@ -4,14 +4,8 @@ import functools
 
 import numpy as np
 import pygame
-from big2.gui.drawing import theme
-from big2.gui.drawing.theme import Colour
-from numpy.typing import NDArray
-
-
-def _surface(rows: NDArray[np.uint8]) -> pygame.Surface:
-    """From rows × columns × RGBA, in the pixel format that blits fastest."""
-    return pygame.image.frombytes(rows[..., [2, 1, 0, 3]].tobytes(), (rows.shape[1], rows.shape[0]), "BGRA")
+from . import theme
+from .theme import Colour
 
 
 @functools.lru_cache(maxsize=512)
@@ -39,13 +33,20 @@ def rounded(
 @functools.lru_cache(maxsize=4)
 def felt(size: tuple[int, int]) -> pygame.Surface:
     """Green cloth under a lamp."""
+    return pygame.transform.scale(_lamplight(), size)
+
+
+@functools.cache
+def _lamplight() -> pygame.Surface:
+    """Neighbouring pixels differ by one shade at most, so it needs no smoothing when it is enlarged."""
     steps = np.linspace(-1, 1, 320)
     darkness = np.clip(np.hypot(steps[None, :], steps[:, None] + 0.1) / 1.35, 0, 1)[..., None] ** 1.6
-    centre, edge = np.array([*theme.FELT_CENTRE, 255]), np.array([*theme.FELT_EDGE, 255])
-    light = _surface((centre + (edge - centre) * darkness).round().astype(np.uint8))
-    cloth = pygame.Surface(size, depth=32)
-    cloth.blit(pygame.transform.smoothscale(light, size))
-    return cloth
+    centre, edge = np.array(theme.FELT_CENTRE), np.array(theme.FELT_EDGE)
+    light = pygame.Surface((len(steps), len(steps)), depth=32)
+    pygame.surfarray.blit_array(
+        light, (centre + (edge - centre) * darkness).round().astype(np.uint8).swapaxes(0, 1)
+    )
+    return light
 
 
 @functools.lru_cache(maxsize=4096)

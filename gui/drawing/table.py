@@ -4,15 +4,15 @@ from collections.abc import Callable, Hashable
 from functools import partial
 from typing import Protocol
 
-from big2.gui.drawing import theme
-from big2.gui.drawing.canvas import Canvas, Point
-from big2.gui.drawing.cards import card_area, draw_card, draw_tiles, tiles_width
-from big2.gui.drawing.motion import Motion, Pose
-from big2.gui.drawing.notes import draw_history
-from big2.gui.drawing.seating import Place, arrange
-from big2.gui.model.scene import Hint, Scene, Seat, Status
-from big2.gui.model.scrolling import Scrolling
-from big2.gui.model.words import YOU, counted, sentence, signed
+from . import theme
+from .canvas import Canvas, Point
+from .cards import card_area, draw_card, draw_tiles, tiles_width
+from .motion import Motion, Pose
+from .notes import draw_history
+from .seating import Place, arrange
+from ..model.scene import Hint, Scene, Seat, Status
+from ..model.scrolling import Scrolling
+from ..model.words import YOU, counted, sentence, signed
 from pygame import FRect
 
 

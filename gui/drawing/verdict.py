@@ -2,11 +2,11 @@
 
 from functools import partial
 
-from big2.gui.drawing import theme
-from big2.gui.drawing.canvas import Canvas
-from big2.gui.drawing.cards import TILE, draw_tile, draw_tiles
-from big2.gui.model.words import YOU, counted, for_the_table, sentence, signed, whose
-from big2.gui.modes.reviewing import Review
+from . import theme
+from .canvas import Canvas
+from .cards import TILE, draw_tile, draw_tiles
+from ..model.words import YOU, counted, for_the_table, sentence, signed, whose
+from ..modes.reviewing import Review
 from pygame import FRect
 
 from big2.analysis.reviews import Decision

@@ -4,9 +4,9 @@ from typing import Any
 
 import pygame
 import pygame_gui
-from big2.gui.drawing import theme
-from big2.gui.drawing.canvas import Canvas, Slot
-from big2.gui.model.forms import Choice, TextField
+from . import theme
+from .canvas import Canvas, Slot
+from ..model.forms import Choice, TextField
 from pygame_gui.elements import UIDropDownMenu, UITextEntryLine
 
 _FORM_KEYS = (

@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-from big2.gui.model.words import with_signs
+from .words import with_signs
 
 from big2.cards import RANKS
 from big2.engine.jit import Bytes

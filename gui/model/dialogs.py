@@ -5,10 +5,10 @@ from dataclasses import dataclass, field
 from functools import partial
 from typing import TypeAlias
 
-from big2.gui.model.controls import Control, shortcut
-from big2.gui.model.forms import Choice, Focus, TextField
-from big2.gui.model.scrolling import Scrolling
-from big2.gui.model.series import Series
+from .controls import Control, shortcut
+from .forms import Choice, Focus, TextField
+from .scrolling import Scrolling
+from .series import Series
 
 from big2.engine.deals import MAX_SEED
 from big2.rules import Rules

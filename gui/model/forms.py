@@ -4,7 +4,7 @@ from collections.abc import Callable, Mapping, Sequence
 from functools import partial
 from typing import Any, NamedTuple, TypeAlias
 
-from big2.gui.model.controls import Control, shortcut
+from .controls import Control, shortcut
 
 
 class TextField(NamedTuple):

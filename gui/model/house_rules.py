@@ -8,7 +8,7 @@ from pathlib import Path
 from typing import Any
 
 import tomli_w
-from big2.gui.model.words import preset_title, sentence, with_signs
+from .words import preset_title, sentence, with_signs
 
 from big2.cards import SUITS
 from big2.errors import Big2Error

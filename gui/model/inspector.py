@@ -3,8 +3,8 @@
 from collections.abc import Callable, Collection, Sequence
 from typing import NamedTuple
 
-from big2.gui.model.position import Position
-from big2.gui.model.scrolling import Scrolling
+from .position import Position
+from .scrolling import Scrolling
 
 from big2.agents.base import Inspection
 from big2.engine.jit import Bytes

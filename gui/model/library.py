@@ -11,9 +11,9 @@ from pathlib import Path
 from typing import Any
 
 import pydantic
-from big2.gui.model.home import Home
-from big2.gui.model.position import last_position
-from big2.gui.model.words import rules_title
+from .home import Home
+from .position import last_position
+from .words import rules_title
 
 from big2.errors import Big2Error
 from big2.formats import Format

@@ -5,8 +5,8 @@ import os
 from typing import Annotated, Any
 
 import pydantic
-from big2.gui.model.home import Home, load_stored
-from big2.gui.model.words import PERSON, sentence
+from .home import Home, load_stored
+from .words import PERSON, sentence
 
 from big2.errors import Big2Error
 from big2.formats import Format, NewerFormatError
@@ -27,17 +27,17 @@ _Positive = Annotated[int, pydantic.Field(ge=1, le=10_000)]
 
 
 class Preferences(pydantic.BaseModel):
-    name: str = pydantic.Field("", max_length=MAX_NAME)
+    name: str = pydantic.Field(default="", max_length=MAX_NAME)
     rules: str = "standard"  # a preset, or the name of a file in the folder of house rules
-    players: int = pydantic.Field(4, ge=2, le=4)
-    opponents: list[_Agent] = pydantic.Field(["level:2"] * 3, min_length=3, max_length=3)
-    watched: list[_Agent] = pydantic.Field(["level:5"] * 4, min_length=4, max_length=4)
+    players: int = pydantic.Field(default=4, ge=2, le=4)
+    opponents: list[_Agent] = pydantic.Field(default=["level:2"] * 3, min_length=3, max_length=3)
+    watched: list[_Agent] = pydantic.Field(default=["level:5"] * 4, min_length=4, max_length=4)
     deals: _Positive | None = None  # this or `until` makes a match
     until: _Positive | None = None
     by_suit: bool = False
     auto_pass: bool = False
     tracker: bool = False
-    speed: float = pydantic.Field(1, ge=SPEEDS[0], le=SPEEDS[-1])
+    speed: float = pydantic.Field(default=1, ge=SPEEDS[0], le=SPEEDS[-1])
 
 
 class SettingsFile:

@@ -2,8 +2,8 @@
 
 from collections.abc import Collection, Sequence
 
-from big2.gui.model.scene import Status
-from big2.gui.model.words import counted, does, for_the_table, sentence, signed, with_signs
+from .scene import Status
+from .words import counted, does, for_the_table, sentence, signed, with_signs
 
 from big2.analysis.reviews import Decision, Review
 from big2.errors import Big2Error

@@ -4,8 +4,8 @@ from collections.abc import Collection, Sequence
 from dataclasses import dataclass
 from typing import Literal, NamedTuple
 
-from big2.gui.model.position import Position
-from big2.gui.model.words import PERSON, YOU, does, signed
+from .position import Position
+from .words import PERSON, YOU, does, signed
 
 from big2.analysis.levels import LEVELS
 from big2.rules.wording import explain

@@ -2,7 +2,7 @@
 
 from functools import partial
 
-from big2.gui.model.controls import Control, shortcut
+from .controls import Control, shortcut
 
 _STEP = 44  # for one notch of the wheel
 

@@ -4,7 +4,7 @@ from collections.abc import Collection
 from dataclasses import dataclass
 from typing import NamedTuple
 
-from big2.gui.model.words import PERSON, counted
+from .words import PERSON, counted
 
 from big2.game import Game
 from big2.match import Match

@@ -5,10 +5,10 @@ from pathlib import Path
 from typing import Any, NamedTuple, Self
 
 import pydantic
-from big2.gui.model.home import Home, load_stored
-from big2.gui.model.scene import agent_title
-from big2.gui.model.series import Row, Series, Setup
-from big2.gui.model.words import PERSON, rules_title
+from .home import Home, load_stored
+from .scene import agent_title
+from .series import Row, Series, Setup
+from .words import PERSON, rules_title
 
 from big2.errors import Big2Error
 from big2.formats import Format

@@ -6,12 +6,12 @@ import uuid
 from collections.abc import Collection
 from pathlib import Path
 
-from big2.gui.model.library import Entry, save_record
-from big2.gui.model.series import Series, moves_of
-from big2.gui.model.unfinished import UNFINISHED, Deal, Offer, Unfinished
-from big2.gui.model.words import PERSON
-from big2.gui.modes.session import Session
-from big2.gui.processes.coach import ReviewJob
+from ..model.library import Entry, save_record
+from ..model.series import Series, moves_of
+from ..model.unfinished import UNFINISHED, Deal, Offer, Unfinished
+from ..model.words import PERSON
+from .session import Session
+from ..processes.coach import ReviewJob
 
 from big2.agents.names import absolute_name
 from big2.analysis.reviews import Review

@@ -3,13 +3,13 @@
 from collections.abc import Callable
 from concurrent.futures import Future
 
-from big2.gui.model.series import Series, Setup
-from big2.gui.model.unfinished import Offer
-from big2.gui.modes.bookkeeper import Bookkeeper
-from big2.gui.modes.live import Live, first_marks
-from big2.gui.modes.playing import Playing
-from big2.gui.modes.session import Session
-from big2.gui.modes.watching import Watching
+from ..model.series import Series, Setup
+from ..model.unfinished import Offer
+from .bookkeeper import Bookkeeper
+from .live import Live, first_marks
+from .playing import Playing
+from .session import Session
+from .watching import Watching
 
 from big2.rules import PRESETS
 

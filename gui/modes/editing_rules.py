@@ -3,13 +3,13 @@
 from dataclasses import replace
 from functools import partial
 
-from big2.gui.model.controls import Control
-from big2.gui.model.dialogs import Message
-from big2.gui.model.forms import Choice, Field, Focus, TextField
-from big2.gui.model.house_rules import SWITCH_WORDS, save_house_rules, title_of
-from big2.gui.model.scrolling import Scrolling
-from big2.gui.model.words import sentence
-from big2.gui.modes.session import Mode, Session
+from ..model.controls import Control
+from ..model.dialogs import Message
+from ..model.forms import Choice, Field, Focus, TextField
+from ..model.house_rules import SWITCH_WORDS, save_house_rules, title_of
+from ..model.scrolling import Scrolling
+from ..model.words import sentence
+from .session import Mode, Session
 
 from big2.errors import Big2Error
 from big2.rules import Rules

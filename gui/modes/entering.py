@@ -3,17 +3,17 @@
 from dataclasses import replace
 from functools import partial
 
-from big2.gui.model.controls import Control, shortcut
-from big2.gui.model.dialogs import Message
-from big2.gui.model.hand import DoubleClicks
-from big2.gui.model.position import last_position
-from big2.gui.model.scene import Scene, Seat, Status, scene_of, seat_names
-from big2.gui.model.scrolling import Scrolling
-from big2.gui.model.series import ENTERED
-from big2.gui.model.words import PERSON, YOU, for_the_table, rules_title
-from big2.gui.modes.bookkeeper import Bookkeeper
-from big2.gui.modes.reviewing import Review
-from big2.gui.modes.session import Mode, Session
+from ..model.controls import Control, shortcut
+from ..model.dialogs import Message
+from ..model.hand import DoubleClicks
+from ..model.position import last_position
+from ..model.scene import Scene, Seat, Status, scene_of, seat_names
+from ..model.scrolling import Scrolling
+from ..model.series import ENTERED
+from ..model.words import PERSON, YOU, for_the_table, rules_title
+from .bookkeeper import Bookkeeper
+from .reviewing import Review
+from .session import Mode, Session
 
 from big2.cards import HAND_SIZE, RANKS, SEATS
 from big2.errors import Big2Error

@@ -4,18 +4,18 @@ from collections.abc import Collection
 from dataclasses import replace
 from functools import partial
 
-from big2.gui.model.controls import Control, shortcut
-from big2.gui.model.dialogs import Message, NewGame, ScoreSheet
-from big2.gui.model.house_rules import for_players, rules_on_offer, title_of
-from big2.gui.model.position import Position, positions_of
-from big2.gui.model.preferences import SPEEDS
-from big2.gui.model.scene import Scene, Status
-from big2.gui.model.series import REPLAYED, Series
-from big2.gui.model.words import PERSON, rules_title, sentence
-from big2.gui.modes.bookkeeper import Bookkeeper, report
-from big2.gui.modes.reviewing import Review
-from big2.gui.modes.session import Session
-from big2.gui.modes.table import Table
+from ..model.controls import Control, shortcut
+from ..model.dialogs import Message, NewGame, ScoreSheet
+from ..model.house_rules import for_players, rules_on_offer, title_of
+from ..model.position import Position, positions_of
+from ..model.preferences import SPEEDS
+from ..model.scene import Scene, Status
+from ..model.series import REPLAYED, Series
+from ..model.words import PERSON, rules_title, sentence
+from .bookkeeper import Bookkeeper, report
+from .reviewing import Review
+from .session import Session
+from .table import Table
 
 from big2.errors import Big2Error
 from big2.game import Game

@@ -3,15 +3,15 @@
 from functools import partial
 from pathlib import Path
 
-from big2.gui.model.controls import Control, shortcut
-from big2.gui.model.dialogs import Message
-from big2.gui.model.library import Entry, trend
-from big2.gui.model.scrolling import Scrolling
-from big2.gui.model.unfinished import games_in_progress
-from big2.gui.model.words import counted, sentence
-from big2.gui.modes.bookkeeper import count_losses
-from big2.gui.modes.reviewing import Review, own_seat
-from big2.gui.modes.session import Mode, Session
+from ..model.controls import Control, shortcut
+from ..model.dialogs import Message
+from ..model.library import Entry, trend
+from ..model.scrolling import Scrolling
+from ..model.unfinished import games_in_progress
+from ..model.words import counted, sentence
+from .bookkeeper import count_losses
+from .reviewing import Review, own_seat
+from .session import Mode, Session
 
 from big2.errors import Big2Error
 from big2.record import AnyRecord, load_record

@@ -4,17 +4,17 @@ from collections.abc import Collection
 from dataclasses import replace
 from functools import partial
 
-from big2.gui.model import prompts
-from big2.gui.model.controls import Control, shortcut
-from big2.gui.model.hand import Hand
-from big2.gui.model.scene import Hint, Scene, Status
-from big2.gui.model.series import HINT, INSPECTOR, RETRY, REVEALED, UNDO, Series
-from big2.gui.model.words import for_the_table
-from big2.gui.modes.bookkeeper import Bookkeeper
-from big2.gui.modes.live import Live
-from big2.gui.modes.session import Session
-from big2.gui.processes import coaching
-from big2.gui.processes.answers import Answers
+from ..model import prompts
+from ..model.controls import Control, shortcut
+from ..model.hand import Hand
+from ..model.scene import Hint, Scene, Status
+from ..model.series import HINT, INSPECTOR, RETRY, REVEALED, UNDO, Series
+from ..model.words import for_the_table
+from .bookkeeper import Bookkeeper
+from .live import Live
+from .session import Session
+from ..processes import coaching
+from ..processes.answers import Answers
 
 from big2.analysis.advice import Advice
 from big2.cards import RANKS, SUITS

@@ -4,18 +4,18 @@ from dataclasses import replace
 from functools import partial
 from typing import NamedTuple
 
-from big2.gui.model import prompts
-from big2.gui.model.controls import Control, shortcut
-from big2.gui.model.position import last_position, positions_of
-from big2.gui.model.scene import Scene, Status
-from big2.gui.model.scrolling import Scrolling
-from big2.gui.model.series import RETRY, Series, Setup
-from big2.gui.model.words import PERSON, does, percent, with_signs
-from big2.gui.modes.session import Session
-from big2.gui.modes.table import Table
-from big2.gui.processes import coaching, thinking
-from big2.gui.processes.answers import Answers
-from big2.gui.processes.coach import ReviewJob
+from ..model import prompts
+from ..model.controls import Control, shortcut
+from ..model.position import last_position, positions_of
+from ..model.scene import Scene, Status
+from ..model.scrolling import Scrolling
+from ..model.series import RETRY, Series, Setup
+from ..model.words import PERSON, does, percent, with_signs
+from .session import Session
+from .table import Table
+from ..processes import coaching, thinking
+from ..processes.answers import Answers
+from ..processes.coach import ReviewJob
 
 from big2.agents.names import WORDS
 from big2.analysis.levels import LEVELS
@@ -236,7 +236,7 @@ class Review(Table):
             )
 
     def _seat_agents(self, game: Game) -> None:
-        from big2.gui.modes.playing import Playing  # which opens a review in its turn
+        from .playing import Playing  # which opens a review in its turn
 
         session = self.session
         others = ("champion" if name == PERSON else name for name in self._agents)

@@ -5,15 +5,15 @@ from concurrent.futures import Future
 from pathlib import Path
 from typing import Any, NamedTuple, TypeVar
 
-from big2.gui.model.controls import Control, shortcut
-from big2.gui.model.dialogs import Dialog, Help, Message
-from big2.gui.model.home import Home
-from big2.gui.model.library import Library
-from big2.gui.model.preferences import SettingsFile
-from big2.gui.model.words import sentence
-from big2.gui.processes.coach import Coach
-from big2.gui.processes.opponents import Opponents
-from big2.gui.processes.process import AgentProcess
+from ..model.controls import Control, shortcut
+from ..model.dialogs import Dialog, Help, Message
+from ..model.home import Home
+from ..model.library import Library
+from ..model.preferences import SettingsFile
+from ..model.words import sentence
+from ..processes.coach import Coach
+from ..processes.opponents import Opponents
+from ..processes.process import AgentProcess
 
 from big2.errors import Big2Error
 from big2.rules import Rules

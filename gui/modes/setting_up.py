@@ -2,19 +2,19 @@
 
 from functools import partial
 
-from big2.gui.model.controls import Control
-from big2.gui.model.dialogs import Message, seed_field
-from big2.gui.model.forms import Choice, Field, Focus, TextField
-from big2.gui.model.house_rules import for_players, rules_on_offer, title_of
-from big2.gui.model.preferences import MAX_NAME
-from big2.gui.model.scene import seat_names
-from big2.gui.model.scrolling import Scrolling
-from big2.gui.model.series import Setup
-from big2.gui.model.words import PERSON, sentence
-from big2.gui.modes.dealing import new_table, sit_down_when_ready
-from big2.gui.modes.editing_rules import EditingRules
-from big2.gui.modes.entering import Entering
-from big2.gui.modes.session import Mode, Session
+from ..model.controls import Control
+from ..model.dialogs import Message, seed_field
+from ..model.forms import Choice, Field, Focus, TextField
+from ..model.house_rules import for_players, rules_on_offer, title_of
+from ..model.preferences import MAX_NAME
+from ..model.scene import seat_names
+from ..model.scrolling import Scrolling
+from ..model.series import Setup
+from ..model.words import PERSON, sentence
+from .dealing import new_table, sit_down_when_ready
+from .editing_rules import EditingRules
+from .entering import Entering
+from .session import Mode, Session
 
 from big2.analysis.levels import LEVELS
 from big2.errors import Big2Error

@@ -3,14 +3,14 @@
 from functools import partial
 from typing import NamedTuple
 
-from big2.gui.model.controls import Control, shortcut
-from big2.gui.model.dialogs import Message
-from big2.gui.model.unfinished import UNFINISHED, Offer, games_in_progress
-from big2.gui.model.words import sentence
-from big2.gui.modes.dealing import resumed_table, sit_down_when_ready
-from big2.gui.modes.my_games import MyGames
-from big2.gui.modes.session import Mode, Session
-from big2.gui.modes.setting_up import SettingUp, chosen_rules
+from ..model.controls import Control, shortcut
+from ..model.dialogs import Message
+from ..model.unfinished import UNFINISHED, Offer, games_in_progress
+from ..model.words import sentence
+from .dealing import resumed_table, sit_down_when_ready
+from .my_games import MyGames
+from .session import Mode, Session
+from .setting_up import SettingUp, chosen_rules
 
 from big2.errors import Big2Error
 from big2.rules import Rules

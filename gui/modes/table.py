@@ -4,15 +4,15 @@ from collections.abc import Collection
 from dataclasses import replace
 from functools import partial
 
-from big2.gui.model.controls import Control, shortcut
-from big2.gui.model.inspector import Inspector, Page, Reading
-from big2.gui.model.position import Position
-from big2.gui.model.scene import Scene, scene_of, seat_names
-from big2.gui.model.scrolling import Scrolling
-from big2.gui.model.words import YOU, rules_title
-from big2.gui.modes.session import Mode, Session
-from big2.gui.processes import coaching, thinking
-from big2.gui.processes.answers import Answers
+from ..model.controls import Control, shortcut
+from ..model.inspector import Inspector, Page, Reading
+from ..model.position import Position
+from ..model.scene import Scene, scene_of, seat_names
+from ..model.scrolling import Scrolling
+from ..model.words import YOU, rules_title
+from .session import Mode, Session
+from ..processes import coaching, thinking
+from ..processes.answers import Answers
 
 from big2.rules import Rules
 from big2.view import Move

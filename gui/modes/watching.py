@@ -2,9 +2,9 @@
 
 from functools import partial
 
-from big2.gui.model.controls import Control
-from big2.gui.model.preferences import SPEEDS
-from big2.gui.modes.live import Live
+from ..model.controls import Control
+from ..model.preferences import SPEEDS
+from .live import Live
 
 _MOVES_BETWEEN_GAMES = 4
 

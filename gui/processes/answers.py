@@ -4,7 +4,7 @@ from collections.abc import Callable, Hashable
 from concurrent.futures import Future
 from typing import Any, Generic, TypeVar
 
-from big2.gui.processes.process import AgentProcess
+from .process import AgentProcess
 
 from big2.errors import Big2Error
 

@@ -4,8 +4,8 @@ from collections.abc import Callable
 from concurrent.futures import Future
 from typing import Any
 
-from big2.gui.processes import coaching
-from big2.gui.processes.process import AgentProcess
+from . import coaching
+from .process import AgentProcess
 
 from big2.analysis.reviews import Decision, Review, decision_turns
 from big2.errors import Big2Error

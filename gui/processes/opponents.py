@@ -3,9 +3,9 @@
 from concurrent.futures import Future
 from typing import NamedTuple
 
-from big2.gui.model.position import Position
-from big2.gui.processes import thinking
-from big2.gui.processes.process import AgentProcess
+from ..model.position import Position
+from . import thinking
+from .process import AgentProcess
 
 from big2.rules import Rules
 from big2.view import Move

@@ -1,8 +1,8 @@
 """The calls that run in the agents' process, where the agents live."""
 
 import numpy as np
-from big2.gui.model.inspector import Reading
-from big2.gui.model.words import PERSON
+from ..model.inspector import Reading
+from ..model.words import PERSON
 
 from big2.agents.base import Agent, BatchAgent, Inspectable, ask
 from big2.agents.loading import load_agent
