@@ -8,6 +8,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 import pygame
+
 from .drawing.bars import draw_progress
 from .drawing.canvas import Canvas
 from .drawing.emblem import draw_emblem

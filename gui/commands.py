@@ -6,13 +6,13 @@ from collections.abc import Callable, Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from .model.words import PERSON
-
 from big2.agents.names import file_of
 from big2.cards import SEATS
 from big2.commands.parser import AGENT_HELP, RULES_HELP, Parser
 from big2.files import user_path
 from big2.rules import CHOICES, Rules, load_rules
+
+from .model.words import PERSON
 
 if TYPE_CHECKING:
     from .modes.session import Session
@@ -86,9 +86,9 @@ def replay(arguments: Sequence[str]) -> None:
     options = parser.parse(arguments)
 
     def begin(session: "Session") -> None:
-        from .modes.reviewing import open_review
-
         from big2.record import load_record
+
+        from .modes.reviewing import open_review
 
         open_review(session, load_record(options.file), options.agent)
 
@@ -158,10 +158,10 @@ def _deal(
         seat_players(options.players or (options.rules or Rules()).players)
 
     def begin(session: "Session") -> None:
+        from big2.commands.agent_names import trained_rules
+
         from .model.series import Setup
         from .modes.dealing import new_table, sit_down
-
-        from big2.commands.agent_names import trained_rules
 
         rules = options.rules or session.opponents.process.submit(trained_rules, first_agent).result()
         rules = dataclasses.replace(rules, players=options.players or rules.players)

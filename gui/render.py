@@ -2,16 +2,17 @@
 
 import numpy as np
 import pygame
+from numpy.typing import NDArray
+
+from big2.errors import Big2Error, unknown
+from big2.game import Game
+
 from .drawing.canvas import Canvas
 from .drawing.table import draw_table
 from .model.position import Position
 from .model.scene import scene_of
 from .model.scrolling import Scrolling
 from .window import open_window
-from numpy.typing import NDArray
-
-from big2.errors import Big2Error, unknown
-from big2.game import Game
 
 MODES = ("human", "rgb_array")
 SIZE = (1120, 640)

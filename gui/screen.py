@@ -1,6 +1,7 @@
 """Joins a session to a surface: draws it when it has changed, and acts on mouse and key events."""
 
 import pygame
+
 from .drawing import bars, shapes
 from .drawing.canvas import NOWHERE, Canvas, Hotspot, Point
 from .drawing.layout import Painter, draw_window

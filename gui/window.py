@@ -4,10 +4,11 @@ import os
 import sys
 
 import pygame
-from .drawing import card_art
-from .drawing.canvas import LEAST_SIZE
 
 from big2.errors import Big2Error
+
+from .drawing import card_art
+from .drawing.canvas import LEAST_SIZE
 
 _SMALLEST = (854, 480)
 _USUAL = (1244, LEAST_SIZE[1])

@@ -2,11 +2,12 @@
 
 from collections.abc import Callable, Sequence
 
+from pygame import FRect
+
+from ..model.controls import Control
 from . import theme
 from .canvas import Canvas, Point
 from .theme import Colour
-from ..model.controls import Control
-from pygame import FRect
 
 TOP_HEIGHT, BOTTOM_HEIGHT = 42, 54
 _GAP = 6

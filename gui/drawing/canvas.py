@@ -6,11 +6,12 @@ from functools import partial
 from typing import NamedTuple, TypeAlias
 
 import pygame
-from . import shapes, theme
-from .theme import Colour
+from pygame import FRect
+
 from ..model.forms import Field, Focus
 from ..model.scrolling import Scrolling
-from pygame import FRect
+from . import shapes, theme
+from .theme import Colour
 
 LEAST_SIZE = (1024, 700)  # a window of this size has one pixel to a unit
 Point: TypeAlias = tuple[float, float]

@@ -3,11 +3,12 @@
 from collections.abc import Iterable, Sequence
 
 import pygame
+from pygame import FRect
+
+from ..model.words import with_signs
 from . import card_art, theme
 from .canvas import Canvas, Point
 from .motion import Pose
-from ..model.words import with_signs
-from pygame import FRect
 
 _SMALLEST_WITH_PIPS = 60
 TILE = (28, 20)

@@ -4,13 +4,14 @@ import functools
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
-from . import theme
-from ..model import cell_words
-from ..model.words import with_signs
 from pygame import FRect
 
 from big2.cards import SUITS
 from big2.observations.layout import CARD_LABELS, Field, Group, Layout, Span
+
+from ..model import cell_words
+from ..model.words import with_signs
+from . import theme
 
 TEXT_SIZE = 11
 _GROUP_ROW, _ROW, _NAME_ROW, _LABEL_ROW, _GAP, _BAND_GAP = 20, 16, 16, 13, 10, 4
@@ -83,7 +84,7 @@ def arrange(layout: Layout, suits: str, width: float, seats: tuple[tuple[str, st
     """
     grid, names = Grid(), dict(seats)
     for group in layout.groups:
-        at = (0, grid.height + _GROUP_ROW / 2 + 2)
+        at = (0.0, grid.height + _GROUP_ROW / 2 + 2)
         grid.captions.append(
             Caption(cell_words.title_of(group), at, "group", cell_words.group_meaning(group))
         )

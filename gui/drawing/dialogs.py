@@ -4,19 +4,20 @@ from collections.abc import Sequence
 from functools import partial
 
 import pygame
-from . import theme
-from .bars import draw_button
-from .canvas import Canvas
-from .fields import HEIGHT, draw_field, draw_radio_list
-from .rules_text import draw_rules
+from pygame import FRect
+
 from ..model.dialogs import Help, Message, NewGame, ScoreSheet
 from ..model.house_rules import summary_of
 from ..model.prompts import match_result
 from ..model.words import rules_title, signed
 from ..modes.session import Mode
-from pygame import FRect
+from . import theme
+from .bars import draw_button
+from .canvas import Canvas
+from .fields import HEIGHT, draw_field, draw_radio_list
+from .rules_text import draw_rules
 
-_SCORE_ROW = 26
+_SCORE_ROW = 26.0
 _FRAME = 138  # the height that a sheet's title and buttons take
 
 

@@ -2,13 +2,14 @@
 
 from functools import partial
 
+from pygame import FRect
+
+from ..modes.entering import Entering
 from . import notes, theme
 from .canvas import Canvas
 from .cards import card_area, draw_card, draw_tiles, tiles_width
 from .motion import Pose
 from .table import draw_plate, draw_status
-from ..modes.entering import Entering
-from pygame import FRect
 
 _CARD, _PITCH = 52, (58, 82)
 _HEIGHT = 540

@@ -4,13 +4,14 @@ from collections.abc import Callable, Mapping
 from functools import partial
 from typing import Any
 
-from . import theme
-from .bars import draw_row_of_buttons
-from .canvas import Canvas, Slot
+from pygame import FRect
+
 from ..model.controls import Control
 from ..model.forms import Choice, Field, Focus
 from ..model.scrolling import Scrolling
-from pygame import FRect
+from . import theme
+from .bars import draw_row_of_buttons
+from .canvas import Canvas, Slot
 
 HEIGHT = 32
 _LONGEST_BUTTON = 3  # letters; a choice with longer titles is a drop-down menu

@@ -3,11 +3,12 @@
 import math
 from functools import partial
 
-from . import theme
-from .canvas import Canvas, Point
+from pygame import FRect
+
 from ..model.words import signed
 from ..modes.reviewing import Estimate, Review
-from pygame import FRect
+from . import theme
+from .canvas import Canvas, Point
 
 HEIGHT = 104
 

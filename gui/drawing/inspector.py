@@ -4,23 +4,24 @@ from collections.abc import Callable
 from functools import partial
 from typing import NamedTuple
 
-from . import theme
-from .bars import draw_row_of_buttons
-from .canvas import Canvas
-from .cards import draw_tiles, write_cards
-from .cell_grid import TEXT_SIZE, Cell, Grid, arrange
-from .theme import Colour
+from pygame import FRect
+
+from big2.engine.jit import Bytes
+from big2.observations import Layout
+from big2.view import Move
+
 from ..model import cell_words
 from ..model.controls import Control
 from ..model.inspector import Page
 from ..model.scene import agent_title
 from ..model.words import counted, percent, signed, whose, with_signs
 from ..modes.table import Table
-from pygame import FRect
-
-from big2.engine.jit import Bytes
-from big2.observations import Layout
-from big2.view import Move
+from . import theme
+from .bars import draw_row_of_buttons
+from .canvas import Canvas
+from .cards import draw_tiles, write_cards
+from .cell_grid import TEXT_SIZE, Cell, Grid, arrange
+from .theme import Colour
 
 _TITLE_ROW, _MOVE_ROW, _MOVE_ROWS, _PLAN_ROW, _TURN_ROW = 24, 19, 5, 43, 17
 _UNLIT = (35, 45, 56)

@@ -3,13 +3,10 @@
 from collections.abc import Callable
 from typing import TypeAlias
 
-from . import bars, graph, inspector, menus, notes, theme, verdict
-from .canvas import NOWHERE, Canvas
-from .dialogs import draw_dialog
-from .entering import draw_entering
-from .motion import Motion
-from .my_games import draw_my_games
-from .table import draw_table
+from pygame import FRect
+
+from big2.cards import DECK_SIZE, HAND_SIZE
+
 from ..modes.editing_rules import EditingRules
 from ..modes.entering import Entering
 from ..modes.live import Live
@@ -20,9 +17,13 @@ from ..modes.session import Mode, Session
 from ..modes.setting_up import SettingUp
 from ..modes.start import Start
 from ..modes.table import Table
-from pygame import FRect
-
-from big2.cards import DECK_SIZE, HAND_SIZE
+from . import bars, graph, inspector, menus, notes, theme, verdict
+from .canvas import NOWHERE, Canvas
+from .dialogs import draw_dialog
+from .entering import draw_entering
+from .motion import Motion
+from .my_games import draw_my_games
+from .table import draw_table
 
 Painter: TypeAlias = Callable[[Canvas], None]
 

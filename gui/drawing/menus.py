@@ -3,19 +3,20 @@
 from collections.abc import Sequence
 from functools import partial
 
-from . import theme
-from .bars import draw_button
-from .canvas import Canvas
-from .emblem import draw_emblem
-from .fields import choose, draw_field, draw_radio_list
-from .rules_text import draw_rules
+from pygame import FRect
+
 from ..model.controls import Control
 from ..model.forms import Field, Focus
 from ..model.house_rules import summary_of
 from ..modes.editing_rules import EditingRules
 from ..modes.setting_up import SettingUp
 from ..modes.start import Item, Start
-from pygame import FRect
+from . import theme
+from .bars import draw_button
+from .canvas import Canvas
+from .emblem import draw_emblem
+from .fields import choose, draw_field, draw_radio_list
+from .rules_text import draw_rules
 
 _ITEM, _ITEM_GAP = 66, 10
 

@@ -2,13 +2,14 @@
 
 from functools import partial
 
-from . import theme
-from .canvas import Canvas
+from pygame import FRect
+
 from ..model.library import TREND_GAMES, Entry
 from ..model.scene import agent_title
 from ..model.words import counted, signed
 from ..modes.my_games import MyGames
-from pygame import FRect
+from . import theme
+from .canvas import Canvas
 
 _ROW, _TREND, _MOST_POINTS = 30, 150, 300
 # Each column's left edge, as a share of the width. The last entry closes the last column.

@@ -3,18 +3,19 @@
 from collections.abc import Callable, Collection
 from functools import partial
 
-from . import theme
-from .bars import draw_row_of_buttons
-from .canvas import Canvas
-from .cards import write_cards
+from pygame import FRect
+
+from big2.cards import RANKS
+
 from ..model.controls import Control
 from ..model.preferences import SPEEDS
 from ..model.scene import Scene
 from ..model.scrolling import Scrolling
 from ..model.words import counted, signed, with_signs
-from pygame import FRect
-
-from big2.cards import RANKS
+from . import theme
+from .bars import draw_row_of_buttons
+from .canvas import Canvas
+from .cards import write_cards
 
 WIDTH = 240
 _ROW = 18

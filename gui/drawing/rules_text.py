@@ -1,15 +1,16 @@
 """The rules in words: a short lesson with cards, and then every detail."""
 
-from . import theme
-from .canvas import Canvas
-from .cards import draw_tiles
-from ..model.primer import primer
-from ..model.scrolling import Scrolling
-from ..model.words import with_signs
 from pygame import FRect
 
 from big2.rules import Rules
 from big2.rules.wording import explain
+
+from ..model.primer import primer
+from ..model.scrolling import Scrolling
+from ..model.words import with_signs
+from . import theme
+from .canvas import Canvas
+from .cards import draw_tiles
 
 
 def draw_rules(canvas: Canvas, area: FRect, rules: Rules, scrolling: Scrolling, with_primer: bool) -> None:

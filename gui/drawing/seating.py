@@ -3,12 +3,13 @@
 import math
 from typing import NamedTuple
 
-from .card_art import ASPECT
-from .cards import card_area
-from .motion import Pose
 from pygame import FRect
 
 from big2.cards import HAND_SIZE
+
+from .card_art import ASPECT
+from .cards import card_area
+from .motion import Pose
 
 _PLATE_HEIGHT = 42
 _MARGIN = 10

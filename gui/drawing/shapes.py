@@ -4,6 +4,7 @@ import functools
 
 import numpy as np
 import pygame
+
 from . import theme
 from .theme import Colour
 

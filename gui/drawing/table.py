@@ -4,16 +4,17 @@ from collections.abc import Callable, Hashable
 from functools import partial
 from typing import Protocol
 
+from pygame import FRect
+
+from ..model.scene import Hint, Scene, Seat, Status
+from ..model.scrolling import Scrolling
+from ..model.words import YOU, counted, sentence, signed
 from . import theme
 from .canvas import Canvas, Point
 from .cards import card_area, draw_card, draw_tiles, tiles_width
 from .motion import Motion, Pose
 from .notes import draw_history
 from .seating import Place, arrange
-from ..model.scene import Hint, Scene, Seat, Status
-from ..model.scrolling import Scrolling
-from ..model.words import YOU, counted, sentence, signed
-from pygame import FRect
 
 
 class Handling(Protocol):

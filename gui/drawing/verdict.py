@@ -2,14 +2,15 @@
 
 from functools import partial
 
-from . import theme
-from .canvas import Canvas
-from .cards import TILE, draw_tile, draw_tiles
-from ..model.words import YOU, counted, for_the_table, sentence, signed, whose
-from ..modes.reviewing import Review
 from pygame import FRect
 
 from big2.analysis.reviews import Decision
+
+from ..model.words import YOU, counted, for_the_table, sentence, signed, whose
+from ..modes.reviewing import Review
+from . import theme
+from .canvas import Canvas
+from .cards import TILE, draw_tile, draw_tiles
 
 WIDTH = 340
 _ROW, _BELIEF_ROW = 24, 21

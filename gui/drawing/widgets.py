@@ -4,10 +4,11 @@ from typing import Any
 
 import pygame
 import pygame_gui
+from pygame_gui.elements import UIDropDownMenu, UITextEntryLine
+
+from ..model.forms import Choice, TextField
 from . import theme
 from .canvas import Canvas, Slot
-from ..model.forms import Choice, TextField
-from pygame_gui.elements import UIDropDownMenu, UITextEntryLine
 
 _FORM_KEYS = (
     *(pygame.K_RETURN, pygame.K_KP_ENTER, pygame.K_ESCAPE, pygame.K_TAB, pygame.K_UP, pygame.K_DOWN),
@@ -99,7 +100,7 @@ class Widgets:
     def _renew(self, manager: pygame_gui.UIManager, slots: dict[str, Slot]) -> None:
         for label, old in self._slots.items():
             if label not in slots or _looks(slots[label]) != _looks(old):
-                self._elements.pop(label).kill()
+                self._elements.pop(label).kill()  # type: ignore[no-untyped-call]
         for label, slot in slots.items():
             if label not in self._elements:
                 self._elements[label] = _build(manager, slot)

@@ -2,11 +2,11 @@
 
 from collections.abc import Sequence
 
-from .words import with_signs
-
 from big2.cards import RANKS
 from big2.engine.jit import Bytes
 from big2.observations.layout import OPPONENTS, Field, Group, Layout
+
+from .words import with_signs
 
 _RISK = (
     "Risk says how easily a play could be beaten by the cards that this seat cannot see. It is 0 if nothing "

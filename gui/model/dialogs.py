@@ -5,13 +5,13 @@ from dataclasses import dataclass, field
 from functools import partial
 from typing import TypeAlias
 
+from big2.engine.deals import MAX_SEED
+from big2.rules import Rules
+
 from .controls import Control, shortcut
 from .forms import Choice, Focus, TextField
 from .scrolling import Scrolling
 from .series import Series
-
-from big2.engine.deals import MAX_SEED
-from big2.rules import Rules
 
 
 def seed_field(text: str, change: Callable[[str], object]) -> TextField:

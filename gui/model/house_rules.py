@@ -8,13 +8,14 @@ from pathlib import Path
 from typing import Any
 
 import tomli_w
-from .words import preset_title, sentence, with_signs
 
 from big2.cards import SUITS
 from big2.errors import Big2Error
 from big2.files import read_text, write_atomically
 from big2.rules import PRESETS, Rules, load_rules, to_table
 from big2.rules.wording import PRESET_SUMMARIES
+
+from .words import preset_title, sentence, with_signs
 
 
 def _suit_order(suits: str) -> str:

@@ -3,12 +3,12 @@
 from collections.abc import Callable, Collection, Sequence
 from typing import NamedTuple
 
-from .position import Position
-from .scrolling import Scrolling
-
 from big2.agents.base import Inspection
 from big2.engine.jit import Bytes
 from big2.view import Move
+
+from .position import Position
+from .scrolling import Scrolling
 
 
 class Reading(NamedTuple):

@@ -11,13 +11,14 @@ from pathlib import Path
 from typing import Any
 
 import pydantic
-from .home import Home
-from .position import last_position
-from .words import rules_title
 
 from big2.errors import Big2Error
 from big2.formats import Format
 from big2.record import AnyRecord
+
+from .home import Home
+from .position import last_position
+from .words import rules_title
 
 RESULTS: Format[dict[str, Any]] = Format("list of results")
 TREND_GAMES = 10

@@ -5,11 +5,12 @@ import os
 from typing import Annotated, Any
 
 import pydantic
-from .home import Home, load_stored
-from .words import PERSON, sentence
 
 from big2.errors import Big2Error
 from big2.formats import Format, NewerFormatError
+
+from .home import Home, load_stored
+from .words import PERSON, sentence
 
 SPEEDS = (0.25, 0.5, 1, 2, 4, 8)
 MAX_NAME = 30

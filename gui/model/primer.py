@@ -2,10 +2,10 @@
 
 from typing import NamedTuple
 
-from .words import with_signs
-
 from big2.cards import RANKS
 from big2.rules import Rules
+
+from .words import with_signs
 
 
 class Lesson(NamedTuple):

@@ -2,12 +2,12 @@
 
 from collections.abc import Collection, Sequence
 
-from .scene import Status
-from .words import counted, does, for_the_table, sentence, signed, with_signs
-
 from big2.analysis.reviews import Decision, Review
 from big2.errors import Big2Error
 from big2.view import View
+
+from .scene import Status
+from .words import counted, does, for_the_table, sentence, signed, with_signs
 
 
 def for_turn(view: View, selected: Collection[str], names: Sequence[str], stepping: bool) -> Status:

@@ -4,12 +4,12 @@ from collections.abc import Collection, Sequence
 from dataclasses import dataclass
 from typing import Literal, NamedTuple
 
-from .position import Position
-from .words import PERSON, YOU, does, signed
-
 from big2.analysis.levels import LEVELS
 from big2.rules.wording import explain
 from big2.view import Move, Play
+
+from .position import Position
+from .words import PERSON, YOU, does, signed
 
 # Clockwise from the bottom, by the number of players.
 _COMPASS = {2: ("South", "North"), 3: ("South", "West", "East"), 4: ("South", "West", "North", "East")}

@@ -4,11 +4,11 @@ from collections.abc import Collection
 from dataclasses import dataclass
 from typing import NamedTuple
 
-from .words import PERSON, counted
-
 from big2.game import Game
 from big2.match import Match
 from big2.rules import Rules
+
+from .words import PERSON, counted
 
 # Marks on a game. The first four are kinds of help.
 HINT, UNDO, REVEALED, INSPECTOR = "hint", "undo", "revealed hands", "inspector"

@@ -5,15 +5,16 @@ from pathlib import Path
 from typing import Any, NamedTuple, Self
 
 import pydantic
-from .home import Home, load_stored
-from .scene import agent_title
-from .series import Row, Series, Setup
-from .words import PERSON, rules_title
 
 from big2.errors import Big2Error
 from big2.formats import Format
 from big2.game import Game
 from big2.rules import load_rules
+
+from .home import Home, load_stored
+from .scene import agent_title
+from .series import Row, Series, Setup
+from .words import PERSON, rules_title
 
 UNFINISHED: Format[dict[str, Any]] = Format("game in progress")
 

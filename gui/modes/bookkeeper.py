@@ -6,19 +6,19 @@ import uuid
 from collections.abc import Collection
 from pathlib import Path
 
-from ..model.library import Entry, save_record
-from ..model.series import Series, moves_of
-from ..model.unfinished import UNFINISHED, Deal, Offer, Unfinished
-from ..model.words import PERSON
-from .session import Session
-from ..processes.coach import ReviewJob
-
 from big2.agents.names import absolute_name
 from big2.analysis.reviews import Review
 from big2.errors import Big2Error
 from big2.game import Game
 from big2.record import AnyRecord, load_record
 from big2.rules import to_table
+
+from ..model.library import Entry, save_record
+from ..model.series import Series, moves_of
+from ..model.unfinished import UNFINISHED, Deal, Offer, Unfinished
+from ..model.words import PERSON
+from ..processes.coach import ReviewJob
+from .session import Session
 
 
 def report(text: str) -> None:

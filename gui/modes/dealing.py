@@ -3,6 +3,8 @@
 from collections.abc import Callable
 from concurrent.futures import Future
 
+from big2.rules import PRESETS
+
 from ..model.series import Series, Setup
 from ..model.unfinished import Offer
 from .bookkeeper import Bookkeeper
@@ -10,8 +12,6 @@ from .live import Live, first_marks
 from .playing import Playing
 from .session import Session
 from .watching import Watching
-
-from big2.rules import PRESETS
 
 # The agents' loading, whose result is notices for the user, and what makes the table once they have loaded.
 Opening = tuple[Future[list[str]], Callable[[], Live]]

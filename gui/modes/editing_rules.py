@@ -3,6 +3,9 @@
 from dataclasses import replace
 from functools import partial
 
+from big2.errors import Big2Error
+from big2.rules import Rules
+
 from ..model.controls import Control
 from ..model.dialogs import Message
 from ..model.forms import Choice, Field, Focus, TextField
@@ -10,9 +13,6 @@ from ..model.house_rules import SWITCH_WORDS, save_house_rules, title_of
 from ..model.scrolling import Scrolling
 from ..model.words import sentence
 from .session import Mode, Session
-
-from big2.errors import Big2Error
-from big2.rules import Rules
 
 
 class EditingRules(Mode):

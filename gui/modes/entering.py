@@ -3,6 +3,11 @@
 from dataclasses import replace
 from functools import partial
 
+from big2.cards import HAND_SIZE, RANKS, SEATS
+from big2.errors import Big2Error
+from big2.record import SeatRecord
+from big2.rules import Rules
+
 from ..model.controls import Control, shortcut
 from ..model.dialogs import Message
 from ..model.hand import DoubleClicks
@@ -14,11 +19,6 @@ from ..model.words import PERSON, YOU, for_the_table, rules_title
 from .bookkeeper import Bookkeeper
 from .reviewing import Review
 from .session import Mode, Session
-
-from big2.cards import HAND_SIZE, RANKS, SEATS
-from big2.errors import Big2Error
-from big2.record import SeatRecord
-from big2.rules import Rules
 
 
 class Entering(Mode):

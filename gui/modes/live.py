@@ -4,6 +4,12 @@ from collections.abc import Collection
 from dataclasses import replace
 from functools import partial
 
+from big2.errors import Big2Error
+from big2.game import Game
+from big2.record import Record
+from big2.rules import Rules
+from big2.view import Move
+
 from ..model.controls import Control, shortcut
 from ..model.dialogs import Message, NewGame, ScoreSheet
 from ..model.house_rules import for_players, rules_on_offer, title_of
@@ -16,12 +22,6 @@ from .bookkeeper import Bookkeeper, report
 from .reviewing import Review
 from .session import Session
 from .table import Table
-
-from big2.errors import Big2Error
-from big2.game import Game
-from big2.record import Record
-from big2.rules import Rules
-from big2.view import Move
 
 _SECONDS_PER_MOVE = 0.9
 
@@ -49,6 +49,7 @@ class Live(Table):
         self.speed: float = 1
         self._first_rules = game.rules
         self._now = 0.0
+        self._moved_at: float | None = None  # None until the clock has next been read
         self._slow = False
         self._begin(game, marks)
 
@@ -175,7 +176,7 @@ class Live(Table):
         self.positions = positions_of(Record.from_game(game))
         self.index = len(self.positions) - 1
         self.marks, self.failed = set(marks), False
-        self._moved_at: float | None = None  # None until the clock has next been read
+        self._moved_at = None
         self.forget_readings()
         self._update_titles()
 

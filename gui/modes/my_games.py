@@ -3,6 +3,10 @@
 from functools import partial
 from pathlib import Path
 
+from big2.errors import Big2Error
+from big2.record import AnyRecord, load_record
+from big2.rules import PRESETS, Rules
+
 from ..model.controls import Control, shortcut
 from ..model.dialogs import Message
 from ..model.library import Entry, trend
@@ -12,10 +16,6 @@ from ..model.words import counted, sentence
 from .bookkeeper import count_losses
 from .reviewing import Review, own_seat
 from .session import Mode, Session
-
-from big2.errors import Big2Error
-from big2.record import AnyRecord, load_record
-from big2.rules import PRESETS, Rules
 
 _UNREADABLE = "(cannot be read)"
 _UNKNOWN_HELP = "saved elsewhere"  # nobody knows whether such a game was played with help

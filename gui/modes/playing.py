@@ -4,23 +4,23 @@ from collections.abc import Collection
 from dataclasses import replace
 from functools import partial
 
+from big2.analysis.advice import Advice
+from big2.cards import RANKS, SUITS
+from big2.errors import Big2Error
+from big2.game import Game
+from big2.view import Move, View
+
 from ..model import prompts
 from ..model.controls import Control, shortcut
 from ..model.hand import Hand
 from ..model.scene import Hint, Scene, Status
 from ..model.series import HINT, INSPECTOR, RETRY, REVEALED, UNDO, Series
 from ..model.words import for_the_table
+from ..processes import coaching
+from ..processes.answers import Answers
 from .bookkeeper import Bookkeeper
 from .live import Live
 from .session import Session
-from ..processes import coaching
-from ..processes.answers import Answers
-
-from big2.analysis.advice import Advice
-from big2.cards import RANKS, SUITS
-from big2.errors import Big2Error
-from big2.game import Game
-from big2.view import Move, View
 
 
 class Playing(Live):

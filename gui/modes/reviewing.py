@@ -4,19 +4,6 @@ from dataclasses import replace
 from functools import partial
 from typing import NamedTuple
 
-from ..model import prompts
-from ..model.controls import Control, shortcut
-from ..model.position import last_position, positions_of
-from ..model.scene import Scene, Status
-from ..model.scrolling import Scrolling
-from ..model.series import RETRY, Series, Setup
-from ..model.words import PERSON, does, percent, with_signs
-from .session import Session
-from .table import Table
-from ..processes import coaching, thinking
-from ..processes.answers import Answers
-from ..processes.coach import ReviewJob
-
 from big2.agents.names import WORDS
 from big2.analysis.levels import LEVELS
 from big2.analysis.reviews import Decision
@@ -24,6 +11,19 @@ from big2.cards import RANKS
 from big2.game import Game
 from big2.record import AnyRecord
 from big2.view import Move
+
+from ..model import prompts
+from ..model.controls import Control, shortcut
+from ..model.position import last_position, positions_of
+from ..model.scene import Scene, Status
+from ..model.scrolling import Scrolling
+from ..model.series import RETRY, Series, Setup
+from ..model.words import PERSON, does, percent, with_signs
+from ..processes import coaching, thinking
+from ..processes.answers import Answers
+from ..processes.coach import ReviewJob
+from .session import Session
+from .table import Table
 
 _HIGH_CARDS = 8
 DISAGREED = "disagreed"

@@ -5,6 +5,9 @@ from concurrent.futures import Future
 from pathlib import Path
 from typing import Any, NamedTuple, TypeVar
 
+from big2.errors import Big2Error
+from big2.rules import Rules
+
 from ..model.controls import Control, shortcut
 from ..model.dialogs import Dialog, Help, Message
 from ..model.home import Home
@@ -14,9 +17,6 @@ from ..model.words import sentence
 from ..processes.coach import Coach
 from ..processes.opponents import Opponents
 from ..processes.process import AgentProcess
-
-from big2.errors import Big2Error
-from big2.rules import Rules
 
 Result = TypeVar("Result")
 

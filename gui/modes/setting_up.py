@@ -2,6 +2,10 @@
 
 from functools import partial
 
+from big2.analysis.levels import LEVELS
+from big2.errors import Big2Error
+from big2.rules import PRESETS, Rules
+
 from ..model.controls import Control
 from ..model.dialogs import Message, seed_field
 from ..model.forms import Choice, Field, Focus, TextField
@@ -15,10 +19,6 @@ from .dealing import new_table, sit_down_when_ready
 from .editing_rules import EditingRules
 from .entering import Entering
 from .session import Mode, Session
-
-from big2.analysis.levels import LEVELS
-from big2.errors import Big2Error
-from big2.rules import PRESETS, Rules
 
 _TITLES = {"play": ("Play", "Deal"), "watch": ("Watch", "Deal"), "enter": ("Enter a game", "Next")}
 _LENGTHS = [(None, None), (4, None), (8, None), (16, None), (None, 50), (None, 100)]  # deals, until

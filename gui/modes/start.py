@@ -3,6 +3,9 @@
 from functools import partial
 from typing import NamedTuple
 
+from big2.errors import Big2Error
+from big2.rules import Rules
+
 from ..model.controls import Control, shortcut
 from ..model.dialogs import Message
 from ..model.unfinished import UNFINISHED, Offer, games_in_progress
@@ -11,9 +14,6 @@ from .dealing import resumed_table, sit_down_when_ready
 from .my_games import MyGames
 from .session import Mode, Session
 from .setting_up import SettingUp, chosen_rules
-
-from big2.errors import Big2Error
-from big2.rules import Rules
 
 _OFFERS = 3
 

@@ -4,18 +4,18 @@ from collections.abc import Collection
 from dataclasses import replace
 from functools import partial
 
+from big2.rules import Rules
+from big2.view import Move
+
 from ..model.controls import Control, shortcut
 from ..model.inspector import Inspector, Page, Reading
 from ..model.position import Position
 from ..model.scene import Scene, scene_of, seat_names
 from ..model.scrolling import Scrolling
 from ..model.words import YOU, rules_title
-from .session import Mode, Session
 from ..processes import coaching, thinking
 from ..processes.answers import Answers
-
-from big2.rules import Rules
-from big2.view import Move
+from .session import Mode, Session
 
 
 class Table(Mode):

@@ -4,9 +4,9 @@ from collections.abc import Callable, Hashable
 from concurrent.futures import Future
 from typing import Any, Generic, TypeVar
 
-from .process import AgentProcess
-
 from big2.errors import Big2Error
+
+from .process import AgentProcess
 
 Answer = TypeVar("Answer")
 

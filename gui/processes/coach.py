@@ -4,12 +4,12 @@ from collections.abc import Callable
 from concurrent.futures import Future
 from typing import Any
 
-from . import coaching
-from .process import AgentProcess
-
 from big2.analysis.reviews import Decision, Review, decision_turns
 from big2.errors import Big2Error
 from big2.record import AnyRecord
+
+from . import coaching
+from .process import AgentProcess
 
 _JOBS_KEPT = 30
 

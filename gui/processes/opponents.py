@@ -3,12 +3,12 @@
 from concurrent.futures import Future
 from typing import NamedTuple
 
+from big2.rules import Rules
+from big2.view import Move
+
 from ..model.position import Position
 from . import thinking
 from .process import AgentProcess
-
-from big2.rules import Rules
-from big2.view import Move
 
 _SLOW_SECONDS = 2  # after which an agent is said to be thinking, and is stopped if its move is not wanted
 

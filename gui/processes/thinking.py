@@ -1,8 +1,6 @@
 """The calls that run in the agents' process, where the agents live."""
 
 import numpy as np
-from ..model.inspector import Reading
-from ..model.words import PERSON
 
 from big2.agents.base import Agent, BatchAgent, Inspectable, ask
 from big2.agents.loading import load_agent
@@ -13,6 +11,9 @@ from big2.game import Game
 from big2.rules import Rules
 from big2.sampling import pick_best
 from big2.view import Move, View
+
+from ..model.inspector import Reading
+from ..model.words import PERSON
 
 _agents: dict[tuple[str, int], Agent] = {}
 _file_times: dict[str, int] = {}

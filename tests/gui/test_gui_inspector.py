@@ -1,5 +1,6 @@
 """The inspector shows what the network was given, and a player's screen shows nothing that is hidden."""
 
+import importlib
 import itertools
 import random
 import re
@@ -9,18 +10,28 @@ from big2.gui.drawing import theme
 from big2.gui.drawing.cell_grid import arrange
 from big2.gui.drawing.inspector import cell_colour
 from big2.gui.model import cell_words, series
+from big2.gui.model.words import with_signs
 from pygame import FRect
 
 from big2 import Game
 from big2.agents import adapter_2018
-from big2.observations import CLASSIC, LAYOUTS, MOVES
+from big2.agents.networks.agent_file import Description, save_network
+from big2.agents.networks.architecture import Architecture
+from big2.observations import CLASSIC, EXTENDED, LAYOUTS, MOVES
+from big2.rules import load_rules
 
-TALL = (1024, 2000)  # so that no cell is scrolled away
+TALL = (1024, 2600)  # so that no cell is scrolled away
 NARROWEST = 458
 
 
 def tips_of(user, layout):
-    tips = {spot.name: spot.tip for spot in user.screen.canvas.hotspots}
+    """From the top of the inspector's inputs to their end, where it is left."""
+    tips, scrolling, offset = {}, user.mode.inspector.scrolling, None
+    user.scroll("inputs", -100)
+    while offset != scrolling.offset:
+        tips |= {spot.name: spot.tip for spot in user.screen.canvas.hotspots}
+        offset = scrolling.offset
+        user.press("page down")
     return [tips[f"{layout.name}[{index}]"]() for index in range(layout.size)]
 
 
@@ -35,7 +46,7 @@ def corner_colour(user, name):
 
 
 def test_the_cells_are_what_the_seat_was_given_when_it_chose(launch):
-    user = launch("watch --seed 7", size=TALL)
+    user = launch("watch --seed 7")
     user.press("space")
     for _ in range(3):
         view = user.mode.position.view
@@ -51,7 +62,7 @@ def test_the_cells_are_what_the_seat_was_given_when_it_chose(launch):
 
 
 def test_a_2018_agent_shows_its_412_inputs(launch, reference):
-    user = launch("watch --seed 7", f"2018:{reference / 'modelParameters136500'}", size=TALL)
+    user = launch("watch --seed 7", f"2018:{reference / 'modelParameters136500'}")
     user.press("space", "right", "right", "i")
     user.wait(0)
     given = adapter_2018.faulty_inputs(user.mode.position.view._views)[0]
@@ -158,3 +169,38 @@ def test_reshuffling_the_hidden_cards_changes_no_pixel(launch, tmp_path, monkeyp
     same = [one == other for one, other in zip(second, first, strict=True)]
     assert all(same[:-1])
     assert not same[-1], "once the hands are revealed, the two screens must differ"
+
+
+OWN_NETWORK = """
+import torch
+from big2.observations import MOVES
+
+class Net(torch.nn.Module):
+    observation, history_length = "extended", 4
+
+    def __init__(self):
+        super().__init__()
+        self.score = torch.nn.Linear(MOVES.size, 2)
+
+    def forward(self, inputs):
+        return self.score(inputs.moves / 100).unbind(dim=1)
+"""
+
+
+def test_a_users_own_network_plays_and_shows_its_layout_and_its_turns(launch, tmp_path, monkeypatch):
+    (tmp_path / "gui_own_net.py").write_text(OWN_NETWORK)
+    monkeypatch.syspath_prepend(tmp_path)
+    rules = {"base": "hong-kong", "players": 3}
+    description = Description(rules=rules, architecture=Architecture(), network="Net", points_per_reward=1)
+    save_network(tmp_path / "own.safetensors", importlib.import_module("gui_own_net").Net(), description)
+    user = launch("watch --seed 7", f"python:gui_own_net:Net@{tmp_path / 'own.safetensors'}")
+    user.press("space", "right", "i")
+    user.wait(0)
+    view, reading = user.mode.position.view, user.mode.page().reading
+    assert (view.rules, reading.borrowed) == (load_rules(rules), False)
+    assert values_on_screen(user, EXTENDED) == view.observe("extended").tolist()
+    ((layout, turns),), (opening,) = reading.inspection.extras, view.plays
+    seats = cell_words.seat_words(user.mode.names, view.seat)
+    line = cell_words.lit_cells(layout, turns[-1], view.rules.suits, seats)
+    assert line == f"cards: {with_signs(opening.move)}  ·  seat: {user.mode.names[opening.seat]}  ·  lead"
+    assert any(name.startswith("The latest turns") for name in user.spots())
