@@ -24,6 +24,8 @@ from big2.trainer.storage.folder import RunFolder
 from runs import BIG2, finish, metrics_of, start
 from torch.utils.flop_counter import FlopCounterMode
 
+from big2.agents.networks.hardware import CPU, has_bfloat16
+
 Lines = list[dict[str, Any]]
 
 
@@ -88,8 +90,8 @@ def report_overhead(scratch: Path, lines: Lines) -> None:
 def report_arithmetic(precision: str) -> None:
     """Matrix arithmetic per second of the whole update, beside large plain products."""
     settings = Settings(seed=0, precision=precision)
-    learner, random = Learner(settings, torch.device("cpu")), np.random.default_rng(0)
-    batch = play_games(learner.network, learner.precision, [], settings, random)
+    learner, random = Learner(settings, CPU), np.random.default_rng(0)
+    batch = play_games(learner, [], settings, random)
 
     def update() -> None:
         ppo.update(learner, batch, settings, ppo.Schedule(1e-4, 0.1), Ranks(), random)
@@ -121,7 +123,7 @@ def main() -> None:
         for flags in ("--precision float32", f"--games-per-update {10 * Settings().games_per_update}"):
             (lines,), memory = measure(scratch, 2 * options.seconds, f"--workers 2 {flags}")
             print(f"{flags}: {speed(lines):,.0f} games/s, {memory:.2f} GB a worker")
-    if torch.cpu.get_capabilities().get("avx512_bf16"):  # emulated, it would take many minutes
+    if has_bfloat16(CPU):  # emulated, it would take many minutes
         report_arithmetic("bfloat16")
     report_arithmetic("float32")
     (helping,) = median_seconds(lambda: subprocess.run([*BIG2, "--help"], check=True, capture_output=True))

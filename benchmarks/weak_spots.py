@@ -12,6 +12,7 @@ from runs import train
 import big2
 from big2.agents.base import ask_all
 from big2.engine.batch import GameBatch
+from big2.engine.counts import count_cards
 from big2.engine.deals import seeded_deals
 from big2.engine.views import ViewBatch
 from big2.observations import COMPACT, MOVES, encode, move_features
@@ -30,7 +31,7 @@ def questions(views: ViewBatch, actions: np.ndarray) -> Iterator[tuple[str, np.n
     yield "goes out when it can", any_move(goes_out), goes_out[made]
     yield "takes a win that cannot be stopped", any_move(wins) & ~any_move(goes_out), wins[made]
     # Safe from the next seat's last card: several cards, or a single that nothing beats.
-    safe = (np.bitwise_count(choices.cards) > 1) | (features["move"]["unbeatable"] == 1)
+    safe = (count_cards(choices.cards) > 1) | (features["move"]["unbeatable"] == 1)
     threatened = (seen["table"]["lead"] == 1) & (seen["opponents"]["cards_left"][:, 0].sum(axis=1) == 1)
     is_low = choices.cards < 1 << 32  # a 10 or below
     asked = threatened & any_move(safe) & any_move(~safe & is_low)
@@ -52,11 +53,12 @@ def check_positions(name: str, count: int) -> None:
         print(f"{question}: missed {missed[question]:,} of {times:,}")
 
 
-def challenge(name: str, games: int) -> None:
+def challenge(name: str, games: int, device: str) -> None:
     """Start from the agent itself, and learn to beat three frozen copies of it."""
-    flags = "--learning-rate 0.002 --entropy-start 0.05 --entropy-end 0.02 --games-per-update 4096 --seed 0"
+    flags = "--learning-rate 0.002 --entropy-start 0.05 --entropy-end 0.02 --seed 0"
+    flags += " --games-per-update 4096 --minibatch-size 4096 --learn-share 1"
     with tempfile.TemporaryDirectory() as scratch:
-        train(Path(scratch), f"--init {name} --opponents {name} --games {games} {flags}")
+        train(Path(scratch), f"--init {name} --opponents {name} --games {games} --device {device} {flags}")
         print(f"a challenger, after {games:,} games:", big2.evaluate(scratch, name, deals=10_000, seed=2018))
 
 
@@ -69,10 +71,11 @@ def main() -> None:
     parser.add_argument(
         "--challenger-games", type=int, default=500_000, help="0 for none (default: %(default)s)"
     )
+    parser.add_argument("--device", default="cpu", help="that trains the challenger")
     options = parser.parse_args()
     check_positions(options.agent, options.games)
     if options.challenger_games:
-        challenge(options.agent, options.challenger_games)
+        challenge(options.agent, options.challenger_games, options.device)
 
 
 if __name__ == "__main__":

@@ -39,7 +39,7 @@ class Trainer:
         self.ranks = ranks
         self.learner = Learner(self.settings, device, network, loss)
         self.learner.restore(start.tensors)
-        self.opponents = Opponents(self.settings)
+        self.opponents = Opponents(self.settings, device)
         self._threads = self.settings.threads or _default_threads(device, ranks.size)
 
     @property

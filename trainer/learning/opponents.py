@@ -3,11 +3,13 @@
 import dataclasses
 
 import numpy as np
+import torch
 from torch import nn
 
 from big2.agents.base import Agent, BatchAgent, name_of
 from big2.agents.loading import load_agent
 from big2.agents.networks.agent import NetworkAgent
+from big2.agents.networks.hardware import CPU
 from big2.agents.networks.outputs import points_per_reward
 from big2.analysis.search import SearchAgent
 from big2.arena import MatchResult, Tally, play_duplicates
@@ -26,10 +28,10 @@ _SEARCHES_PER_BEAT = 8
 
 
 class Opponents:
-    def __init__(self, settings: Settings) -> None:
+    def __init__(self, settings: Settings, device: torch.device = CPU) -> None:
         self._rules, self._deals = settings.game_rules, settings.eval_deals
-        self._players = [_load(name, self._rules) for name in settings.opponents]
-        self._yardstick = _load(settings.eval_opponent, self._rules)
+        self._players = [_load(name, self._rules, device) for name in settings.opponents]
+        self._yardstick = _load(settings.eval_opponent, self._rules, device)
         self.last_result: MatchResult | None = None
 
     def for_games(self, random: np.random.Generator) -> list[Agent]:
@@ -83,12 +85,16 @@ class _WatchedSearch(BatchAgent):
         return actions
 
 
-def _load(name: str, rules: Rules) -> Agent:
+def _load(name: str, rules: Rules, device: torch.device) -> Agent:
     with inside(f"the bot {name}"):
         agent = load_agent(name, rules=rules)
     if isinstance(agent, SearchAgent):
         return _WatchedSearch(agent)
-    return agent if isinstance(agent, BatchAgent) else _WatchedBot(agent)
+    if not isinstance(agent, BatchAgent):
+        return _WatchedBot(agent)
+    if isinstance(player := agent.under(rules), NetworkAgent):
+        player.network.to(device)
+    return agent
 
 
 def _draw_from(agent: Agent, random: np.random.Generator) -> None:
