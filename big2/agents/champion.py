@@ -2,7 +2,6 @@
 
 import copy
 import importlib.resources
-import sys
 from collections.abc import Iterable
 from pathlib import Path
 from typing import Any
@@ -14,33 +13,29 @@ from big2.agents.networks.agent import NetworkAgent
 from big2.engine.jit import Ints
 from big2.engine.views import ViewBatch
 from big2.errors import AgentError, unknown
-from big2.rules import PRESETS, Rules, differences, nearest_preset
+from big2.rules import PRESETS, Rules, differences
 from big2.view import View, batch_of_views
 
-_NAMES = ("classic", "standard", "taiwan", "pusoy-dos", "release-1")
+_GENERAL = "general"  # reads the switches, and was trained over random rules
+UNSEEN_SWITCHES = {"suits", "next_lead"}  # within a deal, these change nothing that a network sees
+_SPECIALISTS = ("classic", "standard", "taiwan", "pusoy-dos")  # presets that have a network of their own
+_NAMES = (*PRESETS, _GENERAL, "release-1")
 
 
 def shipped_file(name: str) -> Path:
     if name not in _NAMES:
         raise AgentError(unknown("champion", name, _NAMES))
+    if name in PRESETS and name not in _SPECIALISTS:
+        name = _GENERAL
     return Path(str(importlib.resources.files("big2.checkpoints") / f"{name}.safetensors"))
 
 
 def champion_file(rules: Rules) -> Path:
-    """The agent of the preset with the fewest switches that differ from `rules`."""
-    return shipped_file(nearest_preset(rules, [name for name in _NAMES if name in PRESETS]))
-
-
-def house_rules_notice(rules: Rules) -> str | None:
-    """What a player should know if no champion was trained for exactly these rules."""
-    preset = champion_file(rules).stem
-    differing = differences(rules, PRESETS[preset])
-    if not differing:
-        return None
-    return (
-        f"No champion was trained for these rules, so the one for {preset} plays, whose rules differ in "
-        f"{', '.join(differing)}. To train one: big2 train --rules FILE --init champion"
-    )
+    """A preset's own network where a deal plays just as under that preset, and otherwise the general one."""
+    for name in _SPECIALISTS:
+        if differences(rules, PRESETS[name]).keys() <= UNSEEN_SWITCHES:
+            return shipped_file(name)
+    return shipped_file(_GENERAL)
 
 
 def fixed_champion(name: str, *, sample: bool = False, seed: int | None = None) -> NetworkAgent:
@@ -65,8 +60,6 @@ class Champion(BatchAgent):
 
     def under(self, rules: Rules) -> NetworkAgent:
         if rules not in self._agents:
-            if notice := house_rules_notice(rules):
-                print(f"big2: {notice}", file=sys.stderr)
             path = champion_file(rules)
             self._agents[rules] = NetworkAgent.from_file(
                 self.name, path, sample=self._sample, seed=self._seed

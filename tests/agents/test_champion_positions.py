@@ -45,3 +45,28 @@ def test_it_does_not_lead_a_low_single_to_a_seat_with_one_card():
     play(game, "3H, 10C, pass, pass, KH, pass, pass, pass")
     assert game.view().cards_left[1] == 1
     assert len(big2.load_agent("champion").choose(game.view()).cards) > 1
+
+
+@pytest.mark.parametrize(
+    ("rules", "network"),
+    [
+        ("taiwan", "taiwan"),
+        ({"base": "standard", "suits": "SHCD", "next_lead": "winner"}, "standard"),
+        ({"base": "standard", "scoring": "cards"}, "pusoy-dos"),
+        ({"base": "standard", "bombs": True}, "general"),
+        ({"players": 3}, "general"),
+    ],
+)
+def test_a_presets_network_plays_only_where_a_deal_plays_as_under_that_preset(rules, network):
+    assert champion_file(big2.load_rules(rules)).stem == network
+
+
+@pytest.mark.parametrize("players", [2, 3])
+def test_it_beats_the_heuristic_at_a_smaller_table(players):
+    result = big2.evaluate("champion", "heuristic", deals=300, rules={"players": players})
+    assert result.score > result.ci95
+
+
+def test_the_shipped_weights_stay_under_20_megabytes():
+    folder = champion_file(big2.Rules()).parent
+    assert sum(path.stat().st_size for path in folder.glob("*.safetensors")) < 20_000_000

@@ -69,7 +69,7 @@ def test_a_run_that_cannot_recover_stops_with_its_last_good_agent(tmp_path, monk
 
 def test_a_run_learns_although_every_third_update_is_undone(tmp_path, monkeypatch):
     spoil_updates(monkeypatch, lambda update: update % 3 == 0)
-    assert train(tmp_path, games=6000, games_per_update=128, minibatch_size=1024, move_width=32) == 0
+    assert train(tmp_path, games=6000, games_per_update=128, minibatch_size=400, move_width=32) == 0
     assert big2.evaluate(tmp_path, "greedy", deals=200).score > 2
 
 

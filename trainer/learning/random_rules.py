@@ -4,11 +4,11 @@ import dataclasses
 
 import numpy as np
 
+from big2.agents.champion import UNSEEN_SWITCHES
 from big2.rules import CHOICES, PRESETS, SWITCHES, Rules
 
 _UNCHANGED_SHARE = 0.3
 _REDRAW_CHANCES = (0.15, 0.4, 1.0)  # most house rules are close to a preset, and a few are like none
-_UNSEEN = ("suits", "next_lead")  # within a deal, these change nothing that a network sees
 
 
 def random_rules(random: np.random.Generator) -> Rules:
@@ -19,7 +19,7 @@ def random_rules(random: np.random.Generator) -> Rules:
         return rules
     chance, changes = random.choice(_REDRAW_CHANCES), {}
     for switch in SWITCHES:
-        if switch not in _UNSEEN and random.random() < chance:
+        if switch not in UNSEEN_SWITCHES and random.random() < chance:
             values = CHOICES.get(switch, (False, True))
             changes[switch] = values[random.integers(len(values))]
     return dataclasses.replace(rules, **changes)
