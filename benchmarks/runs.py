@@ -11,9 +11,9 @@ import psutil
 BIG2 = [sys.executable, "-m", "big2"]
 
 
-def start(run: Path, flags: str) -> psutil.Popen:
+def start(run: Path, flags: str, python: str = sys.executable) -> psutil.Popen:
     return psutil.Popen(
-        [*BIG2, "train", "--run-dir", str(run), *flags.split()],
+        [python, "-P", "-m", "big2", "train", "--run-dir", str(run), *flags.split()],
         stdout=subprocess.DEVNULL,
         stderr=subprocess.PIPE,
     )
