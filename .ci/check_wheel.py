@@ -34,6 +34,8 @@ def check_commands() -> None:
     run("train --run-dir run --games 2000 --eval-deals 50")
     run("plot run")
     run("eval run --against champion --deals 10 --save-games games")
+    run("export --out data games")
+    run("eval search:champion,worlds=4 --against level:1 --deals 2")  # search reads the belief weights
 
 
 def check_presets() -> None:

@@ -8,6 +8,10 @@ from pathlib import Path
 
 import pytest
 import torch
+from big2.gui.model.home import Home
+from big2.gui.model.library import Library
+from big2.gui.model.preferences import SettingsFile
+from big2.gui.model.unfinished import games_in_progress
 from safetensors import safe_open
 from safetensors.torch import load_file, save_file
 
@@ -15,6 +19,7 @@ import big2
 from big2.__main__ import main
 
 RELEASE_1 = Path(__file__).parents[1] / "formats" / "release-1"
+RELEASE_2 = RELEASE_1.with_name("release-2")
 HOUSE = {"base": "standard", "straights": "hong-kong", "bombs": True}
 
 
@@ -110,6 +115,38 @@ def test_the_run_is_plotted(run):
     assert (run / "curves.png").read_bytes().startswith(b"\x89PNG")
 
 
+def test_the_records_of_release_2_replay():
+    whole, seen = (big2.load_record(RELEASE_2 / name) for name in ("record.txt", "one-hand.txt"))
+    assert whole.rules == seen.rules == big2.load_rules({"base": "hong-kong", "players": 3})
+    assert (whole.players, whole.leader, whole.scores) == (("Mei", "greedy", "陳"), 2, (-2, 4, -2))
+    assert len(seen.moves) == 39 and seen.moves == whole.moves
+    assert seen.view(1, 0).hand == whole.view(1, 0).hand
+
+
+def test_the_run_of_release_2_plays_replays_its_incident_and_resumes(tmp_path, capsys):
+    run = Path(shutil.copytree(RELEASE_2 / "run", tmp_path / "run"))
+    view = big2.Game(7, run / "run-rules.toml", leader=2).view()
+    for agent in (run, run / "checkpoints" / "000000003.ckpt"):
+        assert big2.load_agent(agent).inspect(view).value == pytest.approx(0.0267592, abs=1e-5)
+    assert main(["diagnose", str(run)]) == 0
+    assert "The replay fails too" in capsys.readouterr().out
+
+    settings, changes = settings_of(run), ["--games", "16", "--max-kl", "0.3", "--workers", "1"]
+    assert main(["train", "--run-dir", str(run), *changes]) == 0
+    assert settings_of(run).items() >= (settings | {"games": 16, "max_kl": 0.3}).items()
+    assert [stage["games"] for stage in description_of(run / "agent.safetensors")["history"]] == [8, 4, 4]
+
+
+def test_the_table_remembers_what_release_2_stored(tmp_path):
+    home = Home(Path(shutil.copytree(RELEASE_2 / "table", tmp_path / "table")))
+    assert SettingsFile(home).preferences.by_suit
+    assert [(entry.seed, entry.score) for entry in Library(home).entries() if entry.finished] == [(7, -7)]
+    (offer,) = games_in_progress(home)
+    assert offer.state.series().totals == (-7, -1, 8)
+    assert [str(play.move) for play in offer.state.game().plays] == ["8H 9C 10H JH QC", "4D 4S 7D 7C 7S"]
+    assert not home.problems
+
+
 # A later format may have keys that we do not know, so the version must be read before them.
 FROM_THE_FUTURE = {"version": 99, "not_invented_yet": 1}
 
@@ -142,7 +179,7 @@ def newer_archive(path):
         ("config.toml", newer_text, "train --run-dir {run}-2 --config {file}"),
         ("config.toml", newer_text, "train --run-dir {run}"),
         ("agent.safetensors", newer_agent, "eval {file} --against greedy"),
-        ("agent.safetensors", newer_agent, "train --run-dir {run}-2 --init {file}"),
+        ("agent.safetensors", newer_agent, "train --run-dir {run}-2 --init {file} --workers 1"),
         ("checkpoints/000000006.ckpt", newer_archive, "train --run-dir {run}"),
         ("checkpoints/000000006.ckpt", newer_archive, "eval {file} --against greedy"),
         ("incidents/update-000000005.zip", newer_archive, "diagnose {file}"),

@@ -1,6 +1,6 @@
 """Fingerprints of what a release must never change: presets, seeded deals, layouts and the baselines' play.
 
-`python tests/support/pins.py` prints them. Only public names are used, so that any release can run it.
+`python tests/support/pins.py` prints them.
 """
 
 import contextlib
@@ -12,6 +12,7 @@ import numpy as np
 
 import big2
 import big2.observations
+from big2.observations import HISTORY
 from big2.rules import PRESETS
 
 SEEDS = [*range(19), 2**63 - 1]
@@ -31,7 +32,7 @@ class Hashes(dict):
 def pins_of_layouts():
     """The name and the largest value of every cell."""
     hashes = Hashes()
-    for layout in (*big2.LAYOUTS.values(), big2.observations.MOVES, big2.env().state_layout):
+    for layout in (*big2.LAYOUTS.values(), big2.observations.MOVES, HISTORY, big2.env().state_layout):
         for span in layout.spans():
             hashes.add(layout.name, span.group.name, span.field.name, span.start, span.stop, span.field.high)
     return hashes.texts()

@@ -32,9 +32,10 @@ def test_a_short_run_of_the_default_settings_learns(tmp_path):
     assert not any(line["rolled_back"] for line in metrics_of(tmp_path))
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("activation", ["relu", "tanh", "silu", "gelu"])
 def test_every_other_activation_learns(tmp_path, activation):
-    small = {"games_per_update": 128, "minibatch_size": 1024, "move_width": 32}
+    small = {"games_per_update": 128, "minibatch_size": 400, "move_width": 32}
     assert train(tmp_path, games=4000, activation=activation, **small) == 0
     assert big2.evaluate(tmp_path, "greedy", deals=200).score > 2
 

@@ -21,6 +21,7 @@ from support.inject_faults import FAULT_OF_UPDATE
 from support.training_runs import PATIENCE, flags, metrics_of, train
 
 
+@pytest.mark.slow
 def test_every_fault_on_one_rank_of_two_is_undone_by_both(tmp_path):
     run, updates = tmp_path / "run", max(FAULT_OF_UPDATE) + 1
     command = [sys.executable, inject_faults.__file__, *flags(run, workers=2, games=32 * updates)]

@@ -28,6 +28,7 @@ from support.training_runs import (
     wait_until,
 )
 
+pytestmark = pytest.mark.slow
 posix_only = pytest.mark.skipif(os.name != "posix", reason="it sends POSIX signals")
 FOR_EVER = 10**9
 
