@@ -8,6 +8,7 @@ from big2.trainer.learning import ppo, rollout
 from big2.trainer.learning.learner import Learner
 from big2.trainer.ranks.group import Ranks
 from torch.overrides import TorchFunctionMode
+from torch.utils._python_dispatch import TorchDispatchMode
 
 from big2.__main__ import main
 
@@ -26,6 +27,16 @@ class Waits(TorchFunctionMode):
     def __torch_function__(self, function, types, args=(), kwargs=None):
         self.reads += function.__name__ in ("item", "tolist", "cpu", "__bool__", "__float__", "__int__")
         return function(*args, **(kwargs or {}))
+
+
+class Operations(TorchDispatchMode):
+    """Counts the operations that a GPU would be given. A view of a tensor is none."""
+
+    count = 0
+
+    def __torch_dispatch__(self, operation, types, args=(), kwargs=None):
+        self.count += not operation.is_view
+        return operation(*args, **(kwargs or {}))
 
 
 def test_the_games_do_not_depend_on_the_number_of_threads(device):
@@ -55,6 +66,20 @@ def test_learning_waits_a_few_times_however_many_steps_it_takes(device, minibatc
         outcome, _ = ppo.update(learner, batch, settings, ppo.Schedule(0.001, 0.1), Ranks(), random)
     assert outcome.fault is None
     assert 0 < waits.reads <= 7
+
+
+def test_a_round_and_a_step_take_few_operations_however_many_games_they_hold(device, monkeypatch):
+    settings, random, rounds = tiny_settings(games_per_update=200), np.random.default_rng(0), []
+    learner = Learner(settings, torch.device(device))
+    monkeypatch.setattr(rollout, "beat", lambda: rounds.append(1))
+    monkeypatch.setattr(rollout, "fastest_forward", lambda network, precision: network)  # as on a GPU
+    with Operations() as playing:
+        batch = rollout.play_games(learner, [], settings, random)
+    with Operations() as learning:
+        ppo.update(learner, batch, settings, ppo.Schedule(0.001, 0.1), Ranks(), random)
+    steps = round(batch.decisions / settings.minibatch_size)
+    assert 0 < playing.count / len(rounds) < 65
+    assert 0 < learning.count / steps < 400
 
 
 def test_a_run_that_is_rolled_back_stopped_and_resumed_ends_as_one_left_alone(
