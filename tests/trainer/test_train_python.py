@@ -83,7 +83,6 @@ def state_of_the_process():
         "torch": (torch.get_num_threads(), torch.get_default_dtype(), torch.get_rng_state().tolist()),
         "pools": {pool["filepath"]: pool["num_threads"] for pool in threadpoolctl.threadpool_info()},
         "streams": (sys.stdout, sys.stderr, sys.excepthook),
-        "threads": set(threading.enumerate()),
     }
 
 
@@ -95,12 +94,13 @@ def test_the_callers_process_is_left_as_it_was(tmp_path, monkeypatch, request, f
     monkeypatch.delenv("OMP_NUM_THREADS", raising=False)
     torch.set_num_threads(3)
     torch.set_default_dtype(torch.float64)
-    before = state_of_the_process()
+    before, threads = state_of_the_process(), set(threading.enumerate())
     try:
         big2.train(tmp_path / "second", games=16, on_update=lambda _: 1 / (not fails), **TINY)
     except ZeroDivisionError:
         assert fails
     assert state_of_the_process() == before
+    assert set(threading.enumerate()) <= threads  # one that an earlier test left may have ended
 
 
 @pytest.mark.parametrize("workers", [1, 2])
@@ -186,6 +186,7 @@ def test_a_bad_argument_is_named_and_leaves_no_run(tmp_path, arguments, message)
     assert not list(tmp_path.iterdir())
 
 
+@pytest.mark.slow
 def test_a_script_with_no_guard_trains_its_own_class_on_two_workers(tmp_path):
     (tmp_path / "script.py").write_text(SCRIPT)
     command = [sys.executable, "script.py", json.dumps(TINY | {"workers": 2}), "96"]
@@ -195,6 +196,7 @@ def test_a_script_with_no_guard_trains_its_own_class_on_two_workers(tmp_path):
     assert done.stdout.endswith("the script ends True 3\n")
 
 
+@pytest.mark.slow
 def test_that_script_trains_twice_as_two_ranks_that_are_started_by_hand(tmp_path):
     """With the variables that torchrun sets, which is also the way to several machines on Windows."""
     with socket.create_server(("127.0.0.1", 0)) as probe:
