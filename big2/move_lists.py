@@ -114,7 +114,8 @@ class Offer:
         return {"observation": seen, "moves": moves, "action_mask": self.mask.astype(np.int8)}
 
     def in_range(self, actions: Ints) -> Bools:
-        return (actions >= 0) & (actions < self.mask.shape[1])
+        in_range: Bools = (actions >= 0) & (actions < self.mask.shape[1])
+        return in_range
 
     def allows(self, actions: Ints) -> Bools:
         in_range = self.in_range(actions)

@@ -59,7 +59,8 @@ class PolicyAgent(BatchAgent):
         if self._batched:
             actions = self._ask(observations, masks, views, 0)
         else:
-            actions = np.array([self._ask(observation_at(observations, i), masks[i], views, i) for i in rows])
+            answers = [self._ask(observation_at(observations, i), m, views, i) for i, m in enumerate(masks)]
+            actions = np.array(answers)
         if not (allowed := offer.allows(actions)).all():
             row = int(allowed.argmin())
             error = offer.error(row, int(actions[row]))

@@ -1,5 +1,7 @@
 """The 412 bits of the 2018 program, without its faults."""
 
+from typing import Any
+
 import numpy as np
 
 from big2.cards import HAND_SIZE, RANKS, SEATS
@@ -60,9 +62,9 @@ CLASSIC = Layout(
     ),
 )
 
-_SLOT = CLASSIC.dtype["slots"].base
 _RANK, _SUIT, _IN_PAIR, _IN_FLUSH = (
-    _SLOT.fields[name][1] for name in ("rank", "suit", "in_pair", "in_flush")
+    next(span.start for span in CLASSIC.spans() if span.field.name == name)  # in the first slot
+    for name in ("rank", "suit", "in_pair", "in_flush")
 )
 
 
@@ -139,6 +141,7 @@ def encode_classic(seats: Ints, hands: Ints, tables: Structs, observations: Stru
         for place in range(HAND_SIZE):
             mark_bits(slots[place, view], out.slots[place])
         for opponent in range(SEATS - 1):
-            _encode_opponent(table, np.uint8(seat + 1 + opponent) % np.uint8(SEATS), out.opponents[opponent])
+            other: Any = np.uint8(seat + 1 + opponent) % np.uint8(SEATS)  # unsigned, which indexes faster
+            _encode_opponent(table, other, out.opponents[opponent])
         mark_bits(all_played(table) >> _FIRST_QUEEN, out.gone.high_cards)
         _encode_table(table, seat, out.table)
