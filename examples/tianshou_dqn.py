@@ -53,7 +53,7 @@ def make_buffer(size: int) -> PrioritizedVectorReplayBuffer:
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--steps", type=int, default=200_000, help="decisions to learn from")
+    parser.add_argument("--steps", type=int, default=100_000, help="decisions to learn from")
     parser.add_argument("--deals", type=int, default=1000, help="duplicate deals in each match")
     options = parser.parse_args()
     torch.set_num_threads(1)
