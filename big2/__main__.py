@@ -15,7 +15,7 @@ COMMANDS = {
     "train": ("big2.trainer.commands:train", "train an agent by self-play, or resume a run"),
     "eval": ("big2.commands.evaluate:main", "score agents against each other on duplicate deals"),
     "plot": ("big2.trainer.commands:plot", "draw a run's learning curves to a PNG"),
-    "diagnose": ("big2.trainer.commands:diagnose", "replay an undone update, to find what went wrong"),
+    "diagnose": ("big2.trainer.commands:diagnose", "replay a rolled-back update, to find its fault"),
     "play": ("big2.gui.commands:play", "play against agents, or open the start screen"),
     "watch": ("big2.gui.commands:watch", "watch agents play with open hands"),
     "replay": ("big2.gui.commands:replay", "step through a saved game"),

@@ -33,7 +33,7 @@ def diagnose(
             raise Big2Error(f"{path} has no incident reports")
         path = reports[-1]
     incident = Incident.read(path)
-    print(f"{path}: update {incident.update} was undone. On rank {incident.rank}, {incident.fault}.")
+    print(f"{path}: update {incident.update} was rolled back. On rank {incident.rank}, {incident.fault}.")
     if incident.batch is None:
         raise Big2Error("this report was saved without its batch, which would have passed max_report_mb")
     require_named_code(incident.settings.model_dump(), {"network": network, "loss": loss}, "that run")

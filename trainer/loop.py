@@ -78,7 +78,7 @@ class Trainer:
             on_update(metrics)
             if stuck:
                 raise Big2Error(
-                    f"{undone_in_a_row} updates in a row were undone, so training has stopped. "
+                    f"{undone_in_a_row} updates in a row were rolled back, so training has stopped. "
                     "The run folder holds the last good agent. If the updates were too large, "
                     "resume with a lower --learning-rate"
                 )

@@ -39,7 +39,7 @@ def test_every_fault_on_one_rank_of_two_is_undone_by_both(tmp_path):
         incident = reports[update]
         assert (incident.rank, incident.fault.stage) == (1, stage), (place, value, incident.fault)
         assert incident.batch.decisions > 0
-        assert f"update {update} was undone: on rank 1, {incident.fault}" in done.stderr
+        assert f"update {update} was rolled back: on rank 1, {incident.fault}" in done.stderr
         if stage in ("batch", "weights", "optimizer"):
             assert incident.fault.tensor == place
 
@@ -60,7 +60,7 @@ def spoil_updates(monkeypatch, is_spoilt):
 def test_a_run_that_cannot_recover_stops_with_its_last_good_agent(tmp_path, monkeypatch, capsys):
     spoil_updates(monkeypatch, lambda update: update > 2)
     assert train(tmp_path, games=10**6, max_undos=3, checkpoint_every=100) == 1
-    assert "3 updates in a row were undone" in capsys.readouterr().err
+    assert "3 updates in a row were rolled back" in capsys.readouterr().err
     assert [line["rolled_back"] for line in metrics_of(tmp_path)] == [False, False, True, True, True]
     first, *_, last = (Checkpoint.read(file) for file in sorted(tmp_path.glob("checkpoints/*")))
     head = big2.load_agent(tmp_path).network.head.weight

@@ -59,7 +59,7 @@ class Recorder:
         return checkpoint
 
     def incident(self, update: int, rank: int, fault: Fault, report: bytes) -> None:
-        warn(f"update {update} was undone: on rank {rank}, {fault}")
+        warn(f"update {update} was rolled back: on rank {rank}, {fault}")
         try:
             path = self._folder.save_report(update, report, self._settings.max_report_mb)
         except OSError as error:

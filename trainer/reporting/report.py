@@ -92,7 +92,7 @@ def print_summary(run: Path, settings: Settings, progress: Progress, result: Mat
     preset = nearest_preset(settings.game_rules)
     house = settings.game_rules != PRESETS[preset]
     rules = ["--rules", name_of_path(run / RULES)] if house else ["--rules", preset] * (preset != "classic")
-    undone = f", {progress.undone} of them undone" if progress.undone else ""
+    undone = f", {progress.undone} of them rolled back" if progress.undone else ""
     minutes = progress.seconds / 60
     print(
         f"Trained on {progress.games:,} games in {minutes:.1f} minutes: {progress.update:,} updates{undone}."
