@@ -17,7 +17,7 @@ from big2.trainer.learning import ppo
 from big2.trainer.learning.learner import Learner
 from big2.trainer.learning.rollout import play_games
 from big2.trainer.ranks.group import Ranks
-from big2.trainer.ranks.worker import keep_freed_memory
+from big2.trainer.ranks.memory import keep_freed_memory
 from big2.trainer.settings import Settings
 from big2.trainer.storage.checkpoint import Checkpoint, Progress
 from big2.trainer.storage.folder import RunFolder

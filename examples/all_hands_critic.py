@@ -19,6 +19,7 @@ class WithCritic(big2.Network):
         self.table = nn.Sequential(nn.Linear(layout.size + 3 * 52, 192), nn.SiLU(), nn.Linear(192, WIDTH))
         self.move = nn.Linear(MOVES.size, WIDTH)
         self.value = nn.Sequential(nn.SiLU(), nn.Linear(WIDTH, WIDTH), nn.SiLU(), nn.Linear(WIDTH, 1))
+        nn.init.normal_(self.value[-1].weight, std=0.005)  # the values start near 0, like the built-in ones
 
     def values_with_hands(self, inputs: big2.Inputs, hands: Tensor) -> Tensor:
         """A value for each legal move. The trainer makes its advantages from these, and play never calls it.

@@ -23,7 +23,6 @@ from ..storage.start import starting_point
 from .group import Ranks
 from .job import GRACE_SECONDS, START_SECONDS, Job, RankError, Result
 from .memory import explaining_lack_of_memory, keeping_freed_memory
-from .memory import keep_freed_memory as keep_freed_memory
 from .watchdog import Interruption, Watchdog
 
 
