@@ -20,7 +20,7 @@ if TYPE_CHECKING:  # the engine takes a while to import, so the window does not 
     from .screen import Screen
 
 _FRAMES_PER_SECOND = 60
-_TITLE_FRAMES_PER_SECOND = 20  # leaves the cores to the loading
+_TITLE_FRAMES_PER_SECOND = 12  # leaves the cores to the loading
 
 
 def run(begin: Callable[["Session"], object], games_folder: Path | None = None) -> None:

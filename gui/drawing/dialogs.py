@@ -65,6 +65,7 @@ def _draw_help(canvas: Canvas, area: FRect, mode: Mode, dialog: Help) -> None:
         True,
     )
     canvas.fill(FRect(left - 10, area.top, 1, area.height), theme.RULE)
+    canvas.paragraph(mode.mouse_tips, (area.left, area.bottom + 18), area.width - 150, 13, theme.LIT)
     keys = [control for control in mode.controls() if control.help]
     pitch = min(area.height / len(keys), 27)
     for row, control in enumerate(keys):

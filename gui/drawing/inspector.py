@@ -53,6 +53,8 @@ def draw_inspector(canvas: Canvas, panel: FRect, table: Table) -> None:
     canvas.text(_source(page, table), (area.left, area.top + 44), 13, theme.TEXT, room=area.width)
     top = _draw_outputs(canvas, FRect(area.left, area.top + 57, area.width, _TITLE_ROW), table, page)
     window = FRect(area.left, top + 4, area.width + 6, area.bottom - top)
+    if table.inspector.scrolling.offset:
+        canvas.fill(FRect(area.left, window.top - 1, area.width, 1), theme.FAINT)
     sections = _sections(canvas, table, page, area.width - 6)
     with canvas.scrolled(
         "inputs", window, table.inspector.scrolling, sum(part.height for part in sections)

@@ -14,6 +14,7 @@ from .cards import TILE, draw_tile, draw_tiles
 
 WIDTH = 340
 _ROW, _BELIEF_ROW = 24, 21
+_NO_REASON = "No single reason stands out, but the better move scored more when the coach tried both."
 _PARTS = {
     "The deal": "What these 13 cards are worth: their average score if champions played every seat.",
     "Mistakes": "The points that the moves below gave away, judged by what could be known at the time.",
@@ -79,8 +80,8 @@ def _draw_mistakes(canvas: Canvas, area: FRect, review: Review) -> None:
         )
         canvas.paragraph(text, (area.left, window.top + 4), area.width, 14, colour)
         return
-    reasons = [for_the_table(decision.reason or "", review.names) for decision in costly]
-    heights = [84 + (canvas.paragraph_height(text, area.width - 24, 12) + 2) * bool(text) for text in reasons]
+    reasons = [for_the_table(decision.reason or _NO_REASON, review.names) for decision in costly]
+    heights = [88 + canvas.paragraph_height(text, area.width - 24, 12) for text in reasons]
     with canvas.scrolled("mistakes", window, review.mistakes_scrolling, sum(heights) + 6 * len(costly)) as y:
         for decision, reason, height in zip(costly, reasons, heights, strict=True):
             _draw_mistake(canvas, FRect(area.left, y, area.width, height), review, decision, reason)
@@ -104,8 +105,7 @@ def _draw_mistake(canvas: Canvas, box: FRect, review: Review, decision: Decision
         y += _ROW + 1
         canvas.text(label, (left, y), 12, theme.MUTED)
         draw_tiles(canvas, [move.cards], (left + 52, y))
-    if reason:
-        canvas.paragraph(reason, (left, y + 15), box.width - 24, 12, theme.TEXT)
+    canvas.paragraph(reason, (left, y + 15), box.width - 24, 12, theme.TEXT)
 
 
 def _draw_beliefs(canvas: Canvas, area: FRect, review: Review) -> None:

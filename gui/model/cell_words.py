@@ -6,6 +6,7 @@ from big2.cards import RANKS
 from big2.engine.jit import Bytes
 from big2.observations.layout import OPPONENTS, Field, Group, Layout
 
+from .house_rules import SWITCH_WORDS
 from .words import with_signs
 
 _RISK = (
@@ -75,6 +76,8 @@ def group_meaning(group: Group) -> str:
 
 
 def field_meaning(field: Field) -> str:
+    if f"switch {field.name}" in field.meaning and field.name in SWITCH_WORDS:
+        return f"One of the rules in force, “{SWITCH_WORDS[field.name][0]}”. F1 explains it."
     return _FIELDS.get(field.name) or f"{field.meaning[:1].upper()}{field.meaning[1:]}."
 
 

@@ -69,9 +69,8 @@ def match_result(totals: Sequence[int], names: Sequence[str]) -> Status:
 def coach_summary(review: Review | None) -> str:
     if review is None:
         return ""
-    slips = sum(decision.verdict != "fine" for decision in review.decisions)
-    if not slips:
+    mistakes = sum(decision.verdict != "fine" for decision in review.decisions)
+    if not mistakes:
         return "The coach found no clear mistake in your play"
-    return (
-        f"The coach found {counted(slips, 'slip')}, costing {abs(review.mistakes):.1f} points: R shows where"
-    )
+    found = f"{counted(mistakes, 'mistake')}, costing {abs(review.mistakes):.1f} points"
+    return f"The coach found {found}: Review shows where"

@@ -1,5 +1,6 @@
 """All that the table shows, as plain data. A hidden card is not in it, so no drawing can give one away."""
 
+import re
 from collections.abc import Collection, Sequence
 from dataclasses import dataclass
 from typing import Literal, NamedTuple
@@ -64,7 +65,8 @@ def seat_names(players: Sequence[str], bottom: int) -> tuple[str, ...]:
 
 
 def agent_title(name: str) -> str:
-    return LEVELS[name].title if name in LEVELS else name
+    """A level's title. A user's own code goes by its class, since a name plate has little room."""
+    return LEVELS[name].title if name in LEVELS else re.sub(r"^python:[^:]+:", "", name)
 
 
 def scene_of(position: Position, players: Sequence[str], bottom: int, shown: Collection[int]) -> Scene:

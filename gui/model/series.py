@@ -73,7 +73,7 @@ class Series:
         return ", ".join(
             [
                 "Score",
-                *[counted(self.played, "game")] * bool(self.rows),
+                *[counted(self.played, "game")] * bool(self.played),
                 *[f"{given_up} given up"] * bool(given_up),
             ]
         )

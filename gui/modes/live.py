@@ -16,7 +16,7 @@ from ..model.house_rules import for_players, rules_on_offer, title_of
 from ..model.position import Position, positions_of
 from ..model.preferences import SPEEDS
 from ..model.scene import Scene, Status
-from ..model.series import REPLAYED, Series
+from ..model.series import REPLAYED, RETRY, Series
 from ..model.words import PERSON, rules_title, sentence
 from .bookkeeper import Bookkeeper, report
 from .reviewing import Review
@@ -183,7 +183,9 @@ class Live(Table):
     def _update_titles(self) -> None:
         seed, game = self.latest.game.seed, self.latest.game
         progress = self.series.progress(between_deals=game.over or not self.series.would_count(game))
-        self.title = "  ·  ".join(filter(None, (rules_title(self.rules), progress)))
+        self.title = "  ·  ".join(
+            filter(None, ("Retry" * (RETRY in self.marks), rules_title(self.rules), progress))
+        )
         self.detail = "" if seed is None else f"seed {seed}"
 
     def _offer_new_game(self) -> None:

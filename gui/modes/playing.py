@@ -24,6 +24,11 @@ from .session import Session
 
 
 class Playing(Live):
+    mouse_tips = (
+        "With the mouse: click cards or sweep across them to select them, and double-click to play. "
+        "Click the felt to clear the selection. Drag a selected card to move it along your hand."
+    )
+
     def __init__(
         self,
         session: Session,

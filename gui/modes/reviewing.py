@@ -57,6 +57,10 @@ class Review(Table):
     A record's names are only labels: a file never picks code to run.
     """
 
+    mouse_tips = (
+        "Click a costly move or the graph to go to that position, and a name plate to review that seat."
+    )
+
     def __init__(
         self,
         session: Session,
@@ -129,11 +133,8 @@ class Review(Table):
             return replace(scene, status=Status(f"{scene.status.text}; the record ends here"))
         name = self.names[seat]
         text = f"{does(name, 'play')} {with_signs(played)}" if played.cards else does(name, "pass")
-        status = (
-            prompts.for_decision(text, self.decision)
-            if self.decision and not self.inspector.open
-            else Status(text)
-        )
+        decision = None if self.inspector.open else self.decision
+        status = prompts.for_decision(text, decision) if decision else Status(text)
         reading = self.reading(self.position, seat) if self.inspector.open and seat in self.shown else None
         if reading and reading.best != played:
             chances = reading.inspection.probabilities
@@ -141,7 +142,7 @@ class Review(Table):
             other = f"play {with_signs(reading.best)}" if reading.best.cards else "pass"
             network = "The champion" if reading.network == "champion" else "The network"
             status = Status(f"{text} ({own})\n{network} would {other} ({percent(chances.max())})", "prompt")
-        better = self.decision.best.cards if self.decision and self.decision.verdict != "fine" else ()
+        better = decision.best.cards if decision and decision.verdict != "fine" else ()
         return replace(scene, status=status, selected=frozenset(played.cards), better=better)
 
     def update(self, now: float) -> bool:
@@ -175,7 +176,7 @@ class Review(Table):
         index, last, marks = self.index, len(self.positions) - 1, self.marks()
         earlier = max((mark for mark in marks if mark < index), default=index)
         later = min((mark for mark in marks if mark > index), default=index)
-        ring, what = ("Ring", "move played otherwise") if self.inspector.open else ("Slip", "costly move")
+        ring, what = ("Ring", "move played otherwise") if self.inspector.open else ("Mistake", "costly move")
         jumps = [
             ("Start", "home", 0, "go to the deal"),
             (f"◂ {ring}", "[", earlier, f"previous {what}"),

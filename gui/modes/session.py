@@ -26,6 +26,7 @@ class Mode:
 
     title = ""
     detail = ""
+    mouse_tips = ""  # for the help
 
     def __init__(self, session: "Session") -> None:
         self.session = session
