@@ -92,7 +92,7 @@ def summary_of(rules: Rules) -> str:
     if not changes:
         return sentence(with_signs(PRESET_SUMMARIES[base]))
     words = [f"{SWITCH_WORDS[name][0]}: {SWITCH_WORDS[name][1][value]}" for name, value in changes.items()]
-    return f"As {preset_title(base)}, but for these. {'. '.join(words)}"
+    return f"{preset_title(base)}, with changes. {'. '.join(words)}"
 
 
 def for_players(rules: Rules, players: int) -> Rules:

@@ -45,6 +45,7 @@ def sit_down(session: Session, make: Callable[[], Live], notices: list[str]) -> 
 
 def sit_down_when_ready(session: Session, opening: Opening) -> None:
     loading, make = opening
+    session.dismiss_notice()
     session.wait_for(
         loading,
         lambda notices: sit_down(session, make, notices),
