@@ -100,7 +100,8 @@ def _play(
         return shard.answer(*outputs), shard.ask(learner)
 
     forward = fastest_forward(learner.network, learner.precision)
-    questions, answers, log_probabilities = [], [], []
+    questions, log_probabilities = [], []
+    answers: list[Answers] = []
     waiting = dict(zip(shards, each(Shard.ask, shards, itertools.repeat(learner)), strict=True))
     while waiting := {shard: asked for shard, asked in waiting.items() if asked}:
         beat()
