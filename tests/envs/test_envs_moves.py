@@ -107,11 +107,11 @@ def test_the_vector_env_lists_and_plays_what_game_does(rules, options):
     assert endings >= 2
 
 
-@pytest.mark.filterwarnings(
-    "ignore:Observation space for each agent probably"
-)  # any Dict, in PettingZoo 1.24
 @pytest.mark.parametrize("players", [2, 3, 4])
 def test_the_libraries_own_checks(players):
+    warnings.filterwarnings(
+        "ignore", "Observation (space for|is not a NumPy)"
+    )  # any dict, in PettingZoo 1.24
     warnings.filterwarnings("ignore", "action .* is illegal")  # some ignore masks
     options = {"rules": {"players": players}, "actions": "moves", "skip_forced": True}
     checks.api_test(big2.env(**options), num_cycles=30)

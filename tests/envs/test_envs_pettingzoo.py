@@ -35,12 +35,12 @@ def started(make=big2.env, **options):
     return env
 
 
-@pytest.mark.filterwarnings(
-    "ignore:Observation space for each agent probably"
-)  # any Dict, in PettingZoo 1.24
 @pytest.mark.parametrize("rules", TABLES, ids=str)
 def test_pettingzoos_own_checks(rules):
     aec, parallel = partial(big2.env, rules=rules), partial(big2.parallel_env, rules=rules)
+    warnings.filterwarnings(
+        "ignore", "Observation (space for|is not a NumPy)"
+    )  # any dict, in PettingZoo 1.24
     checks.api_test(aec(), num_cycles=100)
     checks.parallel_api_test(parallel(), num_cycles=100)
     checks.seed_test(aec, num_cycles=100)
