@@ -13,11 +13,17 @@ from big2.agents.base import BatchAgent
 from big2.analysis.prices import DEFAULT_WORLDS, VERDICTS, price_moves
 
 
-def judge(player: BatchAgent, options: argparse.Namespace, deals: range) -> Columns:
-    """Each decision of the player's among champions: the cost that the coach names, and the real one."""
+def judge(player: BatchAgent, options: argparse.Namespace, deals: range, *, only_odd: bool) -> Columns:
+    """Each decision of the player's among champions: the cost that the coach names, and the real one.
+
+    `only_odd` leaves out the moves that the champion makes too, which cost too little to bear on a slope.
+    """
     champion = load("champion", options.rules, options.device)
     rows, positions, actions = turns_of(player, champion, options.rules, deals)
-    decisions = np.flatnonzero(positions.views(np.arange(len(rows))).choices().counts > 1)
+    views = positions.views(np.arange(len(rows)))
+    decisions = np.flatnonzero(
+        actions != champion.choose_batch(views) if only_odd else views.choices().counts > 1
+    )
     positions, actions = positions.take(decisions), actions[decisions]
     priced = price_moves(champion, positions.views(np.arange(len(actions))), 0, DEFAULT_WORLDS)
     choices = priced.choices
@@ -39,12 +45,13 @@ def judge(player: BatchAgent, options: argparse.Namespace, deals: range) -> Colu
 
 
 def judge_weak_player(options: argparse.Namespace, deals: range) -> Columns:
-    return judge(big2.load_agent(options.player, seed=deals.start), options, deals)
+    return judge(big2.load_agent(options.player, seed=deals.start), options, deals, only_odd=True)
 
 
 def judge_search(options: argparse.Namespace, deals: range) -> Columns:
     """Its seed is not the coach's, so that they try their moves in different worlds."""
-    return judge(big2.SearchAgent(load("champion", options.rules, options.device), seed=1), options, deals)
+    search = big2.SearchAgent(load("champion", options.rules, options.device), seed=1)
+    return judge(search, options, deals, only_odd=False)
 
 
 def slope(named: np.ndarray, real: np.ndarray, deals: np.ndarray) -> str:
@@ -58,7 +65,7 @@ def prices(options: argparse.Namespace) -> None:
     for columns in measure(judge_weak_player, options):
         named, real, deals = columns["named"], columns["real"], columns["deals"]
         print(
-            f"{len(named):,} decisions of {options.player} in {len(set(deals)):,} games: a slope of "
+            f"{len(named):,} moves of {options.player} in {len(set(deals)):,} games: a slope of "
             f"{slope(named, real[:, 0], deals)} in the real deal, "
             f"{slope(named, real.mean(axis=1), deals)} with twins"
         )

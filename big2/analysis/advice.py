@@ -9,7 +9,7 @@ from big2.agents.loading import AgentLike
 from big2.analysis.plans import plan_for
 from big2.analysis.prices import DEFAULT_WORLDS, VERDICTS, Prices, price_moves
 from big2.analysis.reasons import Facts, fault_of, merit_of
-from big2.analysis.rollouts import load_network_agent
+from big2.analysis.rollouts import load_network_agent, network_under
 from big2.analysis.trials import check_worlds
 from big2.engine.deals import check_seed
 from big2.errors import Big2Error
@@ -43,7 +43,7 @@ def analyse(
         raise Big2Error(f"analyse takes a View, such as game.view(), not {type(view).__name__}")
     require_turn(view)
     seed, worlds = check_seed(seed), check_worlds(worlds)
-    network = load_network_agent(agent, "the coach").under(view.rules)
+    network = network_under(load_network_agent(agent, "the coach"), view.rules)
     prices = price_moves(network, batch_of_views(view), seed, worlds)
     facts, advice = _gather_facts(view, prices), []
     best = facts[prices.order[0]]
@@ -73,8 +73,9 @@ def _gather_facts(view: View, prices: Prices) -> list[Facts]:
     mean, outcomes = prices.trials.mean, prices.trials.outcomes
     stands, pays = mean(outcomes["stands"]), mean(outcomes["pays"])
     lets_out = np.stack([mean(outcomes["lets_out"] == steps) for steps in range(1, view.rules.players)], 1)
-    rows = zip(view.legal_moves(), prices.sure_wins, stands, map(tuple, lets_out), pays, strict=True)
-    return [
-        Facts(move, plan_for(view, move, SAFEST if wins else SHORTEST), wins, *rest)
-        for move, wins, *rest in rows
-    ]
+    facts = []
+    for index, move in enumerate(view.legal_moves()):
+        wins = bool(prices.sure_wins[index])
+        plan = plan_for(view, move, SAFEST if wins else SHORTEST)
+        facts.append(Facts(move, plan, wins, stands[index], tuple(lets_out[index]), pays[index]))
+    return facts

@@ -7,9 +7,9 @@ import torch
 
 from big2.analysis.belief_examples import Examples
 from big2.analysis.belief_network import BeliefNetwork
-from big2.analysis.dealing import card_chances, holding_chances
+from big2.analysis.dealing import Doubles, card_chances, holding_chances
 from big2.cards import DECK_SIZE
-from big2.engine.jit import Floats, Ints
+from big2.engine.jit import Ints
 
 _BINS = 10
 
@@ -18,8 +18,8 @@ class Quality(NamedTuple):
     uniform: float  # the surprise of the true deal, in nats a position, if all possible deals were as likely
     gain: float  # by how many nats the model was less surprised
     ci95: float  # of the gain, with each game as one sample
-    named: Floats  # the mean chance that it gave a card of being in a hand, for each tenth of the range
-    found: Floats  # how often those cards were there
+    named: Doubles  # the mean chance that it gave a card of being in a hand, for each tenth of the range
+    found: Doubles  # how often those cards were there
     cases: Ints
 
     def __str__(self) -> str:

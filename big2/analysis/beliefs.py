@@ -93,7 +93,7 @@ def hunches_of(beliefs: Beliefs, views: ViewBatch) -> Hunches:
     return Hunches(views, weights, *certainties(views))
 
 
-def by_place(views: ViewBatch, by_seat: Ints, undealt: Ints) -> Ints:
+def by_place(views: ViewBatch, by_seat: Ints, undealt: Ints | int) -> Ints:
     """An array by seat (views × 4) as one by place. Under four players there are no undealt cards."""
     players = views.rules.players
     places = np.zeros((len(by_seat), PLACES), np.int64)

@@ -1,7 +1,7 @@
 """Rollouts: a network plays on in every seat, until its own value for one seat can stand in for the rest."""
 
 import functools
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, cast
 
 import numpy as np
 from numpy.typing import NDArray
@@ -38,6 +38,10 @@ def load_network_agent(agent: AgentLike, purpose: str) -> "NetworkAgent | Champi
             f"{purpose} needs the champion or a network that big2 trained, and {name_of(loaded)} is neither"
         )
     return loaded
+
+
+def network_under(agent: "NetworkAgent | Champion", rules: Rules) -> "NetworkAgent":
+    return cast("NetworkAgent", agent.under(rules))
 
 
 @functools.cache

@@ -11,7 +11,7 @@ from big2.agents.base import BatchAgent, Inspection
 from big2.agents.loading import AgentLike
 from big2.agents.names import parse_name
 from big2.analysis.beliefs import Beliefs, load_beliefs
-from big2.analysis.rollouts import load_network_agent, stakes
+from big2.analysis.rollouts import load_network_agent, network_under, stakes
 from big2.analysis.trials import MAX_WORLDS, Trials, check_worlds
 from big2.engine.deals import MAX_SEED, check_seed
 from big2.engine.jit import Ints
@@ -80,7 +80,8 @@ class SearchAgent(BatchAgent):
         return actions
 
     def _choose(self, views: ViewBatch) -> Ints:
-        started, network, choices = time.perf_counter(), self._agent.under(views.rules), views.choices()
+        started = time.perf_counter()
+        network, choices = network_under(self._agent, views.rules), views.choices()
         log_probabilities, _ = network.outputs(views, choices)
         favourites = pick_best(log_probabilities, choices.starts)
         owners, actions = choices.owners, choices.actions[favourites]

@@ -1,5 +1,7 @@
 """The belief network's input: what one opponent's turns so far give away about its hand."""
 
+from collections.abc import Callable
+
 import numpy as np
 
 from big2.cards import HAND_SIZE, RANKS, SEATS
@@ -16,7 +18,7 @@ _NUM_RANKS = len(RANKS)
 _NEARLY_OUT = 3  # cards; a pass means more once any hand is this short
 _MOST = 3  # of any one event
 _PLAY_KINDS = KINDS[SINGLE:]
-_SWITCHES = {
+_SWITCHES: dict[str, Callable[[Rules], bool]] = {
     "triples": lambda rules: rules.triples,
     "four cards": lambda rules: rules.four_cards,
     "flushes": lambda rules: rules.flushes != "none",

@@ -11,16 +11,16 @@ def main(arguments: Sequence[str]) -> None:
     options = _parse(arguments)
 
     from big2.analysis.prices import DEFAULT_WORLDS
-    from big2.analysis.reviews import review
+    from big2.analysis.reviews import Review, review
     from big2.analysis.rollouts import load_network_agent
     from big2.commands import review_report
     from big2.commands.progress import progress_bar
-    from big2.commands.review_seats import find_seats
+    from big2.commands.review_seats import Seat, find_seats
 
     seats = find_seats(options.files, options.seat, options.player)
     agent = load_network_agent(options.agent, "the coach")
     worlds = DEFAULT_WORLDS if options.worlds is None else options.worlds
-    reviewed = []
+    reviewed: list[tuple[Seat, Review]] = []
     try:
         with progress_bar(len(seats), "games") as show:
             for seat in seats:

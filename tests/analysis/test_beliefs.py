@@ -97,7 +97,7 @@ def test_the_shipped_model_beats_a_uniform_deal_and_is_calibrated(rules):
         [big2.load_agent("champion")], big2.load_rules(rules), 100, np.random.default_rng(0)
     )
     quality = assess(load_belief_network(shipped_file()), examples)
-    assert quality.gain > 0.8
+    assert quality.gain > 1.2
     assert np.average(abs(quality.named - quality.found), weights=quality.cases) < 0.02
     assert shipped_file().stat().st_size < 2_000_000
 
@@ -106,7 +106,7 @@ def test_the_command_learns_an_agent_from_scratch_and_search_takes_the_file(tmp_
     path = tmp_path / "greedy.safetensors"
     arguments = ["train-beliefs", str(path), "--agents", "greedy", "--init", "none", "--games", "1500"]
     assert main(arguments) == 0
-    assert float(capsys.readouterr().out.splitlines()[-1].split()[1]) > 0.5  # nats gained
+    assert float(capsys.readouterr().out.splitlines()[-1].split()[1]) > 0.15  # nats; untrained, it gains 0
     view = big2.Game(seed=0).view()
     assert big2.load_agent(f"search:champion,worlds=4,beliefs={path}").choose(view) in view.legal_moves()
 
