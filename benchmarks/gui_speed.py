@@ -123,11 +123,11 @@ def time_my_games(options):
 
         session, record = screen.session, Record.from_game(play_games("greedy", games=1, seed=1)[0])
         session.home.games.mkdir(exist_ok=True)
-        text = str(record)
+        text, first = str(record), Entry(file="", when="")
+        first.describe(record, 0)
         for number in range(options.games):
-            entry = Entry(file=f"{number}.txt", when=f"2026-01-01-{number:06}")
+            entry = first.model_copy(update={"file": f"{number}.txt", "when": f"2026-01-01-{number:06}"})
             session.library.path_of(entry).write_text(text)
-            entry.describe(record, 0)
             session.library.note(entry)
             entry.lost = number % 7
             session.library.note(entry)  # as the coach does for every game

@@ -23,6 +23,9 @@ def open_window(title: str, size: tuple[int, int] | None = None) -> pygame.Windo
     os.environ.setdefault("SDL_WINDOWS_DPI_AWARENESS", "permonitorv2")  # or Windows stretches and blurs it
     try:
         _start_display()
+        if pygame.display.get_driver() == "x11":
+            # SDL would pass each finished picture through OpenGL, which is very slow without a GPU.
+            os.environ.setdefault("SDL_FRAMEBUFFER_ACCELERATION", "0")
         window = pygame.Window(title, size or _comfortable_size(), resizable=True, allow_high_dpi=True)
     except pygame.error as error:
         raise NoDisplayError(
