@@ -135,7 +135,7 @@ def _place_band(
 ) -> None:
     top, head = grid.height, max(block.head for block in band)
     for row, member in enumerate(group.members):
-        at = (0, top + head + (row * band[0].lines + 0.5) * _ROW)
+        at = (0.0, top + head + (row * band[0].lines + 0.5) * _ROW)
         grid.captions.append(
             Caption(names.get(member, member), at, "member", cell_words.PLANS.get(member, ""))
         )
