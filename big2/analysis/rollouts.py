@@ -1,4 +1,4 @@
-"""Rollouts: a network plays on in every seat, until its own value for one seat can stand in for the rest."""
+"""Rollouts: a network plays on in every seat, to the end or until its own value can stand in for the rest."""
 
 import functools
 from typing import TYPE_CHECKING, cast
@@ -21,8 +21,8 @@ if TYPE_CHECKING:
     from big2.agents.champion import Champion
     from big2.agents.networks.agent import NetworkAgent
 
-# A rollout stops at this decision of the seat. At the first, the value is too rough to rank close moves. At
-# the second, it foretells the real deal as well as playing to the end does, at a third of the variance.
+# A short rollout stops at this decision of the seat. It is far less noisy than one played to the end, but
+# the value's own error remains however many worlds are tried.
 HORIZON = 2
 _STAKE_GAMES = 1024
 
@@ -49,7 +49,9 @@ def _load_champion() -> Agent:
     return load_agent("champion")
 
 
-def roll_out(agent: "NetworkAgent", games: GameBatch, seats: Ints) -> tuple[Floats, NDArray[np.bool_]]:
+def roll_out(
+    agent: "NetworkAgent", games: GameBatch, seats: Ints, *, short: bool = True
+) -> tuple[Floats, NDArray[np.bool_]]:
     """Play `games` on. Returns the points of each of `seats`, and whether the network guessed them."""
     points, guessed = np.zeros(len(games), np.float32), np.zeros(len(games), np.bool_)
     decisions, rows = np.zeros(len(games), np.int64), np.arange(len(games))
@@ -60,9 +62,10 @@ def roll_out(agent: "NetworkAgent", games: GameBatch, seats: Ints) -> tuple[Floa
         picks = pick_best(log_probabilities, choices.starts)
         ours = views.seats == seats[rows]
         decisions[rows] += ours
-        stops = ours & (decisions[rows] >= HORIZON)
+        stops = ours & (decisions[rows] >= HORIZON) & short
         # A sure win plays on, since its exact score is only a few moves away.
-        stops[stops] = ~_has_sure_win(views.take(np.flatnonzero(stops)))
+        if stops.any():
+            stops[stops] = ~_has_sure_win(views.take(np.flatnonzero(stops)))
         points[rows[stops]], guessed[rows[stops]] = values[picks[stops]], True
         rows = rows[~stops]
         games.play(rows, choices.actions[picks[~stops]])

@@ -24,6 +24,7 @@ from big2.view import View
 DEFAULT_WORLDS = 256
 MAX_SECONDS = 3600
 _FIRST_ROUND = 16  # worlds
+_FEW_WORLDS = 64  # with a budget so small, noise is the greater danger, so the rollouts are cut short
 _CANDIDATES = 4
 _LONGEST_ODDS = 7.0  # in nats: a move that is so much less likely than the favourite is not tried
 # What one classic point is worth in log-probability. The worlds are noisy and the beliefs imperfect, so
@@ -93,10 +94,10 @@ class SearchAgent(BatchAgent):
         moves = moves[np.bincount(owners[moves])[owners[moves]] > 1]
         if len(moves):
             unclear, places = np.unique(owners[moves], return_inverse=True)
-            seed = check_seed(self._seed)
-            trials = Trials(network, self._beliefs, views.take(unclear), places, choices.actions[moves], seed)
+            tried, seed, short = choices.actions[moves], check_seed(self._seed), self._worlds <= _FEW_WORLDS
+            trials = Trials(network, self._beliefs, views.take(unclear), places, tried, seed, short=short)
             head_starts = -odds[moves].astype(np.float64) * stakes(views.rules) / _NATS_PER_POINT
-            actions[unclear] = choices.actions[moves[trials.race(head_starts, self._rounds(started))]]
+            actions[unclear] = tried[trials.race(head_starts, self._rounds(started))]
         return actions
 
     def _rounds(self, started: float) -> Iterator[int]:

@@ -61,7 +61,10 @@ class Trials:
         owners: Ints,
         actions: Ints,
         seed: int,
+        *,
+        short: bool = True,
     ) -> None:
+        self._short = short  # whether the rollouts are
         self._agent, self._hunches = agent.for_rollouts(), hunches_of(beliefs, views)
         self._views, self._owners, self._actions = views, owners, actions
         self._generators = [generator_for(views, view, seed) for view in range(len(views.seats))]
@@ -128,7 +131,7 @@ class Trials:
         views, rows = self._views.take(self._owners[moves]), np.arange(len(moves))
         games, turn, players = GameBatch.from_views(views, hands), views.tables["turns"], views.rules.players
         games.play(rows, self._actions[moves])
-        out["points"], out["guessed"] = roll_out(self._agent, games, views.seats)
+        out["points"], out["guessed"] = roll_out(self._agent, games, views.seats, short=self._short)
 
         # With fewer seats in the trick than at the table, these turns can reach into the next trick.
         turns = np.minimum(turn[:, None] + np.arange(1, players), games.logs.shape[1] - 1)

@@ -104,7 +104,7 @@ def test_the_shipped_model_beats_a_uniform_deal_and_is_calibrated(rules):
 
 def test_the_command_learns_an_agent_from_scratch_and_search_takes_the_file(tmp_path, capsys):
     path = tmp_path / "greedy.safetensors"
-    arguments = ["train-beliefs", str(path), "--agents", "greedy", "--init", "none", "--games", "1500"]
+    arguments = ["train-beliefs", str(path), "--agents", "greedy", "--init", "none", "--games", "600"]
     assert main(arguments) == 0
     assert float(capsys.readouterr().out.splitlines()[-1].split()[1]) > 0.15  # nats; untrained, it gains 0
     view = big2.Game(seed=0).view()

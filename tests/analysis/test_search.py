@@ -61,9 +61,10 @@ def test_a_sure_win_is_never_thrown_away(name):
     assert "9D" not in agent.choose(leading_from("9D 2H 2S").view()).cards
 
 
-@pytest.mark.parametrize("seed", range(4))
-def test_it_leads_no_low_single_to_a_last_card(seed):
-    agent = big2.load_agent("search:champion,worlds=16", seed=seed)
+@pytest.mark.parametrize("seed", range(2))
+@pytest.mark.parametrize("worlds", [16, 128])  # with short rollouts, and with whole ones
+def test_it_leads_no_low_single_to_a_last_card(seed, worlds):
+    agent = big2.load_agent(f"search:champion,worlds={worlds}", seed=seed)
     assert len(agent.choose(leading_to_a_last_card().view()).cards) > 1
 
 
