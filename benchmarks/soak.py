@@ -19,6 +19,7 @@ SMALL += " --precision float32 --eval-deals 100"
 def soak(run: Path, steps: int) -> bool:
     # A game has some 25 decisions, so it gives most of a step.
     flags = f"{SMALL} --workers 1 --games-per-update 64 --minibatch-size 32 --learning-rate 0.002"
+    flags += " --learn-share 1"
     lines = train(run, f"{flags} --games {steps * 14 // 10} --checkpoint-every 100 --eval-every 500")
     taken = int(newest(run).tensors["optimizer/head.bias/step"])
     undone = sum(line["rolled_back"] for line in lines)
