@@ -28,7 +28,7 @@ def train(run: Path, minutes: float, seed: int, python: str = sys.executable) ->
     lines = metrics_of(run)
     print(
         f"{run.name}: {lines[-1]['games']:,} games in {lines[-1]['seconds']:.0f} s, "
-        f"{sum(line['rolled_back'] for line in lines)} of {len(lines):,} updates undone, "
+        f"{sum(line['rolled_back'] for line in lines)} of {len(lines):,} updates rolled back, "
         f"largest KL {max(line.get('kl', 0) for line in lines):.3f}, "
         f"a worker's peak memory {max(memory) / 1e9:.2f} GB",
         flush=True,

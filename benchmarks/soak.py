@@ -24,7 +24,7 @@ def soak(run: Path, steps: int) -> bool:
     taken = int(newest(run).tensors["optimizer/head.bias/step"])
     undone = sum(line["rolled_back"] for line in lines)
     first, last = (f"{line['score']:+.1f} ± {line['score_ci95']:.1f}" for line in (lines[0], lines[-1]))
-    print(f"{taken:,} optimizer steps in {len(lines):,} updates, {undone} undone; score {first} to {last}")
+    print(f"{taken:,} optimizer steps in {len(lines):,} updates, {undone} rolled back; score {first} to {last}")
     return taken >= steps and not undone
 
 
@@ -42,9 +42,8 @@ def kill_repeatedly(run: Path, kills: int) -> bool:
                 sys.exit(trainer.communicate()[1].decode())
             time.sleep(0.05)
         time.sleep(chance.uniform(0, 0.5))
-        family = [trainer, *trainer.children()]
-        workers = [child for child in family if "spawn_main" in " ".join(child.cmdline())]
-        for victim in chance.choice([[trainer], [chance.choice(workers)], family]):
+        workers = trainer.children()
+        for victim in chance.choice([[trainer], [chance.choice(workers)], [trainer, *workers]]):
             with contextlib.suppress(psutil.NoSuchProcess):
                 victim.kill()
         trainer.communicate(timeout=60)  # ends only when every process that shares its stderr has

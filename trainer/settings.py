@@ -78,8 +78,8 @@ class Settings(Architecture):
     eval_every: int = _setting(50, "updates between matches against it", ge=1)
     eval_deals: int = _setting(1000, "duplicate deals in such a match", ge=2, le=10**6)
 
-    max_kl: float = _setting(0.3, "undo an update that moves the policy further than this, in nats", gt=0)
-    max_undos: int = _setting(5, "stop after this many undone updates in a row", ge=1, le=100)
+    max_kl: float = _setting(0.3, "roll back an update that moves the policy further, in nats", gt=0)
+    max_undos: int = _setting(5, "stop after this many rollbacks in a row", ge=1, le=100)
     checkpoint_every: int = _setting(1, "updates between checkpoints on disk", ge=1)
     keep_checkpoints: int = _setting(3, "checkpoints kept on disk", ge=2)
     snapshot_every: int | None = _setting(None, "updates between agents kept in snapshots/", ge=1)
