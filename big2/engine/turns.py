@@ -3,7 +3,7 @@
 import numpy as np
 
 from big2.cards import DECK_SIZE, HAND_SIZE, RANKS, SEATS
-from big2.engine.bits import count, highest, lowest, of_rank
+from big2.engine.bits import count, highest, lowest
 from big2.engine.combinations import add_bombs, add_combinations, add_larger_combinations
 from big2.engine.jit import Ints, Struct, Structs, subroutine
 from big2.engine.ranking import (
@@ -250,16 +250,3 @@ def start(
     clear(tables[game], first, leader, rules)
     if rules.deal_opens and leader == NO_LEADER:
         play(lowest_card, hands, tables, logs, game, rules)
-
-
-@subroutine
-def settle(hands: Ints, game: int, winner: int, rules: Struct, scores: Structs) -> None:
-    """The scores under the rules of release 1 only; `scoring.settle` replaces it."""
-    won = 0
-    for seat in range(SEATS):
-        penalty = rules.penalty[count(hands[game, seat])]
-        if rules.twos_double:
-            penalty <<= count(of_rank(hands[game, seat], _NUM_RANKS - 1))
-        scores[game, seat] = -penalty
-        won += penalty
-    scores[game, winner] = won

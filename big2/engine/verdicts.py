@@ -1,6 +1,6 @@
 """Why a move is illegal, in words."""
 
-from big2.cards import from_bits
+from big2.cards import RANKS, from_bits
 from big2.engine import turns
 from big2.engine.actions import NUM_ACTIONS, SLOTS_OF_ACTION
 from big2.engine.bits import slots_of
@@ -8,7 +8,7 @@ from big2.engine.jit import Structs, kernel
 from big2.engine.ranking import KIND_SHIFT, KINDS, classify, is_bomb, kind_of
 from big2.engine.rulebook import rulebook
 from big2.errors import Big2Error, IllegalMoveError, InvalidMoveError
-from big2.rules.switches import Rules
+from big2.rules.switches import Rules, switch_text
 
 _COMBINATIONS_OF_SIZE = {
     2: "two cards must be a pair",
@@ -40,13 +40,13 @@ def why_illegal(cards: int, hand: int, tables: Structs, rules: Rules) -> str:
     if verdict == turns.MUST_LEAD:
         return "the seat with the lead may not pass"
     if verdict == turns.NOT_A_PLAY:
-        return f"{text(cards)} is not a combination: {_what_would_be(cards.bit_count(), rules)}"
+        return f"{text(cards)} is not a combination: {_why_no_play(from_bits(cards, rules.suits), rules)}"
     if verdict == turns.MUST_OPEN:
         return f"the first play must contain {text(hand & -hand)}"
     if verdict == turns.MUST_BLOCK:
         return (
             f"the next player has one card left, so the only single allowed is the highest card in the hand, "
-            f"{text(1 << hand.bit_length() - 1)} (the rule last_card = highest)"
+            f"{text(1 << hand.bit_length() - 1)} {_named(rules, 'last_card')}"
         )
     top, top_kind = int(tables[0]["top_cards"]), int(tables[0]["top_key"]) >> KIND_SHIFT
     if against_bomb:
@@ -56,7 +56,7 @@ def why_illegal(cards: int, hand: int, tables: Structs, rules: Rules) -> str:
     elif kind == top_kind:
         reason = f"it is a lower {KINDS[kind]}"
     elif rules.same_kind:
-        reason = f"only the same kind, {KINDS[top_kind]}, beats it"
+        reason = f"only the same kind, {KINDS[top_kind]}, beats it {_named(rules, 'same_kind')}"
     else:
         reason = f"{KINDS[kind]} ranks below {KINDS[top_kind]}"
     return f"{text(cards)} does not beat {text(top)}: {reason}"
@@ -76,13 +76,27 @@ def action_error(action: int, hand: int, tables: Structs, rules: Rules) -> Big2E
     return IllegalMoveError(f"action {action} is illegal: {reason}")
 
 
-def _what_would_be(size: int, rules: Rules) -> str:
+def _named(rules: Rules, switch: str) -> str:
+    return f"(the rule {switch} = {switch_text(getattr(rules, switch))})"
+
+
+def _why_no_play(cards: tuple[str, ...], rules: Rules) -> str:
+    """If the cards would be a play at another table, this names the switch."""
+    size, ranks = len(cards), [card[:-1] for card in cards]
     if size > 5:
         return "a play has at most five cards"
     if (size == 3 and not rules.triples) or (size == 4 and not rules.four_cards):
-        return f"these rules have no plays of {size} cards"
+        switch = "triples" if size == 3 else "four_cards"
+        return f"these rules have no plays of {size} cards {_named(rules, switch)}"
     if size < 5:
         return _COMBINATIONS_OF_SIZE[size]
+    if ranks.count(ranks[2]) == 4:
+        return f"four of a kind is played without a fifth card {_named(rules, 'four_cards')}"
+    for low in range(len(RANKS)):
+        if set(run := (RANKS * 2)[low : low + 5]) == set(ranks):
+            return f"{'-'.join(run)} is not a straight here {_named(rules, 'straights')}"
+    if len({card[-1] for card in cards}) == 1:
+        return f"a flush is not a play here {_named(rules, 'flushes')}"
     kinds = ["straight", *["flush"] * (rules.flushes != "none"), "full house"]
     kinds += ["four with a kicker"] * (not rules.four_cards)
     return f"five cards must be a {', '.join(kinds)} or straight flush"

@@ -164,7 +164,14 @@ TAKES_THE_LEAD = "3D, pass, pass, pass"
         ({}, "", "4D 4C 6C", "three cards must be of one rank"),
         ({"triples": False}, "", "4D 4C 4H", "these rules have no plays of 3 cards"),
         ({}, "", "4D 4C 4H 6C", "four cards must be two pair or four of a kind"),
-        ({}, "", "4D 4C 4H 4S 6C", "five cards must be a straight, flush, full house or straight flush"),
+        ({}, "", "4D 4C 4H 4S 6C", r"without a fifth card \(the rule four_cards = true\)"),
+        (
+            {"flushes": "none"},
+            "",
+            "6C 7C 8C 9C JC",
+            r"a flush is not a play here \(the rule flushes = none\)",
+        ),
+        ({}, "", "4D 4C 4H 6C 7C", "five cards must be a straight, flush, full house or straight flush"),
         ({}, "", "6C 7C 8C 9C 10H JC", "a play has at most five cards"),
         ({}, "", 12, "action 12 is illegal: it names card 13 of a hand of 12"),
         ({}, "KD", "9H", "9H does not beat KD: it is a lower single"),
@@ -183,6 +190,13 @@ def test_an_illegal_move_names_its_rule_and_changes_nothing(switches, lead, move
     with pytest.raises(IllegalMoveError, match=cause):
         game.play(move)
     assert pickle.dumps(game) == before
+
+
+def test_a_straight_of_other_rules_names_the_switch():
+    with pytest.raises(
+        IllegalMoveError, match=r"A-2-3-4-5 is not a straight here \(the rule straights = two-high"
+    ):
+        game_with("3D 4C 5D AD 2S", rules=Rules(opening="any")).play("AD 2S 3D 4C 5D")
 
 
 @pytest.mark.parametrize("move", ["pass", 0, big2.PASS_ACTION])
