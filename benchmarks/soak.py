@@ -24,7 +24,9 @@ def soak(run: Path, steps: int) -> bool:
     taken = int(newest(run).tensors["optimizer/head.bias/step"])
     undone = sum(line["rolled_back"] for line in lines)
     first, last = (f"{line['score']:+.1f} ± {line['score_ci95']:.1f}" for line in (lines[0], lines[-1]))
-    print(f"{taken:,} optimizer steps in {len(lines):,} updates, {undone} rolled back; score {first} to {last}")
+    print(
+        f"{taken:,} optimizer steps in {len(lines):,} updates, {undone} rolled back; score {first} to {last}"
+    )
     return taken >= steps and not undone
 
 

@@ -1,6 +1,7 @@
 """How fast the trainer is with its default settings, and where its time goes. Needs two idle cores."""
 
 import argparse
+import os
 import statistics
 import subprocess
 import tempfile
@@ -21,21 +22,24 @@ from big2.trainer.ranks.memory import keep_freed_memory
 from big2.trainer.settings import Settings
 from big2.trainer.storage.checkpoint import Checkpoint, Progress
 from big2.trainer.storage.folder import RunFolder
-from runs import BIG2, finish, metrics_of, start
+from runs import BIG2, finish, metrics_of, start, train
 from torch.utils.flop_counter import FlopCounterMode
 
 from big2.agents.networks.hardware import CPU, has_bfloat16
 
 Lines = list[dict[str, Any]]
+TRAINED = "trained"
 
 
 def measure(scratch: Path, seconds: float, *runs: str) -> tuple[list[Lines], float]:
     """Train side by side. Returns each run's metrics, and the most memory of any process, in GB.
 
+    Each run starts from one trained agent and hardly changes it, since a weaker agent's games are longer.
     The first third of a run is left out: in it torch compiles its products, and the heap grows.
     """
     folders = [Path(tempfile.mkdtemp(dir=scratch)) for _ in runs]
-    common = f"--minutes {seconds / 60} --seed 0 --eval-deals 2"
+    trained = os.path.relpath(scratch / TRAINED)  # flags are split at spaces, which a whole path may have
+    common = f"--minutes {seconds / 60} --seed 0 --eval-deals 2 --init {trained} --learning-rate 1e-5"
     trainers = [start(folder, f"{common} {flags}") for folder, flags in zip(folders, runs, strict=True)]
     memory = 0
     while all(trainer.poll() is None for trainer in trainers):
@@ -119,6 +123,7 @@ def main() -> None:
     keep_freed_memory()
     with tempfile.TemporaryDirectory(dir=".") as name:  # on the disk that runs go to
         scratch = Path(name)
+        train(scratch / TRAINED, "--games 30000 --seed 0 --eval-deals 2")
         report_scaling(scratch, options.seconds, options.rounds)
         for flags in ("--precision float32", f"--games-per-update {10 * Settings().games_per_update}"):
             (lines,), memory = measure(scratch, 2 * options.seconds, f"--workers 2 {flags}")
