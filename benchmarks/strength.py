@@ -10,6 +10,7 @@ import tempfile
 from pathlib import Path
 
 import numpy as np
+import torch
 from big2.trainer.learning.random_rules import random_rules
 from runs import BIG2
 
@@ -39,13 +40,17 @@ def choice_of_release_1(rules: Rules, options: argparse.Namespace) -> big2.Agent
         return network(Path(scratch) / name, rules, options)
 
 
+def same_network(one: big2.Agent, other: big2.Agent | str) -> bool:
+    return not isinstance(other, str) and torch.equal(one.network.head.weight, other.network.head.weight)
+
+
 def headline(options: argparse.Namespace) -> None:
     champion = network("champion", Rules(), options)
     print("champion against 2018:", big2.evaluate(champion, options.agent_2018, deals=25_000, seed=SEED))
 
 
 def table(options: argparse.Namespace) -> None:
-    agents = ["random", "greedy", "heuristic", options.agent_2018, "champion:release-1", "champion"]
+    agents = ["random", "greedy", "heuristic", options.agent_2018, "champion"]
     subprocess.run([*BIG2, "eval", *agents, "--deals=2000", f"--seed={SEED}"], check=True)
 
 
@@ -54,11 +59,14 @@ def presets(options: argparse.Namespace) -> None:
         rules = PRESETS[name]
         champion = network("champion", rules, options)
         matches = {
-            "release 1": (choice_of_release_1(rules, options), 25_000),
-            "the general network": (network("champion:general", rules, options), 10_000),
+            "release 1's": (choice_of_release_1(rules, options), 25_000),
+            "the general one": (network("champion:general", rules, options), 4000),
             "heuristic": ("heuristic", 4000),
         }
         for title, (opponent, deals) in matches.items():
+            if same_network(champion, opponent):
+                print(f"{name}: the champion is the same network as {title}")
+                continue
             result = big2.evaluate(champion, opponent, deals=deals, seed=SEED, rules=rules)
             print(f"{name}, against {title}: {result}", flush=True)
 
