@@ -33,6 +33,18 @@ posix_only = pytest.mark.skipif(os.name != "posix", reason="it sends POSIX signa
 FOR_EVER = 10**9
 
 
+@pytest.fixture(autouse=True)
+def heard_signals():
+    """Under nohup or `&` these are ignored. A trainer inherits that and respects it, but not a handler."""
+    numbers = [getattr(signal, name) for name in ("SIGHUP", "SIGINT") if hasattr(signal, name)]
+    ignored = [number for number in numbers if signal.getsignal(number) == signal.SIG_IGN]
+    for number in ignored:
+        signal.signal(number, lambda *_: None)
+    yield
+    for number in ignored:
+        signal.signal(number, signal.SIG_IGN)
+
+
 def ranks_of(trainer):
     return sorted(
         trainer.children(), key=lambda rank: next(word for word in rank.cmdline() if "-rank-" in word)
