@@ -4,7 +4,7 @@ import os
 import re
 import unicodedata
 from collections.abc import Collection, Iterator, Sequence
-from contextlib import contextmanager, suppress
+from contextlib import AbstractContextManager, contextmanager, suppress
 from typing import Any, NamedTuple
 
 from big2.cards import HAND_SIZE, SEATS, parse_cards
@@ -25,11 +25,11 @@ class Line(NamedTuple):
     raw: str
 
     @contextmanager
-    def blamed(self) -> Iterator[None]:
+    def blamed(self, hint: str = "") -> Iterator[None]:
         try:
             yield
         except Big2Error as error:
-            raise type(error)(f"line {self.number}: {error}") from None
+            raise type(error)(f"line {self.number}: {error}{hint}") from None
 
     def whole_number(self) -> int:
         if not re.fullmatch(r"\d{1,30}", self.value):
@@ -47,13 +47,9 @@ class TypedMove(NamedTuple):
     seats: tuple[int, ...]  # that the line may mean: none if it names nobody, several for a shared name
     text: str
 
-    @contextmanager
-    def blamed(self) -> Iterator[None]:
-        try:
-            yield
-        except Big2Error as error:
-            hint = " (if this line is a name, put it above the hands)" if self.line.key in PLAYERS else ""
-            raise type(error)(f"line {self.line.number}: {error}{hint}") from None
+    def blamed(self) -> AbstractContextManager[None]:
+        hint = " (if this line is a name, put it above the hands)" if self.line.key in PLAYERS else ""
+        return self.line.blamed(hint)
 
     def check_turn(self, seat: int, reason: str = "") -> None:
         if self.seats and seat not in self.seats:

@@ -48,7 +48,7 @@ def in_first_release(rules: Rules) -> bool:
 
 def nearest_preset(rules: Rules, among: Iterable[str] = PRESETS) -> str:
     """The preset, of those named, with the fewest switches that differ from `rules`."""
-    # Rules that release 1 can express keep their name and their champion, and their files open there.
+    # Rules that release 1 can express keep their name, and their files open there.
     if in_first_release(rules):
         among = [name for name in among if name in _FIRST_PRESETS] or among
     return min(among, key=lambda name: len(differences(rules, PRESETS[name])))
