@@ -13,9 +13,10 @@ import big2
 from big2.agents.networks.agent import NetworkAgent
 from big2.agents.networks.architecture import Architecture
 from big2.agents.networks.building import build_network
+from big2.agents.networks.growing import copy_into, grown
 from big2.agents.networks.hardware import CPU
 from big2.agents.networks.inputs import Encoder
-from big2.agents.networks.network import Network, with_extended_layout
+from big2.agents.networks.network import Network
 from big2.agents.networks.outputs import run_network
 from big2.observations import HISTORY, MOVES
 from big2.sampling import pick_best
@@ -86,11 +87,12 @@ def test_an_agent_that_has_played_can_be_copied(views):
     assert copy.deepcopy(agent).choose(views[0]) == pickle.loads(pickle.dumps(agent)).choose(views[0]) == move
 
 
-def test_widening_to_the_extended_layout_changes_no_output(views):
+@pytest.mark.parametrize("wanted", [{"observation": "extended"}, {"state_width": 300, "move_width": 130}])
+def test_growing_a_network_changes_no_output(views, wanted):
     narrow, batch = big2.load_agent("champion:release-1").network, batch_of_views(views)
-    weights, architecture = with_extended_layout(narrow.state_dict(), narrow.architecture)
-    wide = Network(architecture)
-    wide.load_state_dict(weights)
+    wide = Network(grown(narrow.architecture, wanted))
+    assert wide.architecture.model_dump().items() >= wanted.items()
+    copy_into(wide.state_dict(), narrow.state_dict())
     torch.testing.assert_close(plain_outputs(wide, batch), plain_outputs(narrow, batch), atol=1e-4, rtol=0)
 
 

@@ -1,6 +1,7 @@
 """The network and its optimizers: all that an update changes, and so all that a rollback restores."""
 
 from collections import defaultdict
+from collections.abc import Mapping
 from typing import TypeAlias
 
 import numpy as np
@@ -109,7 +110,7 @@ class Learner:
 
     def restore(self, snapshot: Snapshot) -> None:
         tensors = self.tensors
-        if _shapes(snapshot) != _shapes(tensors):
+        if shapes_of(snapshot) != shapes_of(tensors):
             raise Big2Error("the saved tensors do not fit the network to be trained")
         for name, tensor in tensors.items():
             tensor.copy_(snapshot[name])
@@ -121,7 +122,7 @@ def weights_of(snapshot: Snapshot) -> dict[str, Tensor]:
     }
 
 
-def _shapes(snapshot: Snapshot) -> dict[str, torch.Size]:
+def shapes_of(snapshot: Mapping[str, Tensor]) -> dict[str, torch.Size]:
     return {name: tensor.shape for name, tensor in snapshot.items()}
 
 

@@ -10,13 +10,13 @@ from big2.agents.champion import champion_file, shipped_file
 from big2.agents.names import Kind, absolute_name, agent_file, ambiguity_notice, parse_name
 from big2.agents.networks.agent_file import read_agent
 from big2.agents.networks.architecture import Architecture
-from big2.agents.networks.bundle import WEIGHTS
-from big2.agents.networks.network import with_extended_layout
+from big2.agents.networks.building import build_network
+from big2.agents.networks.growing import copy_into, grown
 from big2.engine.deals import check_seed
 from big2.errors import Big2Error
 from big2.rules import load_rules
 
-from ..learning.learner import Learner, Snapshot, weights_of
+from ..learning.learner import Learner, Snapshot, shapes_of, weights_of
 from ..reporting.console import tell
 from ..reporting.report import budget_of
 from ..settings import DEFAULT_MINUTES, Settings, merge, new_settings
@@ -110,8 +110,8 @@ def _new_run(values: dict[str, Any], network: type[torch.nn.Module] | None) -> C
             f"the agent to start from is a network of the class {description.network}: name it with --network"
         )
     architecture = description.architecture
-    if not network and (values.get("observation") == "extended" or values.get("random_rules")):
-        weights, architecture = with_extended_layout(weights, architecture)
+    if not network:
+        architecture = grown(architecture, new_settings(values).model_dump(exclude_unset=True))
     for setting, value in architecture:
         if values.setdefault(setting, value) != value:
             raise Big2Error(
@@ -120,11 +120,9 @@ def _new_run(values: dict[str, Any], network: type[torch.nn.Module] | None) -> C
     values.setdefault("rules", description.rules)
     settings = new_settings(values)
     tensors = _first_tensors(settings, network)
-    shapes = {name: tensor.shape for name, tensor in weights_of(tensors).items()}
-    if {name: tensor.shape for name, tensor in weights.items()} != shapes:
+    if shapes_of(weights) != shapes_of(build_network(description.architecture, network).state_dict()):
         raise Big2Error(f"the weights of {values['init']} do not fit the network to be trained")
-    for name, tensor in weights.items():
-        tensors[WEIGHTS + name].copy_(tensor)  # which also widens a champion's float16
+    copy_into(weights_of(tensors), weights)
     return Checkpoint(settings, Progress(earlier_stages=description.history), tensors)
 
 

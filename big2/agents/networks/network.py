@@ -7,7 +7,7 @@ from torch.nn import functional
 from big2.agents.networks.architecture import Architecture
 from big2.agents.networks.inputs import Inputs
 from big2.agents.networks.segments import add_by_decision
-from big2.observations import EXTENDED, LAYOUTS, MOVES, Layout
+from big2.observations import LAYOUTS, MOVES, Layout
 
 _ACTIVATIONS = {"relu": nn.ReLU, "tanh": nn.Tanh, "silu": nn.SiLU, "gelu": nn.GELU, "hardswish": nn.Hardswish}
 _ALIGNMENT = 16  # columns; products are much faster at multiples of this, above all on a GPU
@@ -85,12 +85,3 @@ class Network(nn.Module):
             move = self.activation(layer(move))
         logits, values = self.head(move)[: len(inputs.moves)].float().unbind(1)
         return logits, values
-
-
-def with_extended_layout(
-    weights: dict[str, Tensor], architecture: Architecture
-) -> tuple[dict[str, Tensor], Architecture]:
-    """The same network on the `extended` layout, which begins as `compact` does. New cells get no weight."""
-    first = weights["state_input.weight"]
-    widened = {"state_input.weight": functional.pad(first, (0, EXTENDED.size - first.shape[1]))}
-    return weights | widened, architecture.model_copy(update={"observation": EXTENDED.name})
