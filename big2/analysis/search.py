@@ -21,16 +21,16 @@ from big2.rules import Rules
 from big2.sampling import pick_best
 from big2.view import View
 
-DEFAULT_WORLDS = 256
+DEFAULT_WORLDS = 128
 MAX_SECONDS = 3600
 _FIRST_ROUND = 16  # worlds
-_FEW_WORLDS = 64  # with a budget so small, noise is the greater danger, so the rollouts are cut short
+_DEALS_PER_WORLD = 48  # are sifted. That costs more than the rollouts, and gains more than extra worlds would
 _CANDIDATES = 4
 _LONGEST_ODDS = 7.0  # in nats: a move that is so much less likely than the favourite is not tried
 # What one classic point is worth in log-probability. The worlds are noisy and the beliefs imperfect, so
 # trusting the points alone throws away most of the gain.
 _NATS_PER_POINT = 4.0
-_WORLDS_AT_ONCE = 131_072  # over all the views that are searched together, which bounds the memory
+_WORLDS_AT_ONCE = 16_384  # over all the views that are searched together, which bounds the memory
 
 
 class SearchAgent(BatchAgent):
@@ -75,7 +75,7 @@ class SearchAgent(BatchAgent):
     def choose_batch(self, views: ViewBatch) -> Ints:
         rows, actions = np.arange(len(views.seats)), np.empty(len(views.seats), np.int64)
         # With a budget of time, each move has its own clock.
-        step = _WORLDS_AT_ONCE // self._worlds if self._seconds is None else 1
+        step = max(1, _WORLDS_AT_ONCE // self._worlds) if self._seconds is None else 1
         for first in rows[::step]:
             actions[first : first + step] = self._choose(views.take(rows[first : first + step]))
         return actions
@@ -94,8 +94,9 @@ class SearchAgent(BatchAgent):
         moves = moves[np.bincount(owners[moves])[owners[moves]] > 1]
         if len(moves):
             unclear, places = np.unique(owners[moves], return_inverse=True)
-            tried, seed, short = choices.actions[moves], check_seed(self._seed), self._worlds <= _FEW_WORLDS
-            trials = Trials(network, self._beliefs, views.take(unclear), places, tried, seed, short=short)
+            tried = choices.actions[moves]
+            task = views.take(unclear), places, tried, check_seed(self._seed)
+            trials = Trials(network, self._beliefs, *task, short=False, sifted=_DEALS_PER_WORLD)
             head_starts = -odds[moves].astype(np.float64) * stakes(views.rules) / _NATS_PER_POINT
             actions[unclear] = tried[trials.race(head_starts, self._rounds(started))]
         return actions

@@ -12,11 +12,12 @@ from numpy.typing import NDArray
 from big2.analysis.beliefs import Beliefs, hunches_of
 from big2.analysis.dealing import Doubles
 from big2.analysis.rollouts import roll_out, stakes
+from big2.analysis.sifting import sift
 from big2.cards import SEATS
 from big2.engine.batch import GameBatch
 from big2.engine.jit import Ints, Structs
 from big2.engine.views import ViewBatch
-from big2.errors import Big2Error
+from big2.view import check_count
 
 if TYPE_CHECKING:
     from big2.agents.networks.agent import NetworkAgent
@@ -32,16 +33,15 @@ OUTCOME = np.dtype(
     ]
 )
 _ROLLOUTS_AT_ONCE = 4096
+_WORLDS_SIFTED_AT_ONCE = 256
 _DOUBT = 1.75  # by how many standard errors a move may be better than it seems
 # In classic points:
 _WORTH_FINDING = 0.12  # a move that cannot be this much better than the leader is tried no further
 _USUAL_SPREAD = 4.0  # of the difference between two moves in one world
 
 
-def check_worlds(worlds: object) -> int:
-    if isinstance(worlds, bool) or not isinstance(worlds, int | np.integer) or not 2 <= worlds <= MAX_WORLDS:
-        raise Big2Error(f"worlds must be a whole number from 2 to {MAX_WORLDS:,}, not {worlds!r:.200}")
-    return int(worlds)
+def check_worlds(worlds: int) -> int:
+    return check_count(worlds, "worlds", MAX_WORLDS, least=2)
 
 
 def generator_for(views: ViewBatch, view: int, seed: int) -> np.random.Generator:
@@ -51,7 +51,10 @@ def generator_for(views: ViewBatch, view: int, seed: int) -> np.random.Generator
 
 
 class Trials:
-    """Some moves of many views, and how each has fared. `owners` are sorted, and name every view."""
+    """Some moves of many views, and how each has fared. `owners` are sorted, and name every view.
+
+    Each world is the likeliest of `sifted` deals from the beliefs. `short` cuts the rollouts short.
+    """
 
     def __init__(
         self,
@@ -63,8 +66,9 @@ class Trials:
         seed: int,
         *,
         short: bool = True,
+        sifted: int = 1,
     ) -> None:
-        self._short = short  # whether the rollouts are
+        self._short, self._sifted = short, sifted
         self._agent, self._hunches = agent.for_rollouts(), hunches_of(beliefs, views)
         self._views, self._owners, self._actions = views, owners, actions
         self._generators = [generator_for(views, view, seed) for view in range(len(views.seats))]
@@ -118,7 +122,8 @@ class Trials:
     def _try(self, moves: Ints, worlds: int) -> None:
         fresh = worlds - self.outcomes.shape[1]
         views, places = np.unique(self._owners[moves], return_inverse=True)
-        deals = np.stack([self._hunches.deal(view, fresh, self._generators[view]) for view in views])
+        sizes = np.diff([*range(0, fresh, _WORLDS_SIFTED_AT_ONCE), fresh])
+        deals = np.hstack([self._deal(views, size) for size in sizes])
         tried, hands = moves.repeat(fresh), deals[places].reshape(-1, SEATS)
         outcomes = np.zeros(len(tried), OUTCOME)
         for first in range(0, len(tried), _ROLLOUTS_AT_ONCE):
@@ -126,6 +131,15 @@ class Trials:
             self._play(tried[part], hands[part], outcomes[part])
         self.outcomes = np.hstack([self.outcomes, np.zeros((len(self.worlds), fresh), OUTCOME)])
         self.outcomes[moves, -fresh:], self.worlds[moves] = outcomes.reshape(-1, fresh), worlds
+
+    def _deal(self, views: Ints, worlds: int) -> Ints:
+        """Views × worlds × 4."""
+        count, generators = worlds * self._sifted, self._generators
+        deals = np.stack([self._hunches.deal(view, count, generators[view]) for view in views])
+        if self._sifted == 1:
+            return deals
+        credits = np.stack([generators[view].exponential(size=count) for view in views])
+        return sift(self._agent, self._views.take(views), deals, credits, worlds)
 
     def _play(self, moves: Ints, hands: Ints, out: Structs) -> None:
         views, rows = self._views.take(self._owners[moves]), np.arange(len(moves))

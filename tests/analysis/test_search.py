@@ -62,7 +62,7 @@ def test_a_sure_win_is_never_thrown_away(name):
 
 
 @pytest.mark.parametrize("seed", range(2))
-@pytest.mark.parametrize("worlds", [16, 128])  # with short rollouts, and with whole ones
+@pytest.mark.parametrize("worlds", [16, 128])
 def test_it_leads_no_low_single_to_a_last_card(seed, worlds):
     agent = big2.load_agent(f"search:champion,worlds={worlds}", seed=seed)
     assert len(agent.choose(leading_to_a_last_card().view()).cards) > 1
