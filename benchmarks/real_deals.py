@@ -17,7 +17,7 @@ from big2.engine.views import ViewBatch
 from big2.rules import Rules
 
 SEED = 2018  # no model was trained or tuned on these deals
-SWAPS_BETWEEN_TWINS = 6
+SWAPS_BETWEEN_TWINS = 12
 
 
 def turns_of(

@@ -26,7 +26,7 @@ _HOUSEKEEPING = {
 }
 _HOUSEKEEPING |= {"max_report_mb", "rank_timeout", "snapshot_every", "threads"}
 # The usual first steps would undo much of what an agent already knows.
-_FROM_AN_AGENT = {"learning_rate": 0.003, "entropy_start": 0.1}
+_FROM_AN_AGENT = {"learning_rate": 0.003, "adam_share": 0.1, "entropy_start": 0.1, "minibatch_size": 2048}
 _ON_A_GPU = {"games_per_update": 32768, "learn_share": 1.0, "minibatch_size": 16384}
 
 
@@ -63,9 +63,10 @@ class Settings(Architecture):
 
     games_per_update: int = _setting(1024, "games that each worker plays for an update", ge=1, le=65536)
     learn_share: float = _setting(0.4, "share of the decisions that an update learns from", ge=0.01, le=1)
-    minibatch_size: int = _setting(2048, "decisions of each worker in an optimizer step", ge=1, le=10**7)
+    minibatch_size: int = _setting(1024, "decisions of each worker in an optimizer step", ge=1, le=10**7)
     epochs: int = _setting(1, "passes over an update's games", ge=1, le=100)
-    learning_rate: float = _setting(0.02, "Muon's, at its peak; it falls linearly to 0", gt=0, le=10)
+    learning_rate: float = _setting(0.03, "Muon's, at its peak; it falls linearly to 0", gt=0, le=10)
+    adam_share: float = _setting(0.3, "Adam's learning rate, as a share of Muon's", gt=0, le=10)
     weight_decay: float = _setting(0.02, "of the hidden matrices, times the learning rate", ge=0, le=1)
     entropy_start: float = _setting(0.2, "weight of the entropy bonus at the start", ge=0, le=10)
     entropy_end: float = _setting(0.04, "weight of the entropy bonus at the end", ge=0, le=10)

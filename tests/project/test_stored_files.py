@@ -127,7 +127,7 @@ def test_the_run_of_release_2_plays_replays_its_incident_and_resumes(tmp_path, c
     run = Path(shutil.copytree(RELEASE_2 / "run", tmp_path / "run"))
     view = big2.Game(7, run / "run-rules.toml", leader=2).view()
     for agent in (run, run / "checkpoints" / "000000003.ckpt"):
-        assert big2.load_agent(agent).inspect(view).value == pytest.approx(0.0267592, abs=1e-5)
+        assert big2.load_agent(agent).inspect(view).value == pytest.approx(6.80272, abs=1e-4)
     assert main(["diagnose", str(run)]) == 0
     assert "The replay fails too" in capsys.readouterr().out
 

@@ -92,6 +92,17 @@ def test_init_carries_on_from_an_agent_and_keeps_its_history(tmp_path):
     assert description.trained_rules == big2.load_rules("standard")
 
 
+def test_init_grows_a_network_which_plays_as_before_and_trains_its_new_units(tmp_path):
+    assert train(tmp_path / "first", games=16) == 0
+    larger = {"state_width": 24, "move_width": 20, "observation": "extended"}
+    assert train(tmp_path / "next", games=16, init=tmp_path / "first", learning_rate=1e-6, **larger) == 0
+    first, second = (big2.load_agent(tmp_path / run) for run in ("first", "next"))
+    view = big2.Game(seed=0).view()
+    assert second.inspect(view).move_values == pytest.approx(first.inspect(view).move_values, abs=1e-3)
+    assert second.network.architecture.model_dump().items() >= larger.items()
+    assert second.network.head.weight[:, -1].all()
+
+
 def test_a_config_file_reads_the_same_however_it_was_saved(tmp_path):
     (tmp_path / "house.toml").write_text("triples = false")
     (tmp_path / "config.toml").write_bytes(

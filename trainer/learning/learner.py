@@ -26,7 +26,6 @@ from .optimizers import Adam, Muon, views_like
 Snapshot: TypeAlias = dict[str, Tensor]
 OPTIMIZER = "optimizer/"
 _UNSAVED = "buffers/"  # those that a user's network leaves out of its state_dict
-_ADAM_SHARE = 0.1  # of the learning rate, which is Muon's
 _PRECISIONS = {"float32": torch.float32, "bfloat16": torch.bfloat16}
 
 
@@ -66,7 +65,7 @@ class Learner:
             optimizer = (
                 Muon(weights, gradients, self.precision, settings.weight_decay)
                 if shape
-                else Adam(weights, gradients, _ADAM_SHARE)
+                else Adam(weights, gradients, settings.adam_share)
             )
             self._optimizers.append(optimizer)
             for name, state in zip(group, optimizer.state, strict=True):

@@ -10,7 +10,7 @@ from big2.agents.networks.version_1 import ARCHITECTURE_OF_VERSION_1
 
 # For each setting added since version 1, apart from the architecture's, the value that version 1 implies.
 # A setting whose default is None, meaning "off", needs no entry.
-SETTINGS_OF_VERSION_1: dict[str, Any] = {"random_rules": 0.0, "learn_share": 1.0}
+SETTINGS_OF_VERSION_1: dict[str, Any] = {"random_rules": 0.0, "learn_share": 1.0, "adam_share": 0.1}
 
 
 def settings_to_version_2(settings: dict[str, Any]) -> dict[str, Any]:

@@ -72,7 +72,7 @@ class Network(nn.Module):
         # torch's own initial weights let the signal fade through so many layers, which slows the start.
         for layer in (self.state_input, *self.state_layers, self.context, self.move_input, *self.move_layers):
             nn.init.kaiming_normal_(layer.get_parameter("weight"))
-        nn.init.normal_(self.head.weight, std=0.005)
+        nn.init.normal_(self.head.weight, std=0.03)
         nn.init.zeros_(self.head.bias)
 
     def forward(self, inputs: Inputs) -> tuple[Tensor, Tensor]:
