@@ -228,7 +228,7 @@ def test_adam_steps_as_torchs_own_does():
     learner = Learner(tiny_settings(), CPU)
     ours = learner.network.head.weight
     theirs = ours.detach().clone().requires_grad_()
-    adam = torch.optim.Adam([theirs], lr=0.001, betas=(0.9, 0.99))
+    adam = torch.optim.Adam([theirs], lr=0.01 * tiny_settings().adam_share, betas=(0.9, 0.99))
     for _ in range(3):
         learner.gradients.normal_()
         theirs.grad = ours.grad.clone()
