@@ -18,7 +18,8 @@ from big2.view import View, batch_of_views
 
 _GENERAL = "general"  # reads the switches, and was trained over random rules
 UNSEEN_SWITCHES = {"suits", "next_lead"}  # within a deal, these change nothing that a network sees
-_SPECIALISTS = ("classic", "standard", "taiwan", "pusoy-dos")  # presets that have a network of their own
+# The presets that have a network of their own.
+_SPECIALISTS = ("classic", "standard", "taiwan", "pusoy-dos", "taiwan-online")
 _NAMES = (*PRESETS, _GENERAL, "release-1")
 
 
