@@ -18,23 +18,19 @@ from big2.view import View, batch_of_views
 
 _GENERAL = "general"  # reads the switches, and was trained over random rules
 UNSEEN_SWITCHES = {"suits", "next_lead"}  # within a deal, these change nothing that a network sees
-# The presets that have a network of their own.
-_SPECIALISTS = ("classic", "standard", "taiwan", "pusoy-dos", "taiwan-online")
 _NAMES = (*PRESETS, _GENERAL, "release-1")
 
 
 def shipped_file(name: str) -> Path:
     if name not in _NAMES:
         raise AgentError(unknown("champion", name, _NAMES))
-    if name in PRESETS and name not in _SPECIALISTS:
-        name = _GENERAL
     return Path(str(importlib.resources.files("big2.checkpoints") / f"{name}.safetensors"))
 
 
 def champion_file(rules: Rules) -> Path:
     """A preset's own network where a deal plays just as under that preset, and otherwise the general one."""
-    for name in _SPECIALISTS:
-        if differences(rules, PRESETS[name]).keys() <= UNSEEN_SWITCHES:
+    for name, preset in PRESETS.items():
+        if differences(rules, preset).keys() <= UNSEEN_SWITCHES:
             return shipped_file(name)
     return shipped_file(_GENERAL)
 

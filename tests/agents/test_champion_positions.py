@@ -52,6 +52,7 @@ def test_it_does_not_lead_a_low_single_to_a_seat_with_one_card():
     [
         ("taiwan", "taiwan"),
         ("taiwan-online", "taiwan-online"),
+        ("hong-kong", "hong-kong"),
         ({"base": "standard", "suits": "SHCD", "next_lead": "winner"}, "standard"),
         ({"base": "standard", "scoring": "cards"}, "pusoy-dos"),
         ({"base": "standard", "bombs": True}, "general"),
