@@ -42,7 +42,7 @@ def sift(agent: "NetworkAgent", views: ViewBatch, deals: Ints, credits: Doubles,
         seats = tables["seat"].astype(np.int64)
         since = views.tables["played"][rows, seats] ^ tables["played"][np.arange(len(rows)), seats]
         then = ViewBatch(views.rules, seats, deals[rows, places, seats] | since, tables, (logs, rows))
-        credits[~alive & alive.any(axis=1)[:, None]] = -np.inf
+        credits[~alive & alive.any(axis=1, keepdims=True)] = -np.inf
         credits[alive] -= _surprises(agent, then, logs["cards"][rows, turn])
     # In the order of the deals, so that the first few are as fair a sample as all.
     kept = np.sort(np.argpartition(-credits, wanted - 1, axis=1)[:, :wanted], axis=1)
