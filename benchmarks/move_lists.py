@@ -8,7 +8,7 @@ import big2
 from big2.agents.base import ask_all
 from big2.engine.batch import GameBatch
 from big2.engine.deals import seeded_deals
-from big2.move_lists import list_moves
+from big2.observations.move_lists import list_moves
 
 LENGTHS = (8, 16, 32, 64)
 

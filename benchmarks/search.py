@@ -14,7 +14,7 @@ from threadpoolctl import threadpool_limits
 
 import big2
 from big2.agents.base import ask_all
-from big2.view import view_at
+from big2.game import view_at
 
 
 def play_chunk(options: argparse.Namespace, deals: range) -> Columns:

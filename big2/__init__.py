@@ -20,12 +20,14 @@ if TYPE_CHECKING:
     from big2.analysis.reviews import Review as Review
     from big2.analysis.reviews import review as review
     from big2.analysis.search import SearchAgent as SearchAgent
-    from big2.arena import MatchResult as MatchResult
-    from big2.arena import evaluate as evaluate
-    from big2.comparisons import Estimate as Estimate
-    from big2.comparisons import paired_difference as paired_difference
-    from big2.comparisons import ratings as ratings
-    from big2.datasets import export_games as export_games
+    from big2.arena.comparisons import Estimate as Estimate
+    from big2.arena.comparisons import paired_difference as paired_difference
+    from big2.arena.comparisons import ratings as ratings
+    from big2.arena.datasets import export_games as export_games
+    from big2.arena.duplicates import MatchResult as MatchResult
+    from big2.arena.duplicates import evaluate as evaluate
+    from big2.arena.playouts import play_games as play_games
+    from big2.arena.playouts import play_out as play_out
     from big2.engine.actions import NUM_ACTIONS as NUM_ACTIONS
     from big2.engine.actions import PASS_ACTION as PASS_ACTION
     from big2.envs.aec import env as env
@@ -39,11 +41,12 @@ if TYPE_CHECKING:
     from big2.errors import IllegalMoveError as IllegalMoveError
     from big2.errors import InvalidMoveError as InvalidMoveError
     from big2.game import Game as Game
+    from big2.game import View as View
     from big2.match import Match as Match
-    from big2.move_lists import LegalMoves as LegalMoves
+    from big2.moves import Move as Move
+    from big2.moves import Play as Play
     from big2.observations import LAYOUTS as LAYOUTS
-    from big2.playouts import play_games as play_games
-    from big2.playouts import play_out as play_out
+    from big2.observations.move_lists import LegalMoves as LegalMoves
     from big2.record import Record as Record
     from big2.record import SeatRecord as SeatRecord
     from big2.record import load_record as load_record
@@ -53,9 +56,6 @@ if TYPE_CHECKING:
     from big2.trainer.entry import train as train
     from big2.trainer.learning.loss import Minibatch as Minibatch
     from big2.trainer.learning.loss import ppo_loss as ppo_loss
-    from big2.view import Move as Move
-    from big2.view import Play as Play
-    from big2.view import View as View
 
 # Imported on first use, so that `big2 --help` waits for none of them.
 _EXPORTS = {
@@ -69,9 +69,10 @@ _EXPORTS = {
     "analysis.beliefs": ["load_beliefs"],
     "analysis.reviews": ["Decision", "Review", "review"],
     "analysis.search": ["SearchAgent"],
-    "arena": ["MatchResult", "evaluate"],
-    "comparisons": ["Estimate", "paired_difference", "ratings"],
-    "datasets": ["export_games"],
+    "arena.comparisons": ["Estimate", "paired_difference", "ratings"],
+    "arena.datasets": ["export_games"],
+    "arena.duplicates": ["MatchResult", "evaluate"],
+    "arena.playouts": ["play_games", "play_out"],
     "engine.actions": ["NUM_ACTIONS", "PASS_ACTION"],
     "envs.aec": ["env"],
     "envs.parallel": ["parallel_env"],
@@ -79,16 +80,15 @@ _EXPORTS = {
     "envs.solo_vector": ["SoloVectorEnv"],
     "envs.vector": ["Turn", "VectorEnv"],
     "errors": ["AgentError", "Big2Error", "IllegalMoveError", "InvalidMoveError"],
-    "game": ["Game"],
+    "game": ["Game", "View"],
     "match": ["Match"],
-    "move_lists": ["LegalMoves"],
+    "moves": ["Move", "Play"],
     "observations": ["LAYOUTS"],
-    "playouts": ["play_games", "play_out"],
+    "observations.move_lists": ["LegalMoves"],
     "record": ["Record", "SeatRecord", "load_record"],
     "rules": ["Rules", "load_rules"],
     "trainer.entry": ["Run", "train"],
     "trainer.learning.loss": ["Minibatch", "ppo_loss"],
-    "view": ["Move", "Play", "View"],
 }
 _MODULE_OF = {name: module for module, names in _EXPORTS.items() for name in names}
 

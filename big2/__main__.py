@@ -7,7 +7,7 @@ from collections.abc import Sequence
 from big2.commands.output import ReaderGoneError, guarded_output
 from big2.commands.parser import UsageError
 from big2.errors import Big2Error, unknown
-from big2.memory import is_out_of_memory
+from big2.plumbing.memory import is_out_of_memory
 
 _READER_GONE = 141  # what a shell shows for any other program that `head` cuts short
 # Each is a function of the remaining arguments, and may return an exit status.

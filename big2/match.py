@@ -8,14 +8,15 @@ from typing import Self
 
 from big2.engine.deals import check_seed
 from big2.errors import Big2Error, IllegalMoveError
-from big2.files import user_path, write_atomically
-from big2.formats import Format
 from big2.game import Game
+from big2.moves import MoveLike
+from big2.plumbing.arguments import check_count
+from big2.plumbing.files import user_path, write_atomically
+from big2.plumbing.formats import Format
 from big2.record.base import clean_names, fact_lines, name_lines
 from big2.record.sheet import HANDS, PLAYERS, Line, Sheet, as_text, lines_of, points_text
 from big2.record.whole import game_blocks, replay
 from big2.rules import RulesLike, load_rules, rules_line
-from big2.view import MoveLike, check_count
 
 MATCH: Format[list[Line]] = Format("match")
 MAX_DEALS = 10_000

@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING
 from big2.agents.names import file_of
 from big2.cards import SEATS
 from big2.commands.parser import AGENT_HELP, RULES_HELP, Parser
-from big2.files import user_path
+from big2.plumbing.files import user_path
 from big2.rules import CHOICES, Rules, load_rules
 
 from .model.words import PERSON

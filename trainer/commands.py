@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from typing import Literal, get_args, get_origin
 
 from big2.commands.parser import Parser
-from big2.files import user_path
+from big2.plumbing.files import user_path
 
 from .ranks.job import ONE_THREAD, Job
 from .ranks.launch import check_workers, launch

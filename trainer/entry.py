@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING, Any
 
 from big2.agents.names import RUN_AGENT, name_of_path
 from big2.errors import Big2Error, unknown
-from big2.files import user_path
+from big2.plumbing.files import user_path
 from big2.rules import Rules, to_table
 
 from .ranks.job import Job

@@ -17,9 +17,9 @@ from big2.engine import ranking
 from big2.engine.jit import Bytes, Floats
 from big2.engine.views import Choices, ViewBatch
 from big2.errors import AgentError
+from big2.game import View, batch_of_views
 from big2.observations import CLASSIC, encode
 from big2.rules import PRESETS, Rules
-from big2.view import View, batch_of_views
 
 _POINTS_PER_VALUE = 5
 _OMITTED_TRIPLE = sum(1 << SUITS.index(suit) for suit in "DCS")

@@ -12,14 +12,15 @@ from big2.agents.forks import safe_in_a_fork
 from big2.cards import from_bits
 from big2.engine.batch import GameBatch
 from big2.engine.jit import Bytes, Floats, Ints
+from big2.engine.picking import pick_best, pick_sampled, select_moves
 from big2.engine.ranking import KINDS
 from big2.engine.views import Choices, ViewBatch
 from big2.errors import AgentError, Big2Error, IllegalMoveError
+from big2.game import View, batch_of_views
+from big2.moves import Move, MoveLike
 from big2.observations import Layout
-from big2.randomness import Randomness
+from big2.plumbing.randomness import Randomness
 from big2.rules import Rules
-from big2.sampling import pick_best, pick_sampled, select_moves
-from big2.view import Move, MoveLike, View, batch_of_views
 
 
 @runtime_checkable

@@ -9,7 +9,8 @@ from big2.agents.base import Agent, BatchAgent
 from big2.agents.forks import safe_in_a_fork
 from big2.agents.names import Kind, parse_name
 from big2.errors import AgentError
-from big2.view import MoveLike, View
+from big2.game import View
+from big2.moves import MoveLike
 
 
 class _NamedBot:

@@ -13,8 +13,8 @@ from big2.agents.networks.agent import NetworkAgent
 from big2.engine.jit import Ints
 from big2.engine.views import ViewBatch
 from big2.errors import AgentError, unknown
+from big2.game import View, batch_of_views
 from big2.rules import PRESETS, Rules, differences
-from big2.view import View, batch_of_views
 
 _GENERAL = "general"  # reads the switches, and was trained over random rules
 UNSEEN_SWITCHES = {"suits", "next_lead"}  # within a deal, these change nothing that a network sees

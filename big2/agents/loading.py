@@ -1,9 +1,7 @@
 """Loading an agent from its name."""
 
-import functools
 import os
 import pkgutil
-import sys
 from pathlib import Path
 from typing import Any, TypeAlias
 
@@ -14,7 +12,8 @@ from big2.agents.bots import import_named, load_bot
 from big2.agents.heuristic import HeuristicAgent
 from big2.agents.names import Kind, agent_file, ambiguity_notice, name_of_path, parse_name
 from big2.errors import AgentError
-from big2.files import user_path
+from big2.plumbing.files import user_path
+from big2.plumbing.notices import tell_once
 from big2.rules import RulesLike, load_rules
 
 AgentLike: TypeAlias = Agent | str | os.PathLike[str]
@@ -57,7 +56,7 @@ def load_agent(
 def _load_by_name(name: str, sample: bool, seed: int | None, network: type[Any] | None) -> Agent:
     parsed = parse_name(name)
     if notice := ambiguity_notice(name):
-        _tell_once(notice)
+        tell_once(notice)
     if parsed.kind is Kind.BASELINE:
         return {"random": RandomAgent(seed), "greedy": GreedyAgent(), "heuristic": HeuristicAgent()}[name]
     if parsed.kind is Kind.NETWORK_2018:
@@ -79,8 +78,3 @@ def _load_by_name(name: str, sample: bool, seed: int | None, network: type[Any] 
 
     network = import_named(parsed.code) if parsed.code else network
     return NetworkAgent.from_file(name, path, sample=sample, seed=seed, network=network)
-
-
-@functools.cache
-def _tell_once(notice: str) -> None:
-    print(f"big2: {notice}", file=sys.stderr)

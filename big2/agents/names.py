@@ -7,7 +7,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from big2.errors import AgentError, unknown
-from big2.files import user_path
+from big2.plumbing.files import user_path
 
 BASELINES = ("random", "greedy", "heuristic")
 WORDS = (*BASELINES, "champion")

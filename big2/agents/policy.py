@@ -12,8 +12,8 @@ from big2.cards import HAND_SIZE, from_bits
 from big2.engine.jit import Ints
 from big2.engine.views import ViewBatch
 from big2.errors import AgentError, Big2Error
-from big2.move_lists import Observations, Offer, list_length, observation_at
 from big2.observations import get_layout
+from big2.observations.move_lists import Observations, Offer, list_length, observation_at
 from big2.rules import Rules
 
 

@@ -16,7 +16,7 @@ import numpy as np
 
 from big2.engine.jit import Floats
 from big2.errors import AgentError, Big2Error
-from big2.files import read_bytes
+from big2.plumbing.files import read_bytes
 
 MAX_BYTES = 20_000_000
 # Weight (inputs × outputs) then bias, of fc1, fc2, pi, fc3 and vf.

@@ -13,8 +13,9 @@ from big2.analysis.rollouts import load_network_agent, network_under
 from big2.analysis.trials import check_worlds
 from big2.engine.deals import check_seed
 from big2.errors import Big2Error
+from big2.game import View, batch_of_views
+from big2.moves import Move
 from big2.observations.plans import SAFEST, SHORTEST
-from big2.view import Move, View, batch_of_views
 
 
 @dataclass(frozen=True)

@@ -15,11 +15,11 @@ from big2.agents.loading import load_agent
 from big2.analysis.beliefs import by_place, certainties
 from big2.analysis.dealing import HOLDINGS, NUM_RANKS
 from big2.analysis.tells import encode_tells
+from big2.arena.playouts import one_numpy_thread
 from big2.engine.batch import GameBatch
 from big2.engine.bits import DECK
 from big2.engine.deals import seeded_deals
 from big2.engine.jit import Bytes, Ints
-from big2.playouts import one_numpy_thread
 from big2.rules import Rules
 
 _KEPT = 0.3  # the share of turns that become examples, since those of one game say much the same

@@ -14,8 +14,8 @@ from big2.analysis.dealing import HOLDINGS, NUM_RANKS, PLACES
 from big2.analysis.tells import TELLS
 from big2.engine.jit import Bytes, Floats
 from big2.errors import Big2Error
-from big2.files import read_bytes
-from big2.formats import Format
+from big2.plumbing.files import read_bytes
+from big2.plumbing.formats import Format
 
 FORMAT = Format[dict[str, object]]("belief file")
 MAX_BYTES = 100_000_000

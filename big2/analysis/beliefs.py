@@ -18,9 +18,9 @@ from big2.engine.deals import check_seed
 from big2.engine.hidden import may_hold, sample_hands
 from big2.engine.jit import Floats, Ints
 from big2.engine.views import ViewBatch
-from big2.files import user_path
-from big2.game import GameSequence
-from big2.view import MAX_SAMPLES, View, batch_of_views, check_count
+from big2.game import MAX_SAMPLES, GameSequence, View, batch_of_views
+from big2.plumbing.arguments import check_count
+from big2.plumbing.files import user_path
 
 if TYPE_CHECKING:
     from big2.analysis.belief_network import BeliefNetwork

@@ -7,13 +7,13 @@ import numpy as np
 from big2.agents.base import BatchAgent
 from big2.cards import RANKS
 from big2.engine.jit import Ints
+from big2.engine.picking import pick_best
 from big2.engine.ranking import FLUSH, STRAIGHT
 from big2.engine.views import ViewBatch
 from big2.errors import AgentError, unknown
 from big2.observations import MOVES, move_features
-from big2.randomness import Randomness
+from big2.plumbing.randomness import Randomness
 from big2.rules import Rules
-from big2.sampling import pick_best
 
 
 class Level(NamedTuple):

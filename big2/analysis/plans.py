@@ -9,9 +9,10 @@ from big2.engine.jit import Ints, Structs, kernel
 from big2.engine.ranking import KINDS, classify, kind_of
 from big2.engine.rulebook import rulebook
 from big2.engine.turns import all_played
+from big2.game import View, batch_of_views
+from big2.moves import Move
 from big2.observations import plans
 from big2.observations.threats import THREATS, find_threats
-from big2.view import Move, View, batch_of_views
 
 _NO_ACTION = -1
 

@@ -5,7 +5,8 @@ from typing import NamedTuple
 
 from big2.cards import RANKS, card_id
 from big2.engine.rulebook import rulebook
-from big2.view import Move, View
+from big2.game import View
+from big2.moves import Move
 
 _LIKELY = 0.6
 _CLEARLY_MORE = 0.2  # between two chances that a sentence compares

@@ -16,9 +16,9 @@ from big2.analysis.trials import check_worlds, generator_for
 from big2.engine.batch import GameBatch
 from big2.engine.deals import check_seed
 from big2.errors import Big2Error
-from big2.game import Game
+from big2.game import Game, batch_of_views
+from big2.moves import Move, Play
 from big2.record import AnyRecord, Record, SeatRecord, load_record
-from big2.view import Move, Play, batch_of_views
 
 _DEAL_WORLDS = 2  # times `worlds`: one hand's worth is noisier than the difference of two moves
 

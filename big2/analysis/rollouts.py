@@ -8,14 +8,14 @@ from numpy.typing import NDArray
 
 from big2.agents.base import Agent, name_of
 from big2.agents.loading import AgentLike, load_agent
+from big2.arena.playouts import play_games
 from big2.engine.batch import GameBatch
 from big2.engine.jit import Floats, Ints
+from big2.engine.picking import pick_best
 from big2.engine.views import Choices, ViewBatch
 from big2.errors import AgentError
 from big2.observations import MOVES, move_features
-from big2.playouts import play_games
 from big2.rules import Rules
-from big2.sampling import pick_best
 
 if TYPE_CHECKING:
     from big2.agents.champion import Champion

@@ -15,11 +15,11 @@ from big2.analysis.rollouts import load_network_agent, network_under, stakes
 from big2.analysis.trials import MAX_WORLDS, Trials, check_worlds
 from big2.engine.deals import MAX_SEED, check_seed
 from big2.engine.jit import Ints
+from big2.engine.picking import pick_best
 from big2.engine.views import ViewBatch
 from big2.errors import AgentError, Big2Error
+from big2.game import View
 from big2.rules import Rules
-from big2.sampling import pick_best
-from big2.view import View
 
 DEFAULT_WORLDS = 128
 MAX_SECONDS = 3600

@@ -17,7 +17,7 @@ from big2.cards import SEATS
 from big2.engine.batch import GameBatch
 from big2.engine.jit import Ints, Structs
 from big2.engine.views import ViewBatch
-from big2.view import check_count
+from big2.plumbing.arguments import check_count
 
 if TYPE_CHECKING:
     from big2.agents.networks.agent import NetworkAgent

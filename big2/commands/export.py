@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING
 from big2.agents.names import AGENT_HELP
 from big2.commands.parser import RULES_HELP, Parser
 from big2.errors import Big2Error
-from big2.files import user_path
+from big2.plumbing.files import user_path
 
 if TYPE_CHECKING:
     from big2.game import GameSequence
@@ -23,7 +23,7 @@ _GAMES_AT_ONCE = 4096
 def main(arguments: Sequence[str]) -> None:
     options = _parse(arguments)
 
-    from big2.datasets import export_games
+    from big2.arena.datasets import export_games
 
     games = _self_play(options) if options.agents else _records(options.records)
     with contextlib.closing(games):  # so that its progress bar is gone before an error is printed
@@ -35,12 +35,12 @@ def main(arguments: Sequence[str]) -> None:
 
 def _self_play(options: argparse.Namespace) -> Generator["GameSequence", None, None]:
     from big2.agents.lineup import load_lineup
+    from big2.arena.playouts import play_deals
     from big2.commands.agent_names import point_out_other_rules
     from big2.commands.progress import progress_bar
     from big2.engine.deals import check_seed
-    from big2.playouts import play_deals
+    from big2.plumbing.arguments import check_count
     from big2.rules import load_rules
-    from big2.view import check_count
 
     games = _DEFAULT_GAMES if options.games is None else options.games
     check_count(games, "games", _MAX_GAMES)

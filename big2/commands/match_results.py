@@ -10,9 +10,9 @@ from rich.console import Console
 from rich.table import Table
 from rich.text import Text
 
-from big2.arena import MatchResult, deals_of
+from big2.arena.comparisons import Estimate, paired_difference, ratings
+from big2.arena.duplicates import MatchResult, deals_of
 from big2.commands.matches import Pair, Side
-from big2.comparisons import Estimate, paired_difference, ratings
 
 Results: TypeAlias = Mapping[Pair, MatchResult]
 _UNLIMITED_WIDTH = 100_000

@@ -9,13 +9,13 @@ from big2.agents.base import Agent, is_deterministic
 from big2.agents.lineup import playing_under
 from big2.agents.loading import load_agent
 from big2.agents.names import parse_name
-from big2.arena import MatchResult, check_deals, evaluate
+from big2.arena.duplicates import MatchResult, check_deals, evaluate
 from big2.commands.agent_names import point_out_other_rules
 from big2.commands.progress import progress_bar
 from big2.engine.deals import check_seed
 from big2.errors import Big2Error
-from big2.files import user_path
 from big2.game import Game
+from big2.plumbing.files import user_path
 from big2.record import Record
 from big2.rules import Rules, load_rules
 

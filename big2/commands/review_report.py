@@ -11,7 +11,7 @@ from typing import Any, TypeAlias
 from big2.analysis.prices import VERDICTS
 from big2.analysis.reviews import Decision, Review
 from big2.commands.review_seats import Seat
-from big2.view import Move
+from big2.moves import Move
 
 Reviewed: TypeAlias = Sequence[tuple[Seat, Review]]
 Json: TypeAlias = dict[str, Any]

@@ -9,8 +9,8 @@ from typing import NamedTuple
 from big2.agents.names import Kind, parse_name
 from big2.analysis.reviews import seat_to_review
 from big2.errors import Big2Error, unknown
-from big2.files import user_path
 from big2.match import MATCH, MAX_BYTES, Match
+from big2.plumbing.files import user_path
 from big2.record import AnyRecord, Record, load_record
 from big2.record.sheet import lines_of
 

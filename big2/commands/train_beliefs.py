@@ -9,9 +9,9 @@ from pathlib import Path
 
 from big2.commands.parser import AGENT_HELP, RULES_HELP, Parser
 from big2.errors import Big2Error
-from big2.files import user_path
+from big2.plumbing.files import user_path
+from big2.plumbing.shell import command_line
 from big2.rules import CHOICES, Rules, load_rules
-from big2.shell import command_line
 
 _DEFAULT_GAMES = 100_000
 _MAX_GAMES = 1_000_000_000

@@ -8,8 +8,8 @@ from pettingzoo import AECEnv
 from big2.envs.all_seats import AllSeats
 from big2.envs.single_game import GAME_IS_OVER, SingleGame
 from big2.errors import Big2Error
+from big2.moves import MoveLike
 from big2.rules import RulesLike
-from big2.view import MoveLike
 
 
 class Big2AECEnv(AllSeats, AECEnv):  # type: ignore[misc]

@@ -5,7 +5,7 @@ from numpy.typing import ArrayLike
 
 from big2.engine.jit import Ints
 from big2.errors import Big2Error, InvalidMoveError
-from big2.move_lists import Bools, Offer
+from big2.observations.move_lists import Bools, Offer
 
 MAX_GAMES = 1_000_000
 

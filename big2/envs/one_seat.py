@@ -12,8 +12,8 @@ from big2.engine.actions import PASS_ACTION
 from big2.engine.batch import GameBatch
 from big2.engine.jit import Ints
 from big2.errors import Big2Error
-from big2.move_lists import Bools, Observations, Offer
 from big2.observations import Layout
+from big2.observations.move_lists import Bools, Observations, Offer
 from big2.rules import Rules
 
 LEARNER = 0  # deals are uniform and observations are relative to the seat, so one seat is as good as another

@@ -15,10 +15,10 @@ from big2.envs.illegal import Referee
 from big2.envs.seeding import Seeding
 from big2.errors import Big2Error, IllegalMoveError, unknown
 from big2.game import Game, live_batch
-from big2.move_lists import Offer, list_length
+from big2.moves import Move, MoveLike, action_id, check_seat
 from big2.observations import Layout, get_layout
+from big2.observations.move_lists import Offer, list_length
 from big2.rules import Rules, RulesLike, load_rules
-from big2.view import Move, MoveLike, action_id, check_seat
 
 RENDER_MODES = ["human", "ansi", "rgb_array"]
 RENDER_FPS = 2

@@ -11,9 +11,9 @@ from big2.envs.arrays import solo_space
 from big2.envs.one_seat import LEARNER, Opponents, OpponentsLike, learner_masks, learner_sees
 from big2.envs.seeding import GymnasiumSeeding
 from big2.envs.single_game import ONLY_GAME, RENDER_FPS, RENDER_MODES, SingleGame, SingleGameEnv
-from big2.move_lists import Bools, observation_at
+from big2.moves import MoveLike
+from big2.observations.move_lists import Bools, observation_at
 from big2.rules import RulesLike
-from big2.view import MoveLike
 
 
 class SoloEnv(SingleGameEnv, GymnasiumSeeding, gymnasium.Env[Any, Any]):

@@ -22,8 +22,8 @@ from big2.envs.seeding import GymnasiumSeeding, Seeding
 from big2.envs.single_game import NO_GAME_YET
 from big2.errors import Big2Error, unknown
 from big2.game import game_at
-from big2.move_lists import Bools, Offer, list_length, observation_at
 from big2.observations import get_layout
+from big2.observations.move_lists import Bools, Offer, list_length, observation_at
 from big2.rules import RulesLike, load_rules
 
 _AUTORESET_MODES = {mode.value: mode for mode in AutoresetMode}

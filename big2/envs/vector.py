@@ -15,8 +15,8 @@ from big2.envs import vector_kernels as kernels
 from big2.envs.batches import check_actions, check_size, first_error
 from big2.envs.seeding import Seeding
 from big2.errors import Big2Error
-from big2.move_lists import LegalMoves, Offer, list_length, list_moves
 from big2.observations import encode, get_layout
+from big2.observations.move_lists import LegalMoves, Offer, list_length, list_moves
 from big2.rules import RulesLike, load_rules
 
 

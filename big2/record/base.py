@@ -8,12 +8,12 @@ from contextlib import contextmanager
 
 from big2.cards import SEATS
 from big2.errors import Big2Error
-from big2.files import user_path, write_atomically
-from big2.formats import Format
-from big2.game import Game
+from big2.game import Game, View
+from big2.moves import Play, check_seat
+from big2.plumbing.files import user_path, write_atomically
+from big2.plumbing.formats import Format
 from big2.record.sheet import HANDS, PLAYERS, Line, Sheet, lines_of, points_text
 from big2.rules import Rules
-from big2.view import Play, View, check_seat
 
 # Version 2 only adds: the table rules, `leader`, `opener`, and records of one hand.
 RECORD: Format[list[Line]] = Format("record", [lambda lines: lines])

@@ -9,10 +9,10 @@ from typing import Any, NamedTuple
 
 from big2.cards import HAND_SIZE, SEATS, parse_cards
 from big2.errors import Big2Error, unknown
-from big2.files import read_text, user_path
-from big2.formats import Format
+from big2.moves import check_seat, parse_move
+from big2.plumbing.files import read_text, user_path
+from big2.plumbing.formats import Format
 from big2.rules import Rules, rules_from_line
-from big2.view import check_seat, parse_move
 
 HANDS = tuple(f"hand {seat}" for seat in range(SEATS))
 PLAYERS = tuple(f"player {seat}" for seat in range(SEATS))

@@ -8,6 +8,7 @@ from typing import Self
 
 from big2.errors import Big2Error
 from big2.game import Game
+from big2.moves import check_seat, parse_move
 from big2.record.base import (
     NO_NAMES,
     BaseRecord,
@@ -19,7 +20,6 @@ from big2.record.base import (
 )
 from big2.record.sheet import HANDS, Sheet, as_text, points_text
 from big2.rules import Rules, in_first_release, rules_line
-from big2.view import check_seat, parse_move
 
 
 @dataclass(frozen=True)

@@ -9,8 +9,8 @@ from pathlib import Path
 from typing import Any, TypeAlias
 
 from big2.errors import Big2Error, unknown
-from big2.files import parse_toml, read_text, user_path
-from big2.formats import Format
+from big2.plumbing.files import parse_toml, read_text, user_path
+from big2.plumbing.formats import Format
 from big2.rules.presets import PRESETS
 from big2.rules.switches import CHOICES, SWITCHES, Rules
 

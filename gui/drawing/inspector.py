@@ -7,8 +7,8 @@ from typing import NamedTuple
 from pygame import FRect
 
 from big2.engine.jit import Bytes
+from big2.moves import Move
 from big2.observations import Layout
-from big2.view import Move
 
 from ..model import cell_words
 from ..model.controls import Control

@@ -10,8 +10,8 @@ import platformdirs
 import pydantic
 
 from big2.errors import Big2Error
-from big2.files import read_text, user_path, write_atomically
-from big2.formats import Format
+from big2.plumbing.files import read_text, user_path, write_atomically
+from big2.plumbing.formats import Format
 
 Stored = TypeVar("Stored", bound=pydantic.BaseModel)
 _MAX_BYTES = 10_000_000

@@ -11,7 +11,7 @@ import tomli_w
 
 from big2.cards import SUITS
 from big2.errors import Big2Error
-from big2.files import read_text, write_atomically
+from big2.plumbing.files import read_text, write_atomically
 from big2.rules import PRESETS, Rules, load_rules, to_table
 from big2.rules.wording import PRESET_SUMMARIES
 

@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 from big2.agents.base import Inspection
 from big2.engine.jit import Bytes
-from big2.view import Move
+from big2.moves import Move
 
 from .position import Position
 from .scrolling import Scrolling

@@ -13,7 +13,7 @@ from typing import Any
 import pydantic
 
 from big2.errors import Big2Error
-from big2.formats import Format
+from big2.plumbing.formats import Format
 from big2.record import AnyRecord
 
 from .home import Home

@@ -2,9 +2,9 @@
 
 from typing import Self
 
-from big2.game import Game
+from big2.game import Game, View
+from big2.moves import MoveLike
 from big2.record import AnyRecord, Record, SeatRecord
-from big2.view import MoveLike, View
 
 
 class Position:

@@ -7,7 +7,7 @@ from typing import Annotated, Any
 import pydantic
 
 from big2.errors import Big2Error
-from big2.formats import Format, NewerFormatError
+from big2.plumbing.formats import Format, NewerFormatError
 
 from .home import Home, load_stored
 from .words import PERSON, sentence

@@ -4,7 +4,7 @@ from collections.abc import Collection, Sequence
 
 from big2.analysis.reviews import Decision, Review
 from big2.errors import Big2Error
-from big2.view import View
+from big2.game import View
 
 from .scene import Status
 from .words import counted, does, for_the_table, sentence, signed, with_signs

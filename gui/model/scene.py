@@ -6,8 +6,8 @@ from dataclasses import dataclass
 from typing import Literal, NamedTuple
 
 from big2.analysis.levels import LEVELS
+from big2.moves import Move, Play
 from big2.rules.wording import explain
-from big2.view import Move, Play
 
 from .position import Position
 from .words import PERSON, YOU, does, signed

@@ -7,8 +7,8 @@ from typing import Any, NamedTuple, Self
 import pydantic
 
 from big2.errors import Big2Error
-from big2.formats import Format
 from big2.game import Game
+from big2.plumbing.formats import Format
 from big2.rules import load_rules
 
 from .home import Home, load_stored

@@ -6,9 +6,9 @@ from functools import partial
 
 from big2.errors import Big2Error
 from big2.game import Game
+from big2.moves import Move
 from big2.record import Record
 from big2.rules import Rules
-from big2.view import Move
 
 from ..model.controls import Control, shortcut
 from ..model.dialogs import Message, NewGame, ScoreSheet

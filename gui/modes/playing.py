@@ -7,8 +7,8 @@ from functools import partial
 from big2.analysis.advice import Advice
 from big2.cards import RANKS, SUITS
 from big2.errors import Big2Error
-from big2.game import Game
-from big2.view import Move, View
+from big2.game import Game, View
+from big2.moves import Move
 
 from ..model import prompts
 from ..model.controls import Control, shortcut

@@ -9,8 +9,8 @@ from big2.analysis.levels import LEVELS
 from big2.analysis.reviews import Decision
 from big2.cards import RANKS
 from big2.game import Game
+from big2.moves import Move
 from big2.record import AnyRecord
-from big2.view import Move
 
 from ..model import prompts
 from ..model.controls import Control, shortcut

@@ -4,8 +4,8 @@ from collections.abc import Collection
 from dataclasses import replace
 from functools import partial
 
+from big2.moves import Move
 from big2.rules import Rules
-from big2.view import Move
 
 from ..model.controls import Control, shortcut
 from ..model.inspector import Inspector, Page, Reading

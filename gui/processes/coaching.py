@@ -4,11 +4,11 @@ from big2.analysis.advice import Advice, analyse
 from big2.analysis.beliefs import load_beliefs
 from big2.analysis.plans import plan_for
 from big2.analysis.reviews import Decision, deal_value, review_decision
-from big2.game import Game
+from big2.game import Game, View
+from big2.moves import Move
 from big2.observations.plans import SHORTEST, STRONGEST
 from big2.record import AnyRecord
 from big2.rules import Rules
-from big2.view import Move, View
 
 _FEW_WORLDS = 16
 

@@ -3,8 +3,8 @@
 from concurrent.futures import Future
 from typing import NamedTuple
 
+from big2.moves import Move
 from big2.rules import Rules
-from big2.view import Move
 
 from ..model.position import Position
 from . import thinking

@@ -6,11 +6,11 @@ from big2.agents.base import Agent, BatchAgent, Inspectable, ask
 from big2.agents.loading import load_agent
 from big2.agents.names import Kind, file_of, parse_name
 from big2.engine.jit import Floats
+from big2.engine.picking import pick_best
 from big2.errors import AgentError, Big2Error
-from big2.game import Game
+from big2.game import Game, View
+from big2.moves import Move
 from big2.rules import Rules
-from big2.sampling import pick_best
-from big2.view import Move, View
 
 from ..model.inspector import Reading
 from ..model.words import PERSON

@@ -18,9 +18,9 @@ from big2.agents.networks.hardware import CPU
 from big2.agents.networks.inputs import Encoder
 from big2.agents.networks.network import Network
 from big2.agents.networks.outputs import run_network
+from big2.engine.picking import pick_best
+from big2.game import batch_of_views
 from big2.observations import HISTORY, MOVES
-from big2.sampling import pick_best
-from big2.view import batch_of_views
 
 
 def views_of_games(count, rules="classic"):

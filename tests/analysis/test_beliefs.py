@@ -16,7 +16,7 @@ from big2.analysis.belief_quality import assess
 from big2.analysis.beliefs import load_beliefs, shipped_file
 from big2.analysis.dealing import draw_deals, holding_chances
 from big2.analysis.tells import TELLS, encode_tells
-from big2.view import batch_of_views
+from big2.game import batch_of_views
 
 from support.endgames import leading_to_a_last_card
 from support.tables import game_with, play, positions, random_rules

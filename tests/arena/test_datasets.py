@@ -6,8 +6,8 @@ import numpy as np
 import pytest
 
 import big2
-from big2 import datasets
 from big2.__main__ import main
+from big2.arena import datasets
 
 
 def load(folder):

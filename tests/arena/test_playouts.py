@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 
 import big2
-from big2 import playouts
+from big2.arena import playouts
 
 TABLES = ["classic", "hong-kong", {"base": "taiwan-online", "players": 3}, {"players": 2}]
 

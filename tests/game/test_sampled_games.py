@@ -11,8 +11,8 @@ import pytest
 import big2
 from big2.cards import from_bits
 from big2.engine.hidden import may_hold
+from big2.game import batch_of_views
 from big2.rules import PRESETS
-from big2.view import batch_of_views
 
 from support.tables import game_with, play
 

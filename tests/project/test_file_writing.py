@@ -5,8 +5,8 @@ import stat
 
 import pytest
 
-from big2.files import replacing, write_atomically
-from big2.shell import quote_for_windows
+from big2.plumbing.files import replacing, write_atomically
+from big2.plumbing.shell import quote_for_windows
 
 posix_only = pytest.mark.skipif(os.name != "posix", reason="links, pipes and permissions as POSIX has them")
 

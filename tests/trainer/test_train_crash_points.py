@@ -6,7 +6,7 @@ import random
 import pytest
 from big2.trainer.storage.metrics import MetricsLog
 
-from big2 import files
+from big2.plumbing import files
 
 from support.crash_points import CRASHES, FULL_DISKS, CrashPoints
 

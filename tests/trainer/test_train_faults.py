@@ -14,7 +14,7 @@ from big2.trainer.storage.incidents import Incident, reports_in, save_report
 
 import big2
 from big2.__main__ import main
-from big2.arena import MatchResult
+from big2.arena.duplicates import MatchResult
 
 from support import inject_faults
 from support.inject_faults import FAULT_OF_UPDATE

@@ -19,8 +19,8 @@ from big2.agents.networks.inputs import Encoded
 from big2.agents.networks.outputs import run_network
 from big2.agents.networks.segments import log_softmax
 from big2.engine.batch import GameBatch
+from big2.engine.picking import pick_sampled
 from big2.observations import MOVES
-from big2.sampling import pick_sampled
 
 from support.training_runs import tiny_settings
 

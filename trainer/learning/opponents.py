@@ -12,11 +12,12 @@ from big2.agents.networks.agent import NetworkAgent
 from big2.agents.networks.hardware import CPU
 from big2.agents.networks.outputs import points_per_reward
 from big2.analysis.search import SearchAgent
-from big2.arena import MatchResult, Tally, play_duplicates
+from big2.arena.duplicates import MatchResult, Tally, play_duplicates
 from big2.engine.jit import Ints
 from big2.engine.views import ViewBatch
+from big2.game import View
+from big2.moves import MoveLike
 from big2.rules import Rules
-from big2.view import MoveLike, View
 
 from ..ranks.group import Ranks
 from ..ranks.watchdog import beat, inside

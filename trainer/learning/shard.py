@@ -13,8 +13,8 @@ from big2.cards import SEATS
 from big2.engine.batch import GameBatch
 from big2.engine.deals import MAX_SEED, seeded_deals
 from big2.engine.jit import Floats, Ints
+from big2.engine.picking import pick_sampled
 from big2.rules import Rules
-from big2.sampling import pick_sampled
 
 from ..ranks.watchdog import inside
 from .learner import Learner

@@ -9,7 +9,7 @@ from pathlib import Path
 import psutil
 
 from big2.errors import Big2Error
-from big2.memory import is_out_of_memory
+from big2.plumbing.memory import is_out_of_memory
 
 from ..settings import Settings
 

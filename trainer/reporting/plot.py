@@ -15,7 +15,7 @@ from matplotlib.lines import Line2D
 from matplotlib.ticker import EngFormatter
 
 from big2.errors import Big2Error
-from big2.files import write_atomically
+from big2.plumbing.files import write_atomically
 
 from ..storage.config_file import stored_config
 from ..storage.metrics import each_update

@@ -9,7 +9,7 @@ import torch
 
 from big2.agents.names import name_of_path
 from big2.errors import Big2Error
-from big2.shell import command_line
+from big2.plumbing.shell import command_line
 
 from ..learning.guard import Fault
 from ..storage.checkpoint import Checkpoint

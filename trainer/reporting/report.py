@@ -13,9 +13,9 @@ from rich.progress_bar import ProgressBar
 from rich.text import Text
 
 from big2.agents.names import RUN_AGENT, name_of_path
-from big2.arena import MatchResult
+from big2.arena.duplicates import MatchResult
+from big2.plumbing.shell import command_line
 from big2.rules import PRESETS, nearest_preset
-from big2.shell import command_line
 
 from ..settings import Settings
 from ..storage.checkpoint import Progress

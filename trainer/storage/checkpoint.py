@@ -12,8 +12,8 @@ from big2.agents.networks.architecture import first_problem
 from big2.agents.networks.bundle import DamagedError
 from big2.agents.networks.outputs import points_per_reward
 from big2.errors import Big2Error
-from big2.files import read_bytes
-from big2.formats import Format
+from big2.plumbing.files import read_bytes
+from big2.plumbing.formats import Format
 
 from ..learning.learner import Snapshot, weights_of
 from ..settings import Settings

@@ -6,8 +6,8 @@ from typing import Any
 import tomli_w
 
 from big2.errors import Big2Error, unknown
-from big2.files import read_toml
-from big2.formats import Format
+from big2.plumbing.files import read_toml
+from big2.plumbing.formats import Format
 
 from ..reporting.console import warn
 from ..settings import Settings, check

@@ -11,7 +11,7 @@ import tomli_w
 from big2.agents.names import RUN_AGENT
 from big2.agents.networks.bundle import DamagedError
 from big2.errors import Big2Error
-from big2.files import remove_partial_files, sync_folder, write_atomically
+from big2.plumbing.files import remove_partial_files, sync_folder, write_atomically
 
 from ..reporting.console import tell, warn
 from . import paths

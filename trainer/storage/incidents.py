@@ -7,8 +7,8 @@ import torch
 
 from big2.agents.networks import bundle
 from big2.errors import Big2Error
-from big2.files import write_atomically
-from big2.formats import Format
+from big2.plumbing.files import write_atomically
+from big2.plumbing.formats import Format
 
 from ..learning.batch import Batch
 from ..learning.guard import Fault

@@ -8,7 +8,7 @@ from pathlib import Path
 from typing import Any
 
 from big2.errors import Big2Error
-from big2.files import sync_file
+from big2.plumbing.files import sync_file
 
 from ..reporting.console import warn
 from .paths import METRICS

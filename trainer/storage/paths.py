@@ -7,7 +7,7 @@ import time
 from pathlib import Path
 from typing import NamedTuple
 
-from big2.files import sync_folder
+from big2.plumbing.files import sync_folder
 
 CONFIG = "config.toml"
 TYPED_CONFIG = "config-as-typed.toml"

@@ -4,7 +4,7 @@ from collections.abc import Mapping
 from typing import Any
 
 from big2.errors import Big2Error
-from big2.shell import command_line
+from big2.plumbing.shell import command_line
 
 from ..settings import flag_of
 

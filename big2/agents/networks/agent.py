@@ -20,9 +20,9 @@ from big2.agents.networks.packed import fastest_forward
 from big2.engine.jit import Floats
 from big2.engine.views import Choices, ViewBatch
 from big2.errors import AgentError, Big2Error
+from big2.game import View, batch_of_views
 from big2.observations import EXTENDED, HISTORY, MOVES, get_layout
 from big2.rules import Rules
-from big2.view import View, batch_of_views
 
 _MOST_DECISIONS = 4096  # in one forward pass, which bounds its memory
 

@@ -17,8 +17,8 @@ from big2.agents.networks.hardware import one_thread
 from big2.agents.networks.tensor_file import Fields, Weights, parse_tensors, write_tensors
 from big2.agents.networks.version_1 import ARCHITECTURE_OF_VERSION_1, describe_checkpoint
 from big2.errors import AgentError, Big2Error
-from big2.files import read_bytes
-from big2.formats import Format
+from big2.plumbing.files import read_bytes
+from big2.plumbing.formats import Format
 from big2.rules import Rules, load_rules
 
 _KEY = "big2.agent"

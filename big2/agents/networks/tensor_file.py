@@ -12,8 +12,8 @@ import torch
 
 from big2.agents.networks.bundle import DamagedError
 from big2.errors import Big2Error
-from big2.files import write_atomically
-from big2.formats import Format
+from big2.plumbing.files import write_atomically
+from big2.plumbing.formats import Format
 
 Weights: TypeAlias = dict[str, torch.Tensor]
 Fields: TypeAlias = dict[str, Any]

@@ -8,7 +8,7 @@ from typing import TypeVar
 import numpy as np
 from numpy.typing import NDArray
 
-from big2.arena import Z_95, MatchResult, deals_of
+from big2.arena.duplicates import Z_95, MatchResult, deals_of
 from big2.errors import Big2Error
 
 Name = TypeVar("Name", bound=Hashable)

@@ -11,14 +11,14 @@ from numpy.typing import NDArray
 from big2.agents.base import Agent, is_deterministic
 from big2.agents.lineup import AgentsLike, load_lineup
 from big2.agents.loading import AgentLike
+from big2.arena.playouts import one_numpy_thread, play_decisions, play_turns
 from big2.engine.batch import GameBatch
 from big2.engine.deals import check_seed, seeded_deals
 from big2.engine.jit import Ints
 from big2.errors import Big2Error
 from big2.game import Game, game_at
-from big2.playouts import one_numpy_thread, play_decisions, play_turns
+from big2.plumbing.arguments import check_count
 from big2.rules import Rules, RulesLike, load_rules
-from big2.view import check_count
 
 MAX_DEALS = 100_000_000
 Z_95 = 1.96

@@ -13,8 +13,8 @@ from big2.engine.deals import check_seed, seeded_deals
 from big2.engine.jit import Ints
 from big2.errors import Big2Error
 from big2.game import Game, GameSequence, batch_of_games, live_batch
+from big2.plumbing.arguments import check_count
 from big2.rules import Rules, RulesLike, load_rules
-from big2.view import check_count
 
 MAX_GAMES_IN_MEMORY = 1_000_000  # about 3.4 GB
 _GAMES_AT_ONCE = 2048  # the most that an agent is asked about in one call

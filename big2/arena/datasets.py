@@ -19,12 +19,11 @@ from big2.engine.batch import GameBatch
 from big2.engine.jit import Ints
 from big2.engine.views import ViewBatch
 from big2.errors import Big2Error
-from big2.files import user_path
-from big2.game import Game, GameSequence, batch_of_games, live_batch
+from big2.game import Game, GameSequence, batch_of_games, join_structs, live_batch
 from big2.observations import MOVES, Layout, encode, get_layout, move_features
+from big2.plumbing.files import user_path
 from big2.record import Record, SeatRecord
 from big2.rules import Rules, to_table
-from big2.view import join_structs
 
 Source: TypeAlias = Game | GameSequence | Record | str | os.PathLike[str]
 VERSION = 1

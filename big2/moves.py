@@ -1,0 +1,73 @@
+"""Moves as text, and the checks on the moves and seats that callers name."""
+
+import operator
+from dataclasses import dataclass, field
+from typing import NamedTuple, SupportsIndex, TypeAlias
+
+import numpy as np
+
+from big2.cards import SEATS, from_bits, parse_cards
+from big2.engine.jit import Ints, Structs
+from big2.engine.ranking import KINDS
+from big2.errors import Big2Error, InvalidMoveError
+from big2.rules import Rules
+
+
+@dataclass(frozen=True)
+class Move:
+    """Cards from low to high, or none for a pass. `action` is its id in the hand that it is played from.
+
+    An id would reveal where the cards lay in that hand, so in a view the other seats' plays have the id -1.
+    """
+
+    cards: tuple[str, ...]
+    kind: str = field(compare=False)
+    action: int = field(compare=False)
+
+    def __str__(self) -> str:
+        return " ".join(self.cards) or "pass"
+
+
+MoveLike: TypeAlias = Move | str | SupportsIndex
+
+
+class Play(NamedTuple):
+    """A move that was made, which may be a pass, and who made it."""
+
+    seat: int
+    move: Move
+
+
+def read_log(log: Structs, actions: Ints, rules: Rules) -> tuple[Play, ...]:
+    return tuple(
+        Play(seat, Move(from_bits(cards, rules.suits), KINDS[kind], action))
+        for (cards, seat, kind, _), action in zip(log.tolist(), actions.tolist(), strict=True)
+    )
+
+
+def check_seat(seat: object, rules: Rules, what: str = "a seat") -> int:
+    """`seat` as a plain int, if a table under these rules has it."""
+    if not isinstance(seat, int | np.integer) or not 0 <= seat < rules.players:
+        seats = ", ".join(map(str, range(rules.players - 1))) + f" or {rules.players - 1}"
+        table = f"at a table of {rules.players}, " if rules.players < SEATS else ""
+        raise Big2Error(f"{table}{what} is {seats}, not {seat!r:.200}")
+    return int(seat)
+
+
+def action_id(action: object) -> int:
+    """A Python int from any kind of integer: NumPy's, torch's, or a 0-d array."""
+    if not isinstance(action, bool):
+        try:
+            return operator.index(action)  # type: ignore[arg-type]
+        except TypeError:
+            pass
+    raise InvalidMoveError(f"{action!r:.200} is not a move: give a Move, its text or an integer action id")
+
+
+def parse_move(text: str) -> tuple[str, ...]:
+    """The cards of a move as people type it; none for a pass."""
+    if text.strip().lower() in ("pass", "p", "passes"):
+        return ()
+    if cards := parse_cards(text):
+        return cards
+    raise InvalidMoveError("a move needs cards, or the word 'pass'")
