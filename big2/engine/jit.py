@@ -1,6 +1,5 @@
 """How functions are compiled. A *kernel* is called from Python, and a *subroutine* from a kernel."""
 
-import weakref
 from collections.abc import Callable
 from typing import Any, TypeAlias, TypeVar, cast
 
@@ -10,7 +9,8 @@ from numba.core import event
 from numba.extending import register_jitable
 from numpy.typing import NDArray
 
-from big2.engine.kernel_cache import keep_on_disk, tell_once
+from big2.engine.kernel_cache import KernelCache
+from big2.plumbing.notices import tell_once
 
 Function = TypeVar("Function", bound=Callable[..., Any])
 Ints: TypeAlias = NDArray[np.int64]
@@ -19,14 +19,11 @@ Bytes: TypeAlias = NDArray[np.int8]
 Struct: TypeAlias = Any  # one element of a structured array; kernels read its fields as attributes
 Structs: TypeAlias = NDArray[Any]
 
-_CACHED_KERNELS: weakref.WeakSet[Any] = weakref.WeakSet()
-
 
 def kernel(function: Function) -> Function:
     """Compile a function that Python calls, and keep the result on disk."""
     compiled = numba.njit(nogil=True, error_model="numpy")(function)
-    if numba.extending.is_jitted(compiled) and keep_on_disk(compiled):
-        _CACHED_KERNELS.add(compiled)
+    compiled._cache = KernelCache(function)
     return cast(Function, compiled)
 
 
@@ -40,7 +37,7 @@ class _CompileNotice(event.Listener):  # type: ignore[misc]
     """Tells the user why nothing seems to happen."""
 
     def on_start(self, compilation: Any) -> None:
-        if compilation.data["dispatcher"] in _CACHED_KERNELS:
+        if isinstance(compilation.data["dispatcher"]._cache, KernelCache):
             tell_once("compiling kernels; they are kept for later runs.")
 
     def on_end(self, compilation: Any) -> None:

@@ -1,18 +1,28 @@
-"""Keeping compiled kernels on disk. The cache is never stale, and never stops a game when it fails."""
+"""Keeping compiled kernels on disk. The cache is never stale, and never stops a game when it fails.
+
+Numba's own cache misses an edit to a callee in another file, and two processes can race for one of its file
+names. Here a file is named after all that its code depends on, and holds that key too.
+"""
 
 import ast
-import contextlib
 import functools
 import hashlib
 import importlib.util
 import pickle
 import sys
 import zlib
+from collections.abc import Callable
 from pathlib import Path
 from typing import Any
 
-from numba.core.caching import FunctionCache
+import numba
+import platformdirs
+from numba.core.caching import NullCache
+from numba.core.compiler import CompileResult
 from numba.core.serialize import dumps
+
+from big2.plumbing.files import write_atomically
+from big2.plumbing.notices import tell_once
 
 _CANNOT_WRITE = (
     "the compiled kernels cannot be saved, so every start compiles them again. "
@@ -20,41 +30,65 @@ _CANNOT_WRITE = (
 )
 
 
-def keep_on_disk(compiled: Any) -> bool:
-    """Give a kernel its cache. Returns False if there is no place for one."""
-    # Numba checks only the function's own file before it trusts its cache. It names cache files after
-    # the function, so with the digest in the name an edit to a callee elsewhere is a miss too.
-    compiled.py_func.__qualname__ += f"_{digest_of(compiled.py_func.__module__)}"
-    try:
-        cache = FunctionCache(compiled.py_func)
-    except (RuntimeError, OSError):  # how Numba says that none of its places can be written
-        tell_once(_CANNOT_WRITE)
-        return False
-    # Numba has no public way to survive a failed read or write.
-    cache._cache_file = _ForgivingFiles(cache._cache_file)
-    compiled._cache = cache
-    return True
+class KernelCache(NullCache):  # type: ignore[misc]
+    """Takes the place of one kernel's cache in Numba, which has no public way to supply one."""
+
+    def __init__(self, function: Callable[..., Any]) -> None:
+        self._module, self._name = function.__module__, function.__qualname__
+        self._digest = _digest_of(self._module)
+
+    def load_overload(self, signature: Any, context: Any) -> Any:
+        context.refresh()
+        key, path = self._place(signature, context.codegen())
+        try:
+            # zlib's checksum keeps damaged machine code from being run.
+            stored_key, code = pickle.loads(zlib.decompress(path.read_bytes()))
+            if stored_key == key:
+                return CompileResult._rebuild(context, *code)
+        except OSError:
+            return None
+        except zlib.error:
+            pass
+        tell_once("the saved kernels are damaged, and will be replaced.")
+        return None
+
+    def save_overload(self, signature: Any, result: Any) -> None:
+        if (
+            not self._digest or result.library.has_dynamic_globals
+        ):  # their addresses hold in this process only
+            return
+        key, path = self._place(signature, result.codegen)
+        try:
+            path.parent.mkdir(parents=True, exist_ok=True)
+            write_atomically(path, zlib.compress(dumps((key, result._reduce())), level=1))
+        except OSError:
+            tell_once(_CANNOT_WRITE)
+
+    def _place(self, signature: Any, codegen: Any) -> tuple[str, Path]:
+        versions = sys.implementation.cache_tag, numba.__version__, numba.config.BOUNDSCHECK, numba.config.OPT
+        key = repr((self._module, self._name, self._digest, signature, codegen.magic_tuple(), versions))
+        folder = Path(numba.config.CACHE_DIR or platformdirs.user_cache_dir("big2", appauthor=False))
+        return key, folder / "kernels" / f"{self._name}-{hashlib.sha256(key.encode()).hexdigest()[:24]}"
 
 
 @functools.cache
-def digest_of(module: str) -> str:
-    """A digest of all that a module's kernels can draw on: its source, and whatever of big2 it imports."""
+def _digest_of(module: str) -> str | None:
+    """Of all that a module's kernels can draw on: its source, and whatever of big2 it imports.
+
+    None where big2 is installed as bytecode alone.
+    """
     reached, waiting = set(), {module}
     while waiting:
         reached.add(name := waiting.pop())
         waiting |= _imports_of(name) - reached
-    return hashlib.sha256(b"".join(map(_source_of, sorted(reached)))).hexdigest()[:12]
+    sources = "".join(map(_source_of, sorted(reached)))
+    return hashlib.sha256(sources.encode()).hexdigest() if _source_of(module) else None
 
 
 @functools.cache
-def tell_once(message: str) -> None:
-    with contextlib.suppress(OSError, ValueError):  # stderr may be closed
-        print(f"big2: {message}", file=sys.stderr, flush=True)
-
-
-@functools.cache
-def _source_of(module: str) -> bytes:
-    return Path(str(sys.modules[module].__file__)).read_bytes()
+def _source_of(module: str) -> str:
+    loader: Any = sys.modules[module].__loader__
+    return (hasattr(loader, "get_source") and loader.get_source(module)) or ""
 
 
 @functools.cache
@@ -69,31 +103,6 @@ def _imports_of(module: str) -> frozenset[str]:
             origin = importlib.util.resolve_name(relative, sys.modules[module].__package__)
             submodules = [f"{origin}.{alias.name}" for alias in statement.names]
             names |= {name if name in sys.modules else origin for name in submodules}
-    return frozenset(name for name in names if name.partition(".")[0] == "big2" and name in sys.modules)
-
-
-class _ForgivingFiles:
-    """Numba's cache files for one kernel, where damage counts as a miss and a failed write as a warning."""
-
-    def __init__(self, files: Any) -> None:
-        self._files = files
-
-    def load(self, key: Any) -> Any:
-        try:
-            packed = self._files.load(key)
-            # zlib's checksum keeps damaged machine code from being run.
-            return None if packed is None else pickle.loads(zlib.decompress(packed))
-        except Exception:  # a damaged pickle can raise anything
-            tell_once("the saved kernels are damaged, and will be replaced.")
-            self.flush()
-            return None
-
-    def save(self, key: Any, data: Any) -> None:
-        try:
-            self._files.save(key, zlib.compress(dumps(data), level=1))
-        except Exception:  # it first reads the index, which may be damaged and read-only
-            tell_once(_CANNOT_WRITE)
-
-    def flush(self) -> None:
-        with contextlib.suppress(OSError):
-            self._files.flush()
+    # A kernel draws on nothing from these two.
+    ours = (name for name in names if name.partition(".")[0] == "big2" and name in sys.modules)
+    return frozenset(name for name in ours if not name.startswith(("big2.plumbing", "big2.errors")))

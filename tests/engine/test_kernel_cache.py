@@ -1,5 +1,6 @@
 """Kernels compile once, with a word to the user, and a stale or broken cache never stops or misleads them."""
 
+import compileall
 import errno
 import importlib
 import os
@@ -13,8 +14,11 @@ import numba
 import pytest
 
 import big2
-from big2.engine.kernel_cache import tell_once
+from big2.engine import kernel_cache
+from big2.engine.deals import seeded_deals
+from big2.plumbing.notices import tell_once
 
+NO_BYTECODE = shutil.ignore_patterns("__pycache__")
 CALLEE = "from big2.engine.jit import subroutine\n@subroutine\ndef inner():\n    return {}\n"
 CALLER = (
     "from big2.engine.callee import inner\nfrom big2.engine.jit import kernel\n"
@@ -26,12 +30,12 @@ SCRIPT = "from big2.engine.caller import other, outer; print(outer() + other(), 
 
 def test_an_edit_to_a_callee_in_another_file_compiles_again(tmp_path):
     package = tmp_path / "big2"
-    shutil.copytree(Path(big2.__file__).parent, package, ignore=shutil.ignore_patterns("__pycache__"))
+    shutil.copytree(Path(big2.__file__).parent, package, ignore=NO_BYTECODE)
     (package / "engine/caller.py").write_text(CALLER, encoding="utf-8")
 
     def run_with(answer):
         (package / "engine/callee.py").write_text(CALLEE.format(answer), encoding="utf-8")
-        environment = {**os.environ, "PYTHONPATH": str(tmp_path)}
+        environment = {**os.environ, "PYTHONPATH": str(tmp_path), "NUMBA_CACHE_DIR": str(tmp_path)}
         command = [sys.executable, "-B", "-c", SCRIPT]
         done = subprocess.run(
             command, cwd=tmp_path, env=environment, capture_output=True, text=True, check=True
@@ -49,7 +53,7 @@ def start(tmp_path, monkeypatch, capsys):
     """Load a module afresh and call its kernel. Returns whether the cache served it, and any warnings."""
     (tmp_path / "tiny.py").write_text(TINY, encoding="utf-8")
     monkeypatch.syspath_prepend(tmp_path)
-    monkeypatch.setattr(numba.config, "CACHE_DIR", "")
+    monkeypatch.setattr(numba.config, "CACHE_DIR", str(tmp_path))
     monkeypatch.setattr(sys, "dont_write_bytecode", True)
 
     def start():
@@ -63,21 +67,44 @@ def start(tmp_path, monkeypatch, capsys):
     return start
 
 
-@pytest.mark.parametrize("files", ["*.nbi", "*.nbc"])
 @pytest.mark.parametrize("damage", [lambda data: b"", lambda data: data[:-200] + bytes(100) + data[-100:]])
-def test_a_damaged_cache_is_replaced_with_one_line_of_warning(start, tmp_path, files, damage):
+def test_a_damaged_cache_is_replaced_with_one_line_of_warning(start, tmp_path, damage):
     assert start() == (False, [])
-    (path,) = (tmp_path / "__pycache__").glob(files)
+    (path,) = (tmp_path / "kernels").iterdir()
     path.write_bytes(damage(path.read_bytes()))
     assert start() == (False, ["big2: the saved kernels are damaged, and will be replaced."])
     assert start() == (True, [])
 
 
-@pytest.mark.skipif(os.name != "posix", reason="Windows does not take the user's cache folder from HOME")
-def test_kernels_run_with_no_place_for_a_cache(start, tmp_path, monkeypatch):
-    (tmp_path / "__pycache__").touch()  # a file in a folder's place stops even the superuser
-    for name in ("HOME", "XDG_CACHE_HOME"):
-        monkeypatch.setenv(name, str(tmp_path / "__pycache__"))
+def test_the_code_of_another_key_is_never_run(start, tmp_path):
+    start()
+    (first,) = (tmp_path / "kernels").iterdir()
+    (tmp_path / "tiny.py").write_text(TINY.replace("42", "6 * 7"), encoding="utf-8")
+    for cached in (kernel_cache._digest_of, kernel_cache._source_of):
+        cached.cache_clear()
+    start()
+    (second,) = set((tmp_path / "kernels").iterdir()) - {first}
+    second.write_bytes(first.read_bytes())
+    assert start() == (False, ["big2: the saved kernels are damaged, and will be replaced."])
+
+
+@pytest.mark.parametrize("form", ["zip", "bytecode"])
+def test_big2_runs_without_its_source_files(tmp_path, form):
+    package = shutil.copytree(Path(big2.__file__).parent, tmp_path / "in/big2", ignore=NO_BYTECODE)
+    if form == "zip":
+        path = shutil.make_archive(tmp_path / "big2", "zip", package.parent)
+    else:
+        compileall.compile_dir(path := package.parent, legacy=True, quiet=1)
+        for source in package.rglob("*.py"):
+            source.unlink()
+    script = "import big2.engine.deals as d; print(d.seeded_deals(7, 0, 1).tolist(), d.__file__)"
+    environment = {**os.environ, "PYTHONPATH": str(path)}
+    output = subprocess.check_output([sys.executable, "-c", script], cwd=tmp_path, env=environment, text=True)
+    assert output.startswith(f"{seeded_deals(7, 0, 1).tolist()} {path}")
+
+
+def test_kernels_run_with_no_place_for_a_cache(start, tmp_path):
+    (tmp_path / "kernels").touch()  # a file in a folder's place stops even the superuser
     _, (warning,) = start()
     assert "set NUMBA_CACHE_DIR" in warning
 
