@@ -8,7 +8,7 @@ from typing import Self, overload
 
 import numpy as np
 
-from big2.cards import HAND_SIZE, SEATS, from_bits, parse_cards, to_bits
+from big2.cards import HAND_SIZE, SEATS, from_bits, to_bits
 from big2.engine.actions import ACTION_OF_SLOTS, NUM_ACTIONS
 from big2.engine.batch import GameBatch, logged_actions
 from big2.engine.deals import check_seed, seeded_deals
@@ -20,7 +20,7 @@ from big2.engine.turns import LEGAL, LOG_ENTRY, NO_LEADER
 from big2.engine.verdicts import action_error, examine, why_illegal
 from big2.engine.views import Choices, ViewBatch
 from big2.errors import Big2Error, IllegalMoveError
-from big2.moves import Move, MoveLike, Play, action_id, check_seat, parse_move, read_log
+from big2.moves import Move, MoveLike, Play, action_id, check_seat, parse_cards, parse_move, read_log
 from big2.observations import encode, get_layout, move_features
 from big2.plumbing.arguments import check_count
 from big2.rules import Rules, RulesLike, load_rules

@@ -1,15 +1,21 @@
 """The rule switches, the presets, house-rules files, and the rules in plain words."""
 
-from big2.rules.loading import MAX_FILE_BYTES, RULES_FILE, RulesLike, load_rules, rules_from_line, source_of
-from big2.rules.presets import PRESETS, in_first_release, nearest_preset, rules_line, to_table
-from big2.rules.switches import CHOICES, SWITCHES, Rules, differences, switch_text
-
-FILE_VERSION = RULES_FILE.version
+from big2.rules.loading import RulesLike, load_rules, rules_from_line
+from big2.rules.switches import (
+    CHOICES,
+    PRESETS,
+    SWITCHES,
+    Rules,
+    differences,
+    in_first_release,
+    nearest_preset,
+    rules_line,
+    switch_text,
+    to_table,
+)
 
 __all__ = [
     "CHOICES",
-    "FILE_VERSION",
-    "MAX_FILE_BYTES",
     "PRESETS",
     "SWITCHES",
     "Rules",
@@ -20,7 +26,6 @@ __all__ = [
     "nearest_preset",
     "rules_from_line",
     "rules_line",
-    "source_of",
     "switch_text",
     "to_table",
 ]

@@ -11,8 +11,7 @@ from typing import Any, TypeAlias
 from big2.errors import Big2Error, unknown
 from big2.plumbing.files import parse_toml, read_text, user_path
 from big2.plumbing.formats import Format
-from big2.rules.presets import PRESETS
-from big2.rules.switches import CHOICES, SWITCHES, Rules
+from big2.rules.switches import CHOICES, PRESETS, SWITCHES, Rules
 
 RulesLike: TypeAlias = Rules | str | os.PathLike[str] | Mapping[str, Any]
 
@@ -47,12 +46,9 @@ def load_rules(rules: RulesLike) -> Rules:
         raise Big2Error(unknown("rules", str(rules), PRESETS) + " A TOML file of house rules will also do.")
     table = _read_table(path)
     try:
-        loaded = _from_table(table)
+        return _from_table(table)
     except Big2Error as error:
         raise type(error)(f"{path}: {error}") from None
-    # It is no switch, so it is no field: `==`, `asdict` and `replace` leave it out. A pickle keeps it.
-    vars(loaded)["_source"] = path.absolute()
-    return loaded
 
 
 def rules_from_line(text: str) -> Rules:
@@ -66,11 +62,6 @@ def rules_from_line(text: str) -> Rules:
             raise Big2Error(f"{name} is set twice; write as in 'standard, bombs = true'")
         table[name] = value.strip("\"'")  # as a rules file has them
     return _from_table(table)
-
-
-def source_of(rules: Rules) -> Path | None:
-    """The file that this very `Rules` was read from, if any, for a command that we suggest."""
-    return vars(rules).get("_source")
 
 
 def _read_table(path: Path) -> dict[str, Any]:

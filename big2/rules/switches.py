@@ -1,7 +1,8 @@
-"""`Rules`: the switches that say which form of Big 2 is played."""
+"""`Rules`: the switches that say which form of Big 2 is played, and the presets that name them."""
 
 import dataclasses
 import numbers
+from collections.abc import Iterable
 from typing import Any
 
 from big2.cards import SUITS
@@ -52,13 +53,48 @@ class Rules:
                 raise Big2Error(unknown(f"{switch.name} value", value, CHOICES[switch.name]))
 
     def __str__(self) -> str:
-        """The preset's name, or the nearest one's with the switches that differ."""
-        from big2.rules.presets import name_of  # the presets are made of this class
-
-        return name_of(self)
+        """Such as `standard`, or the nearest preset with what differs: `standard with bombs=true`."""
+        changes = to_table(self)
+        base: str = changes.pop("base")
+        listed = ", ".join(f"{name}={switch_text(value)}" for name, value in changes.items())
+        return f"{base} with {listed}" if listed else base
 
 
 SWITCHES = tuple(switch.name for switch in dataclasses.fields(Rules))
+
+# A released preset never changes.
+_STANDARD = Rules(opening="any", four_cards=False, flushes="suit", straights="ace-low", scoring="tiered")
+_TAIWAN = Rules(
+    suits="CDHS",
+    opening="any",
+    triples=False,
+    four_cards=False,
+    flushes="none",
+    straights="taiwan",
+    same_kind=True,
+    bombs=True,
+    pass_locks=True,
+    scoring="taiwan",
+)
+_FIRST_PRESETS = {
+    "classic": Rules(),
+    "standard": _STANDARD,
+    "taiwan": _TAIWAN,
+    "pusoy-dos": dataclasses.replace(_STANDARD, suits="CSHD", scoring="cards"),
+}
+PRESETS = {
+    **_FIRST_PRESETS,
+    "hong-kong": dataclasses.replace(
+        _STANDARD,
+        flushes="top-card",
+        straights="hong-kong",
+        scoring="hong-kong",
+        settlement="pairwise",
+        last_card="pays",
+        next_lead="winner",
+    ),
+    "taiwan-online": dataclasses.replace(_TAIWAN, scoring="taiwan-online", last_card="highest"),
+}
 
 
 def switch_text(value: str | int) -> str:
@@ -69,3 +105,29 @@ def switch_text(value: str | int) -> str:
 def differences(rules: Rules, base: Rules) -> dict[str, Any]:
     """The switches of `rules` that `base` sets otherwise."""
     return {name: getattr(rules, name) for name in SWITCHES if getattr(rules, name) != getattr(base, name)}
+
+
+def in_first_release(rules: Rules) -> bool:
+    """Whether release 1 has every switch and value that these rules use."""
+    table_rules = (rules.players, rules.last_card, rules.settlement, rules.next_lead)
+    return table_rules == (4, "free", "winner", "lowest") and rules.scoring in ("cards", "tiered", "taiwan")
+
+
+def nearest_preset(rules: Rules, among: Iterable[str] = PRESETS) -> str:
+    """The preset, of those named, with the fewest switches that differ from `rules`."""
+    # Rules that release 1 can express keep their name, and their files open there.
+    if in_first_release(rules):
+        among = [name for name in among if name in _FIRST_PRESETS] or among
+    return min(among, key=lambda name: len(differences(rules, PRESETS[name])))
+
+
+def to_table(rules: Rules) -> dict[str, Any]:
+    """`rules` as the table of a house-rules file, which `load_rules` reads back."""
+    base = nearest_preset(rules)
+    return {"base": base, **differences(rules, PRESETS[base])}
+
+
+def rules_line(rules: Rules) -> str:
+    """As a record has them: `standard, bombs = true`. Release 1 cannot read the form of `str`."""
+    changes = to_table(rules)
+    return ", ".join([changes.pop("base"), *(f"{name} = {switch_text(changes[name])}" for name in changes)])

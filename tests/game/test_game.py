@@ -8,8 +8,8 @@ import pytest
 
 import big2
 from big2 import Big2Error, Game, IllegalMoveError, InvalidMoveError, Rules
-from big2.cards import parse_cards
 from big2.engine.deals import MAX_SEED, seeded_deals
+from big2.moves import parse_cards
 
 from support.tables import game_with, play
 

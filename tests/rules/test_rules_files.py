@@ -8,7 +8,8 @@ import tomli_w
 
 from big2 import Big2Error, Rules, load_rules
 from big2.__main__ import main
-from big2.rules import CHOICES, MAX_FILE_BYTES, PRESETS, SWITCHES, to_table
+from big2.rules import CHOICES, PRESETS, SWITCHES, to_table
+from big2.rules.loading import MAX_FILE_BYTES
 from big2.rules.wording import explain
 
 from support.tables import random_rules
