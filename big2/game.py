@@ -20,7 +20,8 @@ from big2.engine.turns import LEGAL, LOG_ENTRY, NO_LEADER
 from big2.engine.verdicts import action_error, examine, why_illegal
 from big2.engine.views import Choices, ViewBatch
 from big2.errors import Big2Error, IllegalMoveError
-from big2.moves import Move, MoveLike, Play, action_id, check_seat, parse_cards, parse_move, read_log
+from big2.moves import Move, MoveLike, Play, action_id, check_seat, read_log
+from big2.notation import parse_cards, parse_move
 from big2.observations import encode, get_layout, move_features
 from big2.plumbing.arguments import check_count
 from big2.rules import Rules, RulesLike, load_rules

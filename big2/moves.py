@@ -1,8 +1,6 @@
-"""Moves as text, and the checks on the moves and seats that callers name."""
+"""A move and who made it, and the checks on the moves and seats that callers name."""
 
 import operator
-import re
-import unicodedata
 from dataclasses import dataclass, field
 from typing import NamedTuple, SupportsIndex, TypeAlias
 
@@ -13,12 +11,6 @@ from big2.engine.jit import Ints, Structs
 from big2.engine.ranking import KINDS
 from big2.errors import Big2Error, InvalidMoveError
 from big2.rules import Rules
-
-MAX_CARD_TEXT = 1_000
-
-# Keyboards follow a suit sign with a variation selector, which is dropped.
-_SUIT_SIGNS = str.maketrans("♦♢♣♧♥♡♠♤", "DDCCHHSS", "\ufe0e\ufe0f")
-_CARD = re.compile(r"(10|[2-9TJQKA])([DCHS])")
 
 
 @dataclass(frozen=True)
@@ -70,29 +62,3 @@ def action_id(action: object) -> int:
         except TypeError:
             pass
     raise InvalidMoveError(f"{action!r:.200} is not a move: give a Move, its text or an integer action id")
-
-
-def parse_cards(text: str) -> tuple[str, ...]:
-    """Cards as people type them (`10h`, `TH`, `10♥`, with spaces or commas), in the order given."""
-    if len(text) > MAX_CARD_TEXT:
-        raise InvalidMoveError(f"{len(text):,} characters are too many for a list of cards")
-    cards: list[str] = []
-    for word in re.findall(r"[^\s,;]+", unicodedata.normalize("NFKC", text)):
-        plain = word.upper().translate(_SUIT_SIGNS)
-        if _CARD.sub("", plain):
-            raise InvalidMoveError(f"{word!r} is not a card: write a rank, then a suit, as in 3D, 10H or AS")
-        for rank, suit in _CARD.findall(plain):
-            card = rank.replace("T", "10") + suit
-            if card in cards:
-                raise InvalidMoveError(f"{card} is named twice")
-            cards.append(card)
-    return tuple(cards)
-
-
-def parse_move(text: str) -> tuple[str, ...]:
-    """The cards of a move as people type it; none for a pass."""
-    if text.strip().lower() in ("pass", "p", "passes"):
-        return ()
-    if cards := parse_cards(text):
-        return cards
-    raise InvalidMoveError("a move needs cards, or the word 'pass'")

@@ -23,6 +23,8 @@ def user_path(text: str | os.PathLike[str]) -> Path:
     """A path as typed, with `~` expanded. An empty one, as from an unset shell variable, is refused."""
     if not os.fspath(text):
         raise Big2Error("a path cannot be empty")
+    if "\0" in str(text):
+        raise Big2Error(f"a path cannot hold a NUL character, as {str(text)!r:.200} does")
     return Path(os.path.expanduser(text))  # noqa: PTH111 (Path.expanduser raises for an unknown user)
 
 
@@ -53,7 +55,9 @@ def read_toml(path: Path, what: str) -> dict[str, Any]:
 
 def parse_toml(text: str, path: Path, what: str) -> dict[str, Any]:
     try:
-        return tomllib.loads(text)
+        table = tomllib.loads(text)
+        repr(table)  # a number too long or a table too deep for Python to print would break a later message
+        return table
     except (ValueError, RecursionError) as error:
         # Escaped, the line shows what an editor hides: a no-break space, a curly quote.
         number = re.search(r"at line (\d+)", str(error))

@@ -8,7 +8,8 @@ from typing import ClassVar, Self
 from big2.cards import HAND_SIZE, SEATS, from_bits, to_bits
 from big2.errors import Big2Error
 from big2.game import Game, View, batch_of_views
-from big2.moves import Move, check_seat, parse_cards, parse_move
+from big2.moves import Move, check_seat
+from big2.notation import parse_cards, parse_move
 from big2.record.base import NO_NAMES, RECORD, BaseRecord, clean_names, fact_lines, move_lines, name_lines
 from big2.record.seat_game import SeatGame, certain_scores, known_opening
 from big2.record.sheet import HANDS, Sheet, as_text, points_text

@@ -8,7 +8,7 @@ from big2.engine.hidden import has_a_deal, may_hold
 from big2.engine.turns import NO_LEADER
 from big2.errors import Big2Error, IllegalMoveError
 from big2.game import View, batch_of_views, game_at, live_batch
-from big2.moves import parse_move
+from big2.notation import parse_move
 from big2.rules import Rules
 
 

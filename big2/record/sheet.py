@@ -9,7 +9,8 @@ from typing import Any, NamedTuple
 
 from big2.cards import HAND_SIZE, SEATS
 from big2.errors import Big2Error, unknown
-from big2.moves import check_seat, parse_cards, parse_move
+from big2.moves import check_seat
+from big2.notation import parse_cards, parse_move
 from big2.plumbing.files import read_text, user_path
 from big2.plumbing.formats import Format
 from big2.rules import Rules, rules_from_line

@@ -8,7 +8,8 @@ from typing import Self
 
 from big2.errors import Big2Error
 from big2.game import Game
-from big2.moves import check_seat, parse_move
+from big2.moves import check_seat
+from big2.notation import parse_move
 from big2.record.base import (
     NO_NAMES,
     BaseRecord,

@@ -3,7 +3,6 @@
 import dataclasses
 import os
 import re
-import unicodedata
 from collections.abc import Mapping
 from pathlib import Path
 from typing import Any, TypeAlias
@@ -11,6 +10,7 @@ from typing import Any, TypeAlias
 from big2.errors import Big2Error, unknown
 from big2.plumbing.files import parse_toml, read_text, user_path
 from big2.plumbing.formats import Format
+from big2.plumbing.text import plain_text
 from big2.rules.switches import CHOICES, PRESETS, SWITCHES, Rules
 
 RulesLike: TypeAlias = Rules | str | os.PathLike[str] | Mapping[str, Any]
@@ -21,7 +21,12 @@ MAX_FILE_BYTES = 10_000
 MAX_LINE = 1_000
 
 _BARE_VALUE = re.compile(r"^([^#=\n]+=[ \t]*)([a-z][\w ,-]*)", re.MULTILINE)
-_BETWEEN_SWITCHES = re.compile(r"\bwith\b|[,;](?!\s*[dchs]\b)")  # not the commas of `suits = D, C, H, S`
+_TABLE_SIZE = r"(?:\d+|two|three|four)[ -]?(?:players?|p|人)\b"
+_BETWEEN_SWITCHES = re.compile(
+    rf"\b(?:with|and|for)\b|[()]|\b(?=without\b|{_TABLE_SIZE})"
+    r"|[,;、](?!\s*[dchs]\b)"  # not the commas of `suits = D, C, H, S`
+)
+_PRESET_AND_MORE = re.compile(f"({'|'.join(PRESETS)})[,;(-]")
 _TRUTH = {"true": True, "yes": True, "on": True, "false": False, "no": False, "off": False}
 _NUMBERS = {"two": 2, "three": 3, "four": 4}
 
@@ -41,7 +46,7 @@ def load_rules(rules: RulesLike) -> Rules:
         return PRESETS[_fold(rules)]
     path = user_path(rules)
     if path.suffix.lower() != ".toml" and not os.path.exists(path):  # noqa: PTH110 (never raises)
-        if isinstance(rules, str) and "=" in rules:
+        if isinstance(rules, str) and ("=" in rules or _PRESET_AND_MORE.match(_fold(rules))):
             return rules_from_line(rules)
         raise Big2Error(unknown("rules", str(rules), PRESETS) + " A TOML file of house rules will also do.")
     table = _read_table(path)
@@ -56,17 +61,32 @@ def rules_from_line(text: str) -> Rules:
     if len(text) > MAX_LINE:
         raise Big2Error(f"{len(text):,} characters are too many for rules")
     table: dict[str, str] = {}
-    for part in filter(str.strip, _BETWEEN_SWITCHES.split(unicodedata.normalize("NFKC", text).lower())):
-        name, value = map(str.strip, part.split("=", 1) if "=" in part else ("base", part))
+    for part in filter(None, map(str.strip, _BETWEEN_SWITCHES.split(plain_text(text).lower().rstrip(". ")))):
+        name, value = _setting(part)
         if name in table:
             raise Big2Error(f"{name} is set twice; write as in 'standard, bombs = true'")
         table[name] = value.strip("\"'")  # as a rules file has them
     return _from_table(table)
 
 
+def _setting(part: str) -> tuple[str, str]:
+    """The switch and the value that a part of a line gives: `bombs = true`, `no bombs` or `3 players`."""
+    name, *value = map(str.strip, re.split("[=:]", part, maxsplit=1))
+    if value:
+        return name, value[0]
+    if re.fullmatch(_TABLE_SIZE, part):
+        return "players", re.split("[ p人-]", part)[0]
+    switch = re.sub(r"^(no|without)\s+", "", part)
+    if isinstance(vars(Rules()).get(_fold(switch).replace("-", "_")), bool):
+        return switch, "true" if switch == part else "false"
+    if _fold(part.strip("\"'")) not in PRESETS:
+        raise Big2Error(unknown("base", part, PRESETS) + " A switch is written as in 'players = 3'.")
+    return "base", part
+
+
 def _read_table(path: Path) -> dict[str, Any]:
     """TOML, but in any letter case, and a word needs no quotes: `base = Taiwan`, `bombs = FALSE`."""
-    text = unicodedata.normalize("NFKC", read_text(path, "rules file", MAX_FILE_BYTES)).lower()
+    text = plain_text(read_text(path, "rules file", MAX_FILE_BYTES)).lower()
     table = parse_toml(_BARE_VALUE.sub(r'\1"\2"', text), path, "rules file")
     if not table:
         raise Big2Error(f'the rules file {path} sets nothing; begin it with a line such as base = "standard"')

@@ -9,7 +9,7 @@ import pytest
 import big2
 from big2 import Big2Error, Game, IllegalMoveError, InvalidMoveError, Rules
 from big2.engine.deals import MAX_SEED, seeded_deals
-from big2.moves import parse_cards
+from big2.notation import parse_cards, parse_move
 
 from support.tables import game_with, play
 
@@ -116,10 +116,20 @@ def test_a_move_is_a_move_its_text_or_its_id():
 
 @pytest.mark.parametrize(
     "text",
-    ["10H 10S", "10h 10s", "TH ts", "10♥ 10♠", "10♥\ufe0f,10♤", " 10H,  10S\n", "10H10S", "１０Ｈ，１０Ｓ"],
+    [
+        *("10H 10S", "10h 10s", "TH ts", "10♥ 10♠", "10♥\ufe0f,10♤", " 10H,  10S\n", "10H10S"),
+        *("１０Ｈ，１０Ｓ", "10H、10S。", "♥10 ♠10", "♥10♠10", "H10 ST", "10❤️ 10♠️", "10H-10S", "10H – 10S"),
+        *("10H/10S.", "10H+10S!", "['10H', '10S']", "(10H) & (10S)", "10 ♥ 10 ♠", "♥ 10, ♠ 10"),
+        *("紅心10 黑桃10", "10H\u200b 10S", "Ten of Hearts and 10 spades"),
+    ],
 )
 def test_cards_are_read_as_people_type_them(text):
     assert parse_cards(text) == ("10H", "10S")
+
+
+@pytest.mark.parametrize("text", ["pass.", "Pass!", "(pass)", "passed", "P", "過", "过。", "不要"])
+def test_a_pass_is_read_as_people_type_it(text):
+    assert parse_move(text) == ()
 
 
 def test_cards_in_any_order_and_pass_in_any_case():
@@ -133,6 +143,9 @@ def test_cards_in_any_order_and_pass_in_any_case():
         ("1H", "'1H' is not a card"),
         ("5D 11S", "'11S' is not a card"),
         ("5X", "'5X' is not a card"),
+        ("5D ?", r"'\?' is not a card"),
+        ("♦5 6 ♠7", "'6' is not a card"),
+        ("pass 5D", "'pass' is not a card"),
         ("5D 5d", "5D is named twice"),
         ("", "a move needs cards"),
         ("5D " * 1000, "3,000 characters are too many"),

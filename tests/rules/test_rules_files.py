@@ -59,6 +59,7 @@ def test_the_presets():
         pytest.param(CLEAN.replace("pass_locks", "pass-locks").replace("top-", "top "), id="other joins"),
         pytest.param(CLEAN.replace('"SHCD"', "S, H, C, D"), id="suits apart"),
         pytest.param(CLEAN.replace(" ", "\u00a0"), id="pasted spaces"),
+        pytest.param(CLEAN.replace(' "', " “").replace('"', "”").replace("-", "–"), id="word processor"),
         pytest.param("version = 1\n" + CLEAN, id="version"),
     ],
 )
@@ -86,6 +87,7 @@ def test_a_file_reads_the_same_however_it_was_typed(path, text):
         (b"last_card = high", "Did you mean 'highest'?"),
         (b"bombs: true", "is not valid TOML"),
         (b"bombs = " + b"[" * 5000, "is not valid TOML"),
+        (b"players = 0x" + b"f" * 5000, "is not valid TOML"),
         (b"# nothing yet", "sets nothing"),
         (CLEAN.encode("utf-16"), "save it as UTF-8"),
         (b"#" * (MAX_FILE_BYTES + 1), "larger than the limit"),
@@ -98,6 +100,33 @@ def test_a_bad_file_gets_one_line_with_its_name_and_the_cause(path, capsys, data
     printed = capsys.readouterr()
     (line,) = printed.err.splitlines()
     assert cause in line and str(path) in line and not printed.out
+
+
+@pytest.mark.parametrize(
+    "line",
+    [
+        "hong-kong, 3 players, bombs, no triples",
+        "Hong Kong for three players with bombs and without triples.",
+        "hong-kong 3-player (bombs: yes; triples: no)",
+        "hong-kong，3人，bombs=true、triples=false",
+    ],
+)
+def test_a_line_of_rules_is_read_as_people_say_it(line):
+    assert load_rules(line) == load_rules("hong-kong with players=3, bombs=true, triples=false")
+
+
+@pytest.mark.parametrize(
+    ("line", "cause"),
+    [
+        ("hong-kong, 5 players", "players must be 2, 3 or 4, not 5"),
+        ("hong-kong, jokers", "'jokers'.* A switch is written as in 'players = 3'"),
+        ("hong-kong, taiwan", "base is set twice"),
+        ("house\0.toml", "NUL"),
+    ],
+)
+def test_a_bad_line_of_rules_says_what_to_type(line, cause):
+    with pytest.raises(Big2Error, match=cause):
+        load_rules(line)
 
 
 def test_bad_names_and_values_in_python(path):
