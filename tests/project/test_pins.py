@@ -5,13 +5,13 @@ from pathlib import Path
 
 import pytest
 
-from support.pins import SECTIONS, pins
+from support.pins import SECTIONS
 
 PINNED = tomllib.loads(Path(__file__).with_name("pins.toml").read_text(encoding="utf-8"))
 
 
 @pytest.mark.parametrize("section", dict.fromkeys([*PINNED, *SECTIONS]))
 def test_what_was_released_is_unchanged(section):
-    today, pinned = pins(section), PINNED.get(section, {})
+    today, pinned = SECTIONS[section](), PINNED.get(section, {})
     assert {name: today.get(name) for name in pinned} == pinned
-    assert not today.keys() - pinned.keys(), "pin what is new: python tests/support/pins.py prints it"
+    assert not today.keys() - pinned.keys(), "pin what is new: python -m support.pins, in tests/, prints it"

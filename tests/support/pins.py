@@ -1,12 +1,14 @@
 """Fingerprints of what a release must never change: presets, seeded deals, layouts and the baselines' play.
 
-`python tests/support/pins.py` prints them.
+`python -m support.pins`, in the folder `tests`, prints them.
 """
 
 import contextlib
 import dataclasses
 import hashlib
 import random
+import sys
+from functools import partial
 
 import numpy as np
 
@@ -14,6 +16,8 @@ import big2
 import big2.observations
 from big2.observations import HISTORY
 from big2.rules import PRESETS
+
+from support import seeded_pins
 
 SEEDS = [*range(19), 2**63 - 1]
 BASELINES = ("random", "greedy", "heuristic")
@@ -102,12 +106,33 @@ def _add_environments(hashes, preset):
         hashes.add("SoloVectorEnv", *solos.step(solos.action_masks().argmax(axis=1))[:3])
 
 
-def pins(section):
-    return pins_of_layouts() if section == "layouts" else pins_of_preset(section)
+def _seeded(add, *arguments):
+    hashes = Hashes()
+    add(hashes, *arguments)
+    return hashes.texts()
 
 
-SECTIONS = ["layouts", *PRESETS]
+def _at(preset, players):
+    return dataclasses.replace(big2.load_rules(preset), players=players)
+
+
+SECTIONS = {
+    "layouts": pins_of_layouts,
+    **{preset: partial(pins_of_preset, preset) for preset in PRESETS},
+    **{
+        f"{preset}-for-{players}": partial(_seeded, seeded_pins.add_table, _at(preset, players))
+        for preset in PRESETS
+        for players in (4, 3, 2)
+    },
+    **{
+        f"seating-{players}": partial(_seeded, seeded_pins.add_seating, _at(preset, players))
+        for preset, players in (("classic", 4), ("taiwan", 3), ("hong-kong", 2))
+    },
+    "many-games": partial(_seeded, seeded_pins.add_many_games),
+}
 
 if __name__ == "__main__":
-    for section in SECTIONS:
-        print(f"\n[{section}]", *(f'"{name}" = "{pin}"' for name, pin in pins(section).items()), sep="\n")
+    for section in sys.argv[1:] or SECTIONS:
+        print(
+            f"\n[{section}]", *(f'"{name}" = "{pin}"' for name, pin in SECTIONS[section]().items()), sep="\n"
+        )
