@@ -63,7 +63,7 @@ def frames_until(window, screen, done, clock):
 def time_search(options):
     def script(window, screen):
         import pygame
-        from big2.gui.modes.reviewing import Review
+        from big2.gui.modes.reviewing import Reviewing
 
         from big2 import Record, play_games
 
@@ -79,7 +79,7 @@ def time_search(options):
         table.inspector.toggle()
         watch("the same, with the inspector open")
         table.inspector.toggle()
-        session.open(Review(session, Record.from_game(play_games("greedy", games=1, seed=1)[0]), 0))
+        session.open(Reviewing(session, Record.from_game(play_games("greedy", games=1, seed=1)[0]), 0))
         steps, end = itertools.count(), time.monotonic() + options.seconds
 
         def reviewed():

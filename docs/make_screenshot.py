@@ -5,7 +5,7 @@ import time
 from pathlib import Path
 
 import pygame
-from big2.gui.modes.reviewing import Review
+from big2.gui.modes.reviewing import Reviewing
 from big2.gui.processes.process import AgentProcess
 from big2.gui.screen import Screen
 from PIL import Image
@@ -24,7 +24,7 @@ def main():
         game.play(agents[game.seat].choose(game.view()))
     process, surface = AgentProcess(), pygame.Surface(SIZE, depth=32)
     try:
-        review = Review.of_record(
+        review = Reviewing.of_record(
             process, big2.Record.from_game(game, ["you", *["champion"] * 3]), "champion"
         )
         screen = Screen(review, surface)

@@ -6,14 +6,14 @@ from functools import partial
 from pygame import FRect
 
 from ..model.words import signed
-from ..modes.reviewing import Estimate, Review
+from ..modes.reviewing import GraphPoint, Reviewing
 from . import theme
 from .canvas import Canvas, Point
 
 HEIGHT = 104
 
 
-def draw_graph(canvas: Canvas, panel: FRect, review: Review) -> None:
+def draw_graph(canvas: Canvas, panel: FRect, review: Reviewing) -> None:
     canvas.fill(panel, theme.BAR)
     curves = review.curves()
     _draw_legend(canvas, panel, review, curves)
@@ -47,7 +47,9 @@ def draw_graph(canvas: Canvas, panel: FRect, review: Review) -> None:
                 canvas.dot(centre, 5, theme.VERDICT_COLOURS.get(point.mark, colour), outline=2)
 
 
-def _draw_legend(canvas: Canvas, panel: FRect, review: Review, curves: dict[int, list[Estimate]]) -> None:
+def _draw_legend(
+    canvas: Canvas, panel: FRect, review: Reviewing, curves: dict[int, list[GraphPoint]]
+) -> None:
     y, inspecting = panel.top + 14, review.inspector.open
     title = canvas.heading("Expected score", (panel.left + 12, y))
     who = "each seat's network" if inspecting else "the coach"

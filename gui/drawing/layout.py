@@ -12,7 +12,7 @@ from ..modes.entering import Entering
 from ..modes.live import Live
 from ..modes.my_games import MyGames
 from ..modes.playing import Playing
-from ..modes.reviewing import Review
+from ..modes.reviewing import Reviewing
 from ..modes.session import Mode, Session
 from ..modes.setting_up import SettingUp
 from ..modes.start import Start
@@ -40,7 +40,7 @@ def draw_window(canvas: Canvas, session: Session, motion: Motion) -> Painter | N
         _draw_side_panel(canvas, rest, mode)
     if not isinstance(mode, Start):
         bars.draw_bottom_bar(canvas, _cut_bottom(rest, bars.BOTTOM_HEIGHT), controls)
-    if isinstance(mode, Review):
+    if isinstance(mode, Reviewing):
         graph.draw_graph(canvas, _cut_bottom(rest, graph.HEIGHT), mode)
     draw_felt = _felt_painter(rest, mode, motion) if isinstance(mode, Table) else None
     if draw_felt:
@@ -55,7 +55,7 @@ def draw_window(canvas: Canvas, session: Session, motion: Motion) -> Painter | N
 
 def _felt_painter(area: FRect, table: Table, motion: Motion) -> Painter:
     scene, handling = table.scene(), table if isinstance(table, Playing) else None
-    studying = table.inspector.open or isinstance(table, Review)  # then the side panel has no history
+    studying = table.inspector.open or isinstance(table, Reviewing)  # then the side panel has no history
     history, on_plate = (table.history, table.choose_seat) if studying else (None, None)
 
     def draw(canvas: Canvas) -> None:
@@ -83,7 +83,7 @@ def _draw_side_panel(canvas: Canvas, rest: FRect, table: Table) -> None:
     """Takes its room from `rest`."""
     if table.inspector.open:
         inspector.draw_inspector(canvas, _cut_right(rest, inspector.width_in(rest)), table)
-    elif isinstance(table, Review):
+    elif isinstance(table, Reviewing):
         verdict.draw_verdict(canvas, _cut_right(rest, verdict.WIDTH), table)
     elif isinstance(table, Live):
         _draw_notes(canvas, _cut_right(rest, notes.WIDTH), table)

@@ -6,7 +6,7 @@ from typing import Protocol
 
 from pygame import FRect
 
-from ..model.scene import Hint, Scene, Seat, Status
+from ..model.scene import Hint, Scene, ShownSeat, Status
 from ..model.scrolling import Scrolling
 from ..model.words import YOU, counted, sentence, signed
 from . import theme
@@ -164,7 +164,7 @@ def _draw_hint(canvas: Canvas, room: FRect, hint: Hint) -> None:
 
 
 def draw_plate(
-    canvas: Canvas, seat: Seat, plate: FRect, scene: Scene, choose: Callable[[int], object] | None
+    canvas: Canvas, seat: ShownSeat, plate: FRect, scene: Scene, choose: Callable[[int], object] | None
 ) -> None:
     last_card, highlighted = len(seat.cards) == 1 and not scene.over, seat.on_turn or seat.won
     edge = theme.GOLD if highlighted else theme.ALARM if last_card else None

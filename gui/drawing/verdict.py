@@ -7,7 +7,7 @@ from pygame import FRect
 from big2.analysis.reviews import Decision
 
 from ..model.words import YOU, counted, for_the_table, sentence, signed, whose
-from ..modes.reviewing import Review
+from ..modes.reviewing import Reviewing
 from . import theme
 from .canvas import Canvas
 from .cards import TILE, draw_tile, draw_tiles
@@ -22,7 +22,7 @@ _PARTS = {
 }
 
 
-def draw_verdict(canvas: Canvas, panel: FRect, review: Review) -> None:
+def draw_verdict(canvas: Canvas, panel: FRect, review: Reviewing) -> None:
     canvas.fill(panel, theme.PANEL)
     area = panel.inflate(-24, -16)
     top = _draw_split(canvas, area, review)
@@ -33,7 +33,7 @@ def draw_verdict(canvas: Canvas, panel: FRect, review: Review) -> None:
     _draw_beliefs(canvas, beliefs, review)
 
 
-def _draw_split(canvas: Canvas, area: FRect, review: Review) -> float:
+def _draw_split(canvas: Canvas, area: FRect, review: Reviewing) -> float:
     """Returns where it ends."""
     job, verdict, y = review.job, review.job.review, area.top + 16
     scores = review.positions[-1].scores
@@ -62,7 +62,7 @@ def _draw_split(canvas: Canvas, area: FRect, review: Review) -> float:
     return y + 22
 
 
-def _draw_mistakes(canvas: Canvas, area: FRect, review: Review) -> None:
+def _draw_mistakes(canvas: Canvas, area: FRect, review: Reviewing) -> None:
     job = review.job
     canvas.fill(FRect(area.topleft, (area.width, 1)), theme.RULE)
     canvas.heading("Costliest moves", (area.left, area.top + 16))
@@ -88,7 +88,7 @@ def _draw_mistakes(canvas: Canvas, area: FRect, review: Review) -> None:
             y += height + 6
 
 
-def _draw_mistake(canvas: Canvas, box: FRect, review: Review, decision: Decision, reason: str) -> None:
+def _draw_mistake(canvas: Canvas, box: FRect, review: Reviewing, decision: Decision, reason: str) -> None:
     index, colour = review.index_of(decision.turn), theme.VERDICT_COLOURS[decision.verdict]
     hovered = canvas.hot(f"mistake {decision.turn + 1}", box, partial(review.go_to, index))
     canvas.box(box, theme.HOVERED if hovered else theme.RAISED, 8)
@@ -108,7 +108,7 @@ def _draw_mistake(canvas: Canvas, box: FRect, review: Review, decision: Decision
     canvas.paragraph(reason, (left, y + 15), box.width - 24, 12, theme.TEXT)
 
 
-def _draw_beliefs(canvas: Canvas, area: FRect, review: Review) -> None:
+def _draw_beliefs(canvas: Canvas, area: FRect, review: Reviewing) -> None:
     seat, players, beliefs = review.job.seat, review.rules.players, review.beliefs()
     canvas.fill(FRect(area.topleft, (area.width, 1)), theme.RULE)
     title = canvas.heading("Who held the high cards?", (area.left, area.top + 16))

@@ -30,7 +30,7 @@ class Hint(NamedTuple):
 
 
 @dataclass(frozen=True)
-class Seat:
+class ShownSeat:
     number: int
     name: str
     player: str
@@ -43,7 +43,7 @@ class Seat:
 
 @dataclass(frozen=True)
 class Scene:
-    seats: tuple[Seat, ...]  # clockwise from the bottom
+    seats: tuple[ShownSeat, ...]  # clockwise from the bottom
     names: tuple[str, ...]  # by seat number
     plays: tuple[Play, ...]
     to_beat: Play | None
@@ -73,7 +73,7 @@ def scene_of(position: Position, players: Sequence[str], bottom: int, shown: Col
     """The table as seen from seat `bottom`, with the hands of the seats `shown` face up."""
     public, names = position.public, seat_names(players, bottom)
     seats = tuple(
-        Seat(
+        ShownSeat(
             number=seat,
             name=names[seat],
             player="" if names[seat] == YOU else agent_title(players[seat]),

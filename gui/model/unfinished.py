@@ -62,7 +62,7 @@ class Unfinished(pydantic.BaseModel):
         return played_on(game, self.deal.moves)
 
 
-class Offer(NamedTuple):
+class Resumable(NamedTuple):
     """A game that can be continued, as the start screen lists it."""
 
     path: Path
@@ -76,7 +76,7 @@ def played_on(game: Game, moves: tuple[str, ...]) -> Game:
     return game
 
 
-def games_in_progress(home: Home, most: int | None = None) -> list[Offer]:
+def games_in_progress(home: Home, most: int | None = None) -> list[Resumable]:
     """The latest first. A file that cannot be read is left where it is, and the user is told."""
     home.flush()
     paths, offers = [], []
@@ -88,7 +88,7 @@ def games_in_progress(home: Home, most: int | None = None) -> list[Offer]:
         except Big2Error as error:
             home.complain(f"A game cannot be continued: {error}.")
             continue
-        offers.append(Offer(path, state, _summary(state)))
+        offers.append(Resumable(path, state, _summary(state)))
         if len(offers) == most:
             break
     return offers

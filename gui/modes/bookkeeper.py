@@ -15,7 +15,7 @@ from big2.rules import to_table
 
 from ..model.library import Entry, save_record
 from ..model.series import Series, moves_of
-from ..model.unfinished import UNFINISHED, Deal, Offer, Unfinished
+from ..model.unfinished import UNFINISHED, Deal, Resumable, Unfinished
 from ..model.words import PERSON
 from ..processes.coach import ReviewJob
 from .session import Session
@@ -40,7 +40,7 @@ def count_losses(session: Session, entry: Entry, record: AnyRecord, seat: int) -
 
 
 class Bookkeeper:
-    def __init__(self, session: Session, resumed: Offer | None = None) -> None:
+    def __init__(self, session: Session, resumed: Resumable | None = None) -> None:
         self.job: ReviewJob | None = None  # the coach's review of the game that has just ended
         self._session = session
         self._progress = resumed.path if resumed else session.home.unfinished / f"{uuid.uuid4().hex}.json"

@@ -6,7 +6,7 @@ from concurrent.futures import Future
 from big2.rules import PRESETS
 
 from ..model.series import Series, Setup
-from ..model.unfinished import Offer
+from ..model.unfinished import Resumable
 from .bookkeeper import Bookkeeper
 from .live import Live, first_marks
 from .playing import Playing
@@ -31,7 +31,7 @@ def new_table(session: Session, setup: Setup, seed: int | None) -> Opening:
     return loading, lambda: Playing(session, series, game, first_marks(session, series, game))
 
 
-def resumed_table(session: Session, offer: Offer) -> Opening:
+def resumed_table(session: Session, offer: Resumable) -> Opening:
     series, game = offer.state.series(), offer.state.game()
     loading = session.opponents.prepare(series.setup.players, game.rules, game.seed)
     return loading, lambda: Playing(session, series, game, offer.state.deal.marks, Bookkeeper(session, offer))

@@ -12,12 +12,12 @@ from ..model.controls import Control, shortcut
 from ..model.dialogs import Message
 from ..model.hand import DoubleClicks
 from ..model.position import last_position
-from ..model.scene import Scene, Seat, Status, scene_of, seat_names
+from ..model.scene import Scene, ShownSeat, Status, scene_of, seat_names
 from ..model.scrolling import Scrolling
 from ..model.series import ENTERED
 from ..model.words import PERSON, YOU, for_the_table, rules_title
 from .bookkeeper import Bookkeeper
-from .reviewing import Review
+from .reviewing import Reviewing
 from .session import Mode, Session
 
 
@@ -173,7 +173,7 @@ class Entering(Mode):
 
     def _scene_before_play(self) -> Scene:
         seats = tuple(
-            Seat(seat, name, "", (None,) * HAND_SIZE, seat == self.opener, False, False, None)
+            ShownSeat(seat, name, "", (None,) * HAND_SIZE, seat == self.opener, False, False, None)
             for seat, name in enumerate(self.names)
         )
         return Scene(seats, self.names, (), None, False, Status(""))
@@ -240,7 +240,7 @@ class Entering(Mode):
 
     def _review(self) -> None:
         self._save()
-        self.session.open(Review(self.session, self._records[-1], 0))
+        self.session.open(Reviewing(self.session, self._records[-1], 0))
 
     def _leave(self) -> None:
         if self.selected:

@@ -19,7 +19,7 @@ from ..model.scene import Scene, Status
 from ..model.series import REPLAYED, RETRY, Series
 from ..model.words import PERSON, rules_title, sentence
 from .bookkeeper import Bookkeeper, report
-from .reviewing import Review
+from .reviewing import Reviewing
 from .session import Session
 from .table import Table
 
@@ -107,7 +107,7 @@ class Live(Table):
         self._deal(self.series, self.positions[0].game.copy())
 
     def review(self) -> None:
-        self.session.open(Review(self.session, self.record(), self.series.setup.person, self.players))
+        self.session.open(Reviewing(self.session, self.record(), self.series.setup.person, self.players))
 
     def record(self) -> Record:
         name = self.session.preferences.name.strip() or PERSON

@@ -14,7 +14,7 @@ from ..model.scrolling import Scrolling
 from ..model.unfinished import games_in_progress
 from ..model.words import counted, sentence
 from .bookkeeper import count_losses
-from .reviewing import Review, own_seat
+from .reviewing import Reviewing, own_seat
 from .session import Mode, Session
 
 _UNREADABLE = "(cannot be read)"
@@ -72,7 +72,7 @@ class MyGames(Mode):
             return
         if self._is_unpriced(entry):
             self._hand_in(entry, record)
-        self.session.open(Review(self.session, record, self._seat_in(record, entry)))
+        self.session.open(Reviewing(self.session, record, self._seat_in(record, entry)))
 
     def controls(self) -> list[Control]:
         steps = {

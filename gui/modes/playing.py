@@ -17,7 +17,7 @@ from ..model.scene import Hint, Scene, Status
 from ..model.series import HINT, INSPECTOR, RETRY, REVEALED, UNDO, Series
 from ..model.words import for_the_table
 from ..processes import coaching
-from ..processes.answers import Answers
+from ..processes.requests import Requests
 from .bookkeeper import Bookkeeper
 from .live import Live
 from .session import Session
@@ -37,7 +37,7 @@ class Playing(Live):
         marks: Collection[str] = (),
         books: Bookkeeper | None = None,
     ) -> None:
-        self._hints: Answers[Advice] = Answers(session.coach.process, coaching.hint)
+        self._hints: Requests[Advice] = Requests(session.coach.process, coaching.hint)
         self._retried = game if RETRY in marks else None
         super().__init__(session, series, game, marks, books)
         self.speed = session.preferences.speed

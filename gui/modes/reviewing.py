@@ -20,8 +20,8 @@ from ..model.scrolling import Scrolling
 from ..model.series import RETRY, Series, Setup
 from ..model.words import PERSON, does, percent, with_signs
 from ..processes import coaching, thinking
-from ..processes.answers import Answers
 from ..processes.coach import ReviewJob
+from ..processes.requests import Requests
 from .session import Session
 from .table import Table
 
@@ -29,7 +29,7 @@ _HIGH_CARDS = 8
 DISAGREED = "disagreed"
 
 
-class Estimate(NamedTuple):
+class GraphPoint(NamedTuple):
     """A point of the graph."""
 
     position: int  # its index
@@ -51,7 +51,7 @@ def own_seat(record: AnyRecord, name: str) -> int | None:
     return known[0] if len(known) == 1 else next(iter(named), None)
 
 
-class Review(Table):
+class Reviewing(Table):
     """`person` is the user's seat, if any. `agents` are those that played, if this window seated them.
 
     A record's names are only labels: a file never picks code to run.
@@ -82,7 +82,7 @@ class Review(Table):
         self._agents = agents or tuple(
             name if name in (*WORDS, *LEVELS) else "champion" for name in record.players
         )
-        self._beliefs = Answers(session.coach.process, coaching.beliefs)
+        self._beliefs = Requests(session.coach.process, coaching.beliefs)
         self.index = self.index_of(self.job.turns[0]) if self.job.turns else 0
         self._untouched = True  # until the user goes to a move
 
@@ -107,7 +107,7 @@ class Review(Table):
         cards = sorted(chances, key=lambda card: (RANKS.index(card[:-1]), self.rules.suits.index(card[-1])))
         return [Belief(card, chances[card], holders.get(card)) for card in reversed(cards[-_HIGH_CARDS:])]
 
-    def curves(self) -> dict[int, list[Estimate]]:
+    def curves(self) -> dict[int, list[GraphPoint]]:
         """What the coach expects for the reviewed seat, or in the inspector, what each network does."""
         if self.inspector.open:
             curves = {seat: self._network_curve(seat) for seat in self.shown}
@@ -116,7 +116,7 @@ class Review(Table):
         if (scores := self.positions[-1].scores) and (self.inspector.open or self.job.done):
             for seat, curve in curves.items():
                 if (score := scores[seat]) is not None:
-                    curve.append(Estimate(len(self.positions) - 1, score))
+                    curve.append(GraphPoint(len(self.positions) - 1, score))
         return curves
 
     def marks(self) -> list[int]:
@@ -212,16 +212,16 @@ class Review(Table):
     def _played(self, index: int) -> Move | None:
         return self.positions[index + 1].plays[-1].move if index + 1 < len(self.positions) else None
 
-    def _estimate(self, decision: Decision) -> Estimate:
+    def _estimate(self, decision: Decision) -> GraphPoint:
         mark = "" if decision.verdict == "fine" else decision.verdict
-        return Estimate(self.index_of(decision.turn), decision.points, mark)
+        return GraphPoint(self.index_of(decision.turn), decision.points, mark)
 
-    def _network_curve(self, seat: int) -> list[Estimate]:
+    def _network_curve(self, seat: int) -> list[GraphPoint]:
         points = []
         for index, position in enumerate(self.positions):
             if position.to_move == seat and (reading := self.reading(position, seat)):
                 mark = DISAGREED * (self._played(index) not in (None, reading.best))
-                points.append(Estimate(index, reading.inspection.value or 0, mark))
+                points.append(GraphPoint(index, reading.inspection.value or 0, mark))
         return points
 
     def _retry(self) -> None:
@@ -255,7 +255,7 @@ def open_review(session: Session, record: AnyRecord, network: str | None) -> Non
     if network:
         view = last_position(record).public
         session.opponents.process.submit(thinking.read, PERSON, network, view).result()
-    review = Review(
+    review = Reviewing(
         session, record, own_seat(record, session.preferences.name), adviser=network or "champion"
     )
     review.inspector.open = bool(network)

@@ -15,7 +15,7 @@ from ..model.library import Library
 from ..model.preferences import SettingsFile
 from ..model.words import sentence
 from ..processes.coach import Coach
-from ..processes.opponents import Opponents
+from ..processes.opponents import SeatedAgents
 from ..processes.process import AgentProcess
 
 Result = TypeVar("Result")
@@ -92,7 +92,7 @@ class Session:
     ) -> None:
         self.home, self.library = home, Library(home)
         self.games_folder = games_folder or home.games
-        self.opponents, self.coach = Opponents(players), Coach(coach)
+        self.opponents, self.coach = SeatedAgents(players), Coach(coach)
         self.inspect = False  # whether a new table opens with the inspector
         self.notice = ""
         self._settings = SettingsFile(home)

@@ -8,7 +8,7 @@ from big2.rules import Rules
 
 from ..model.controls import Control, shortcut
 from ..model.dialogs import Message
-from ..model.unfinished import UNFINISHED, Offer, games_in_progress
+from ..model.unfinished import UNFINISHED, Resumable, games_in_progress
 from ..model.words import sentence
 from .dealing import resumed_table, sit_down_when_ready
 from .my_games import MyGames
@@ -21,14 +21,14 @@ _OFFERS = 3
 class Item(NamedTuple):
     control: Control
     summary: str
-    offer: Offer | None = None  # for a game that can be continued
+    offer: Resumable | None = None  # for a game that can be continued
 
 
 class Start(Mode):
     def __init__(self, session: Session) -> None:
         super().__init__(session)
         self.cursor = 0
-        self._offers: list[Offer] = []
+        self._offers: list[Resumable] = []
 
     @property
     def rules(self) -> Rules:
@@ -80,7 +80,7 @@ class Start(Mode):
             *super().controls(),
         ]
 
-    def give_up(self, offer: Offer) -> None:
+    def give_up(self, offer: Resumable) -> None:
         def confirm() -> None:
             self.session.home.remove(offer.path, UNFINISHED)
             self.show(None)
@@ -94,7 +94,7 @@ class Start(Mode):
     def _move_cursor(self, step: int) -> None:
         self.cursor = (self.cursor + step) % len(self.items())
 
-    def _continue(self, offer: Offer) -> None:
+    def _continue(self, offer: Resumable) -> None:
         try:
             sit_down_when_ready(self.session, resumed_table(self.session, offer))
         except Big2Error as error:

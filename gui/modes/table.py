@@ -14,7 +14,7 @@ from ..model.scene import Scene, scene_of, seat_names
 from ..model.scrolling import Scrolling
 from ..model.words import YOU, rules_title
 from ..processes import coaching, thinking
-from ..processes.answers import Answers
+from ..processes.requests import Requests
 from .session import Mode, Session
 
 
@@ -34,8 +34,8 @@ class Table(Mode):
         self.names = seat_names(players, bottom)
         self.history = Scrolling(follows_end=True)
         self.inspector = Inspector()
-        self.readings = Answers(session.opponents.process, thinking.read)
-        self._plans = Answers(session.coach.process, coaching.plans_after)
+        self.readings = Requests(session.opponents.process, thinking.read)
+        self._plans = Requests(session.coach.process, coaching.plans_after)
         self._page: Page | None = None
 
     @property

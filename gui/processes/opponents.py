@@ -19,7 +19,7 @@ class _Question(NamedTuple):
     asked: float
 
 
-class Opponents:
+class SeatedAgents:
     def __init__(self, process: AgentProcess) -> None:
         self.process = process
         self._question: _Question | None = None

@@ -11,7 +11,7 @@ from .process import AgentProcess
 Answer = TypeVar("Answer")
 
 
-class Answers(Generic[Answer]):
+class Requests(Generic[Answer]):
     """What `function` returns in `process`, by key. Asking never waits."""
 
     def __init__(self, process: AgentProcess, function: Callable[..., Answer]) -> None:
