@@ -1,11 +1,15 @@
-"""Takes docs/images/table.png again: the review of a game that `heuristic` played against three champions."""
+"""Takes docs/images/table.png again: the review of a game that `greedy` played against three experts."""
 
 import argparse
+import contextlib
+import tempfile
 import time
 from pathlib import Path
 
 import pygame
+from big2.gui.model.home import Home
 from big2.gui.modes.reviewing import Reviewing
+from big2.gui.modes.session import Session
 from big2.gui.processes.process import AgentProcess
 from big2.gui.screen import Screen
 from PIL import Image
@@ -18,32 +22,24 @@ SIZE = (1600, 900)
 def main():
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--seed", type=int, default=1)
-    game = big2.Game(parser.parse_args().seed)
-    agents = [big2.load_agent("heuristic"), *[big2.load_agent("champion")] * 3]
+    parser.add_argument("--out", type=Path, default=Path(__file__).parent / "images" / "table.png")
+    options, names = parser.parse_args(), ["greedy", *["level:4"] * 3]
+    game, agents = big2.Game(options.seed, "standard"), [big2.load_agent(name, seed=0) for name in names]
     while not game.over:
         game.play(agents[game.seat].choose(game.view()))
     process, surface = AgentProcess(), pygame.Surface(SIZE, depth=32)
-    try:
-        review = Reviewing.of_record(
-            process, big2.Record.from_game(game, ["you", *["champion"] * 3]), "champion"
-        )
-        screen = Screen(review, surface)
-
-        def settle():
-            for _ in range(30):
-                screen.frame(time.monotonic())
-                time.sleep(0.1)
-
-        settle()
-        # A disagreement once the game is under way, with as many moves to choose from as can be.
-        marks = [mark for mark in review.marks() if mark > 4] or [0]
-        review.go_to(max(marks, key=lambda mark: len(review.positions[mark].game.legal_moves())))
-        screen.draw()
-        settle()
-    finally:
-        process.close()
+    with tempfile.TemporaryDirectory() as folder, contextlib.closing(process):
+        session = Session(Home(Path(folder)), process, process)
+        session.open(review := Reviewing(session, big2.Record.from_game(game, names), 0))
+        screen = Screen(session, surface)
+        while not (review.job.done or review.job.error):
+            screen.frame(time.monotonic())
+            time.sleep(0.05)
+        for _ in range(30):  # until the cards are at rest, and the chances have come
+            screen.frame(time.monotonic())
+            time.sleep(0.1)
     picture = Image.frombytes("RGB", SIZE, pygame.image.tobytes(surface, "RGB"))
-    picture.save(Path(__file__).parent / "images" / "table.png", optimize=True)
+    picture.save(options.out, optimize=True)
 
 
 if __name__ == "__main__":
