@@ -103,10 +103,13 @@ def time_start_and_idle(options):
         return sum(sum(process.cpu_times()[:2]) for process in processes)
 
     def script(window, screen):
+        def on_turn():
+            return hasattr(screen.session.mode, "handling") and screen.session.mode.handling.on_turn
+
         print(f"start screen ready after {time.time() - options.launched:.1f} s")
         screen.session.mode.press("p")
         screen.session.mode.press("return")
-        frames_until(window, screen, lambda: getattr(screen.session.mode, "on_turn", False), options.clock)
+        frames_until(window, screen, on_turn, options.clock)
         screen.session.coach.process.submit(time.time).result()  # the coach has finished loading
         began, used = time.monotonic(), cpu_seconds()
         frames_until(window, screen, lambda: time.monotonic() > began + 5, options.clock)

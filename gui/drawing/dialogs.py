@@ -29,8 +29,8 @@ def draw_dialog(canvas: Canvas, mode: Mode) -> None:
     if isinstance(dialog, Help):
         _draw_help(canvas, sheet(f"How to play: {rules_title(dialog.rules)}", 1000, 540), mode, dialog)
     elif isinstance(dialog, ScoreSheet):
-        series = dialog.series
-        title = match_result(series.totals, dialog.names).text if series.over else series.title
+        series, match = dialog.series, dialog.series.match
+        title = match_result(match, dialog.names).text if match and match.over else series.title
         height = (min(max(len(series.rows), 3), 16) + 2) * _SCORE_ROW + 12
         _draw_scores(canvas, sheet(title, 820, height), dialog)
     elif isinstance(dialog, NewGame):

@@ -54,7 +54,7 @@ def draw_window(canvas: Canvas, session: Session, motion: Motion) -> Painter | N
 
 
 def _felt_painter(area: FRect, table: Table, motion: Motion) -> Painter:
-    scene, handling = table.scene(), table if isinstance(table, Playing) else None
+    scene, handling = table.scene(), table.handling if isinstance(table, Playing) else None
     studying = table.inspector.open or isinstance(table, Reviewing)  # then the side panel has no history
     history, on_plate = (table.history, table.choose_seat) if studying else (None, None)
 
@@ -91,8 +91,8 @@ def _draw_side_panel(canvas: Canvas, rest: FRect, table: Table) -> None:
 
 def _draw_notes(canvas: Canvas, panel: FRect, table: Live) -> None:
     canvas.fill(panel, theme.PANEL)
-    rest, scene, rules = panel.inflate(-20, -20), table.scene(), table.rules
-    _cut_top(rest, notes.draw_totals(canvas, rest, scene, table.series.title, table.series.totals) - rest.top)
+    rest, scene, rules, series = panel.inflate(-20, -20), table.scene(), table.rules, table.game.series
+    _cut_top(rest, notes.draw_totals(canvas, rest, scene, series.title, series.totals) - rest.top)
     if isinstance(table, Playing) and table.session.preferences.tracker:
         undealt = DECK_SIZE - HAND_SIZE * rules.players
         _cut_top(rest, notes.draw_tracker(canvas, rest, table.unseen(), rules.suits, undealt) - rest.top)

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Hashable
 from functools import partial
-from typing import Protocol
+from typing import TYPE_CHECKING
 
 from pygame import FRect
 
@@ -16,14 +16,8 @@ from .motion import Motion, Pose
 from .notes import draw_history
 from .seating import Place, arrange
 
-
-class Handling(Protocol):
-    """What the mouse can do to the bottom hand."""
-
-    def press_card(self, card: str) -> None: ...
-    def drag_card(self, place: int, lifted: bool) -> None: ...
-    def release_card(self) -> None: ...
-    def clear_selection(self) -> None: ...
+if TYPE_CHECKING:  # an environment that renders needs none of the modes
+    from ..modes.handling import Handling
 
 
 def draw_table(
@@ -32,7 +26,7 @@ def draw_table(
     scene: Scene,
     history: Scrolling | None,
     motion: Motion | None = None,
-    handling: Handling | None = None,
+    handling: "Handling | None" = None,
     on_plate: Callable[[int], object] | None = None,
 ) -> None:
     """With `history`, the moves so far are listed in a corner. Without `motion` every card is at rest."""
@@ -72,7 +66,7 @@ def draw_table(
                     card_area(home).union(card_area(rest)),
                     partial(handling.press_card, card),
                     drag=partial(_drag, handling, place, len(seat.cards)),
-                    release=handling.release_card,
+                    release=handling.hand.release,
                 )
     hands = {seat.number: place.hand for seat, place in zip(scene.seats, seating.places, strict=True)}
     for card, home, origin in _pile(scene, seating.pile, hands):
@@ -83,8 +77,8 @@ def draw_table(
         draw_status(canvas, seating.status, scene.status)
 
 
-def _drag(handling: Handling, place: Place, count: int, point: Point) -> None:
-    handling.drag_card(place.index_at(point[0], count), lifted=point[1] < card_area(place.hand).top)
+def _drag(handling: "Handling", place: Place, count: int, point: Point) -> None:
+    handling.hand.drag(place.index_at(point[0], count), lifted=point[1] < card_area(place.hand).top)
 
 
 def _pile(scene: Scene, pile: Pose, hands: dict[int, Pose]) -> list[tuple[str, Pose, Pose]]:

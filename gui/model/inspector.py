@@ -34,8 +34,8 @@ class Page(NamedTuple):
 
 
 class Inspector:
-    def __init__(self, is_open: bool = False) -> None:
-        self.open = is_open
+    def __init__(self) -> None:
+        self.open = False
         self.seat: int | None = None  # None follows the turn
         self.scrolling = Scrolling()
         self._picked: tuple[Position, int] | None = None

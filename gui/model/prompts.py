@@ -5,6 +5,7 @@ from collections.abc import Collection, Sequence
 from big2.analysis.reviews import Decision, Review
 from big2.errors import Big2Error
 from big2.game import View
+from big2.match import Match
 
 from .scene import Status
 from .words import counted, does, for_the_table, sentence, signed, with_signs
@@ -60,10 +61,10 @@ def last_card_warning(view: View, names: Sequence[str]) -> str:
     )
 
 
-def match_result(totals: Sequence[int], names: Sequence[str]) -> Status:
-    winners = [name for name, total in zip(names, totals, strict=True) if total == max(totals)]
+def match_result(match: Match, names: Sequence[str]) -> Status:
+    winners = [names[seat] for seat in match.winners]
     verb = does(winners[0], "win") if len(winners) == 1 else f"{' and '.join(winners)} share"
-    return Status(f"{verb} the match: {signed(max(totals))}", "result")
+    return Status(f"{verb} the match: {signed(max(match.totals))}", "result")
 
 
 def coach_summary(review: Review | None) -> str:

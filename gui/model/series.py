@@ -1,11 +1,12 @@
 """Deals that are played one after another, with one score sheet: a match, or single deals at one table."""
 
-from collections.abc import Collection
+from collections.abc import Collection, Sequence
 from dataclasses import dataclass
 from typing import NamedTuple
 
 from big2.game import Game
 from big2.match import Match
+from big2.record import Record
 from big2.rules import Rules
 
 from .words import PERSON, counted
@@ -28,28 +29,29 @@ class Setup:
     def person(self) -> int | None:
         return self.players.index(PERSON) if PERSON in self.players else None
 
-    @property
-    def is_match(self) -> bool:
-        return bool(self.deals or self.until)
-
 
 class Row(NamedTuple):
     seed: int | None
     scores: tuple[int, ...] | None  # None for a deal that was given up
     marks: tuple[str, ...]
     counts: bool  # towards the totals
+    moves: tuple[str, ...] = ()  # of a deal that counts in a match
 
 
 class Series:
-    """Only the first go at a deal counts. A change of rules or players is a new series."""
+    """A `Match`, or single deals, with a row on the sheet for every go at a deal. Only the first go counts.
 
-    def __init__(self, setup: Setup, seed: int | None = None) -> None:
-        self.setup = setup
-        self.rows: list[Row] = []
-        self.match_moves: list[tuple[str, ...]] = []  # of each deal that the match has finished
-        self.match = (
-            Match(setup.rules, deals=setup.deals, until=setup.until, seed=seed) if setup.is_match else None
-        )
+    A change of rules or players is a new series. `rows` are those of a series that is continued.
+    """
+
+    def __init__(self, setup: Setup, seed: int | None = None, rows: Sequence[Row] = ()) -> None:
+        self.setup, self.rows = setup, list(rows)
+        self.match: Match | None = None
+        if setup.deals or setup.until:
+            self.match = Match(setup.rules, deals=setup.deals, until=setup.until, seed=seed)
+            for row in rows:
+                for move in row.moves[len(self.match.game.plays) :]:
+                    self.match.play(move)
 
     @property
     def totals(self) -> tuple[int, ...]:
@@ -97,11 +99,8 @@ class Series:
     def enter(self, game: Game, marks: Collection[str]) -> None:
         """Write down a deal that has ended, or is given up."""
         counts = game.over and self.would_count(game) and RETRY not in marks
-        self.rows.append(Row(game.seed, game.scores if game.over else None, tuple(sorted(marks)), counts))
+        row = Row(game.seed, game.scores if game.over else None, tuple(sorted(marks)), counts)
         if counts and self.match:
             self.match.add(game)
-            self.match_moves.append(moves_of(game))
-
-
-def moves_of(game: Game) -> tuple[str, ...]:
-    return tuple(str(play.move) for play in game.plays)
+            row = row._replace(moves=Record.from_game(game).moves)
+        self.rows.append(row)

@@ -1,14 +1,17 @@
 """Games in progress, each in a file of its own, so that a new game never takes the place of an old one."""
 
 import contextlib
+from collections.abc import Collection
 from pathlib import Path
 from typing import Any, NamedTuple, Self
 
 import pydantic
 
+from big2.agents.names import absolute_name
 from big2.errors import Big2Error
 from big2.game import Game
 from big2.plumbing.formats import Format
+from big2.record import Record
 from big2.rules import load_rules
 
 from .home import Home, load_stored
@@ -16,50 +19,56 @@ from .scene import agent_title
 from .series import Row, Series, Setup
 from .words import PERSON, rules_title
 
-UNFINISHED: Format[dict[str, Any]] = Format("game in progress")
+
+def _deal_as_record(old: dict[str, Any]) -> dict[str, Any]:
+    """Version 1 had a form of its own for the deal, and kept a match's moves apart from the rows."""
+    deal, moves = old["deal"], list(old["match_moves"])
+    record = {**deal, "rules": load_rules(old["rules"]), "deal": deal["hands"]}
+    rows = [[*row, moves.pop(0) if moves and Row(*row).counts else ()] for row in old["rows"]]
+    return {**old, "record": record, "rows": rows, "marks": deal["marks"], "saved_as": deal["record"]}
 
 
-class Deal(pydantic.BaseModel):
-    """The deal on the table."""
-
-    hands: tuple[str, ...]
-    leader: int | None
-    seed: int | None
-    moves: tuple[str, ...]
-    marks: tuple[str, ...]
-    record: str | None  # the file in which it was last saved
+UNFINISHED: Format[dict[str, Any]] = Format("game in progress", [_deal_as_record])
 
 
 class Unfinished(pydantic.BaseModel):
-    rules: dict[str, Any]  # as a rules file has them
+    record: Record  # of the deal on the table
+    marks: tuple[str, ...]
     players: tuple[str, ...]
     deals: int | None
     until: int | None
     match_seed: int | None
-    match_moves: list[tuple[str, ...]]  # of each deal that the match has finished
     rows: list[Row]
-    deal: Deal
-    folder: str  # for its records
+    folder: Path  # for its records
+    saved_as: Path | None  # where this deal was last saved, unless it has ended
+
+    @classmethod
+    def of(cls, series: Series, game: Game, marks: Collection[str], folder: Path, file: Path | None) -> Self:
+        return cls(
+            record=Record.from_game(game),
+            marks=tuple(sorted(marks)),
+            players=tuple(name if name == PERSON else absolute_name(name) for name in series.setup.players),
+            deals=series.setup.deals,
+            until=series.setup.until,
+            match_seed=series.match.seed if series.match else None,
+            rows=series.rows,
+            folder=folder.absolute(),
+            saved_as=file.absolute() if file and not game.over else None,
+        )
 
     @pydantic.model_validator(mode="after")
     def _check_seats(self) -> Self:
-        seats = load_rules(self.rules).players
         by_seat = [self.players, *(row.scores for row in self.rows if row.scores is not None)]
-        if self.players.count(PERSON) != 1 or any(len(listed) != seats for listed in by_seat):
+        if self.players.count(PERSON) != 1 or set(map(len, by_seat)) != {self.record.rules.players}:
             raise ValueError("the seats do not agree")
         return self
 
     def series(self) -> Series:
-        series = Series(Setup(load_rules(self.rules), self.players, self.deals, self.until), self.match_seed)
-        for moves in self.match_moves:
-            series.enter(played_on(series.next_game(), moves), ())
-        series.rows = list(self.rows)
-        return series
+        setup = Setup(self.record.rules, self.players, self.deals, self.until)
+        return Series(setup, self.match_seed, self.rows)
 
     def game(self) -> Game:
-        game = Game.from_deal(self.deal.hands, self.rules, leader=self.deal.leader)
-        game.seed = self.deal.seed
-        return played_on(game, self.deal.moves)
+        return self.record.game()
 
 
 class Resumable(NamedTuple):
@@ -68,12 +77,6 @@ class Resumable(NamedTuple):
     path: Path
     state: Unfinished
     summary: str
-
-
-def played_on(game: Game, moves: tuple[str, ...]) -> Game:
-    for move in moves[len(game.plays) :]:
-        game.play(move)
-    return game
 
 
 def games_in_progress(home: Home, most: int | None = None) -> list[Resumable]:
@@ -96,11 +99,7 @@ def games_in_progress(home: Home, most: int | None = None) -> list[Resumable]:
 
 def _summary(state: Unfinished) -> str:
     against = dict.fromkeys(agent_title(name) for name in state.players if name != PERSON)
-    played = len(state.match_moves)
+    played = sum(row.counts for row in state.rows)
     match = f"Match, {played} of {state.deals} deals played" if state.deals else "Match" * bool(state.until)
-    parts = [
-        match or f"Move {len(state.deal.moves) + 1}",
-        rules_title(load_rules(state.rules)),
-        ", ".join(against),
-    ]
-    return "  ·  ".join(parts)
+    progress = match or f"Move {len(state.record.moves) + 1}"
+    return "  ·  ".join([progress, rules_title(state.record.rules), ", ".join(against)])

@@ -1,22 +1,18 @@
 """Writes down each game's record, its line in the library, and the game in progress."""
 
 import contextlib
+import copy
 import sys
 import uuid
 from collections.abc import Collection
 from pathlib import Path
 
-from big2.agents.names import absolute_name
 from big2.analysis.reviews import Review
 from big2.errors import Big2Error
-from big2.game import Game
 from big2.record import AnyRecord, load_record
-from big2.rules import to_table
 
 from ..model.library import Entry, save_record
-from ..model.series import Series, moves_of
-from ..model.unfinished import UNFINISHED, Deal, Resumable, Unfinished
-from ..model.words import PERSON
+from ..model.unfinished import UNFINISHED, Resumable, Unfinished
 from ..processes.coach import ReviewJob
 from .session import Session
 
@@ -42,65 +38,46 @@ def count_losses(session: Session, entry: Entry, record: AnyRecord, seat: int) -
 class Bookkeeper:
     def __init__(self, session: Session, resumed: Resumable | None = None) -> None:
         self.job: ReviewJob | None = None  # the coach's review of the game that has just ended
-        self._session = session
+        self.session = session
+        self.folder = resumed.state.folder if resumed else session.games_folder
+        self.file = resumed.state.saved_as if resumed else None  # of the record
         self._progress = resumed.path if resumed else session.home.unfinished / f"{uuid.uuid4().hex}.json"
-        self._folder = Path(resumed.state.folder) if resumed else session.games_folder
-        earlier = resumed and resumed.state.deal.record
-        self._record = Path(earlier) if earlier else None
 
-    def turn_page(self) -> None:
-        """Another deal begins."""
-        self.job = self._record = None
+    def next_page(self) -> "Bookkeeper":
+        """For the next deal at this table."""
+        books = copy.copy(self)
+        books.job = books.file = None
+        return books
 
-    def keep_progress(self, series: Series, game: Game, marks: Collection[str]) -> None:
-        setup, match = series.setup, series.match
-        deal = Deal(
-            hands=game.deal,
-            leader=game.leader,
-            seed=game.seed,
-            moves=moves_of(game),
-            marks=tuple(sorted(marks)),
-            record=str(self._record.absolute()) if self._record and not game.over else None,
-        )
-        state = Unfinished(
-            rules=to_table(setup.rules),
-            players=tuple(name if name == PERSON else absolute_name(name) for name in setup.players),
-            deals=setup.deals,
-            until=setup.until,
-            match_seed=match.seed if match else None,
-            match_moves=series.match_moves,
-            rows=series.rows,
-            deal=deal,
-            folder=str(self._folder.absolute()),
-        )
-        self._session.home.store(self._progress, UNFINISHED, state)
+    def keep_progress(self, state: Unfinished) -> None:
+        self.session.home.store(self._progress, UNFINISHED, state)
 
     def drop_progress(self) -> None:
-        self._session.home.remove(self._progress, UNFINISHED)
+        self.session.home.remove(self._progress, UNFINISHED)
 
     def save(self, record: AnyRecord, seat: int | None, marks: Collection[str]) -> Path | None:
         """`seat` is the person's. If the record cannot be written, the user is told and it is printed."""
-        session = self._session
+        session = self.session
         if self.job:  # it is about an earlier state of this record
             self.job.on_done = None
         try:
-            if self._record and _begins_like(self._record, record):
-                record.save(self._record)
+            if self.file and _begins_like(self.file, record):
+                record.save(self.file)
             else:
-                self._record = save_record(record, self._folder)
+                self.file = save_record(record, self.folder)
         except OSError as error:
-            notice = f"Cannot save in {self._folder}: {error.strerror}. The game is printed in the terminal."
+            notice = f"Cannot save in {self.folder}: {error.strerror}. The game is printed in the terminal."
             session.tell(notice)
             report(f"{notice}\n{record}")
             return None
-        report(f"saved {self._record}")
-        entry = session.library.new_entry(self._record)
+        report(f"saved {self.file}")
+        entry = session.library.new_entry(self.file)
         entry.describe(record, seat)
         entry.marks = tuple(sorted(marks))
         session.library.note(entry)
         if entry.finished and seat is not None:
             self.job = count_losses(session, entry, record, seat)
-        return self._record
+        return self.file
 
 
 def _begins_like(path: Path, record: AnyRecord) -> bool:

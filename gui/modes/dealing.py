@@ -2,14 +2,17 @@
 
 from collections.abc import Callable
 from concurrent.futures import Future
+from functools import partial
 
 from big2.rules import PRESETS
 
 from ..model.series import Series, Setup
 from ..model.unfinished import Resumable
 from .bookkeeper import Bookkeeper
-from .live import Live, first_marks
+from .in_progress import GameInProgress
+from .live import Live
 from .playing import Playing
+from .reviewing import Reviewing
 from .session import Session
 from .watching import Watching
 
@@ -26,15 +29,15 @@ def new_table(session: Session, setup: Setup, seed: int | None) -> Opening:
     series = Series(setup, seed)
     game = series.next_game(seed)
     loading = session.opponents.prepare(setup.players, setup.rules, game.seed)
-    if setup.person is None:
-        return loading, lambda: Watching(session, series, game)
-    return loading, lambda: Playing(session, series, game, first_marks(session, series, game))
+    table = Watching if setup.person is None else Playing
+    return loading, lambda: table(session, GameInProgress(Bookkeeper(session), series, game), Reviewing)
 
 
 def resumed_table(session: Session, offer: Resumable) -> Opening:
     series, game = offer.state.series(), offer.state.game()
     loading = session.opponents.prepare(series.setup.players, game.rules, game.seed)
-    return loading, lambda: Playing(session, series, game, offer.state.deal.marks, Bookkeeper(session, offer))
+    books, marks = Bookkeeper(session, offer), offer.state.marks
+    return loading, lambda: Playing(session, GameInProgress(books, series, game, marks), Reviewing)
 
 
 def sit_down(session: Session, make: Callable[[], Live], notices: list[str]) -> None:
@@ -46,9 +49,5 @@ def sit_down(session: Session, make: Callable[[], Live], notices: list[str]) -> 
 def sit_down_when_ready(session: Session, opening: Opening) -> None:
     loading, make = opening
     session.dismiss_notice()
-    session.wait_for(
-        loading,
-        lambda notices: sit_down(session, make, notices),
-        "Seating the agents…",
-        "That game cannot be dealt",
-    )
+    then = partial(sit_down, session, make)
+    session.wait_for(loading, then, "Seating the agents…", "That game cannot be dealt")

@@ -40,7 +40,7 @@ class Entering(Mode):
         self._leads = False  # the opener won the deal before, and so needs no lowest card
         self._records: list[SeatRecord] = []
         self._scene = self._scene_before_play()
-        self._clicks, self._now = DoubleClicks(), 0.0
+        self._clicks = DoubleClicks()
         self._saved: SeatRecord | None = None
         self._books, self._error = Bookkeeper(session), ""
 
@@ -70,15 +70,11 @@ class Entering(Mode):
             self.selected, self._error = self.selected ^ {card}, ""
 
     def click(self, card: str) -> None:
-        if self._clicks.completed_by(card, self._now) and self.hand:
+        if self._clicks.completed_by(card, self.session.now) and self.hand:
             self.selected |= {card}
             self._enter(" ".join(self.selected))
         else:
             self.toggle(card)
-
-    def update(self, now: float) -> bool:
-        self._now = now
-        return False
 
     def choose_opener(self, seat: int) -> None:
         self.opener = seat

@@ -1,7 +1,6 @@
 """The list of the person's games, and the trend of their mistakes."""
 
 from functools import partial
-from pathlib import Path
 
 from big2.errors import Big2Error
 from big2.record import AnyRecord, load_record
@@ -30,8 +29,8 @@ class MyGames(Mode):
     def __init__(self, session: Session) -> None:
         super().__init__(session)
         # The review of a game that can still be continued would give its hidden cards away.
-        open_games = {offer.state.deal.record for offer in games_in_progress(session.home)}
-        self.entries = session.library.entries(leaving_out=[Path(file) for file in open_games if file])
+        states = [offer.state for offer in games_in_progress(session.home)]
+        self.entries = session.library.entries([state.saved_as for state in states if state.saved_as])
         self.detail = counted(len(self.entries), "game")
         self.scrolling = Scrolling()
         self.cursor = 0

@@ -22,6 +22,9 @@ from ..model.words import PERSON, does, percent, with_signs
 from ..processes import coaching, thinking
 from ..processes.coach import ReviewJob
 from ..processes.requests import Requests
+from .bookkeeper import Bookkeeper
+from .in_progress import GameInProgress
+from .playing import Playing
 from .session import Session
 from .table import Table
 
@@ -72,10 +75,8 @@ class Reviewing(Table):
         labels = tuple(PERSON if seat == person else name for seat, name in enumerate(record.players))
         super().__init__(session, positions_of(record), labels, person or 0)
         self.networks, self.adviser = agents or (PERSON,) * len(labels), adviser
-        self.title, self.detail = (
-            f"Review  ·  {self.title}",
-            "" if record.seed is None else f"seed {record.seed}",
-        )
+        self.title = f"Review  ·  {self.title}"
+        self.detail = "" if record.seed is None else f"seed {record.seed}"
         self.mistakes_scrolling = Scrolling()
         self.job: ReviewJob = session.coach.job(record, self.bottom)
         self._record = record
@@ -94,10 +95,6 @@ class Reviewing(Table):
     def decision(self) -> Decision | None:
         """The coach's word on the move that is about to be made."""
         return next((one for one in self.job.decisions if self.index_of(one.turn) == self.index), None)
-
-    @property
-    def played(self) -> Move | None:
-        return self._played(self.index)
 
     def beliefs(self) -> list[Belief]:
         """The highest cards that the reviewed seat had not seen; none until the coach has answered."""
@@ -126,7 +123,7 @@ class Reviewing(Table):
         return sorted(point.position for curve in curves for point in curve if point.mark)
 
     def scene(self) -> Scene:
-        scene, seat, played = super().scene(), self.position.to_move, self.played
+        scene, seat, played = super().scene(), self.position.to_move, self._played(self.index)
         if seat is None:
             return scene
         if played is None:
@@ -237,17 +234,14 @@ class Reviewing(Table):
             )
 
     def _seat_agents(self, game: Game) -> None:
-        from .playing import Playing  # which opens a review in its turn
+        def begin(_: object) -> None:
+            books, series = Bookkeeper(self.session), Series(Setup(self.rules, players))
+            self.session.open(Playing(self.session, GameInProgress(books, series, game, (RETRY,)), Reviewing))
 
-        session = self.session
         others = ("champion" if name == PERSON else name for name in self._agents)
         players = tuple(PERSON if seat == self.job.seat else name for seat, name in enumerate(others))
-        session.wait_for(
-            session.opponents.prepare(players, self.rules, None),
-            lambda _: session.open(Playing(session, Series(Setup(self.rules, players)), game, (RETRY,))),
-            "Seating the agents…",
-            "This cannot be played",
-        )
+        loading = self.session.opponents.prepare(players, self.rules, None)
+        self.session.wait_for(loading, begin, "Seating the agents…", "This cannot be played")
 
 
 def open_review(session: Session, record: AnyRecord, network: str | None) -> None:

@@ -95,6 +95,7 @@ class Session:
         self.opponents, self.coach = SeatedAgents(players), Coach(coach)
         self.inspect = False  # whether a new table opens with the inspector
         self.notice = ""
+        self.now = 0.0  # in seconds, on any clock
         self._settings = SettingsFile(home)
         self.preferences = self._settings.preferences
         self._modes: list[Mode] = []
@@ -120,12 +121,6 @@ class Session:
         self._modes.pop().close()
         self.mode.appear()
 
-    def replace(self, mode: Mode) -> None:
-        self._put_aside()
-        self._modes.pop().close()
-        self._modes.append(mode)
-        mode.appear()
-
     def to_start_screen(self) -> None:
         self._put_aside()
         while len(self._modes) > 1:
@@ -146,6 +141,7 @@ class Session:
         self.notice = ""
 
     def update(self, now: float) -> bool:
+        self.now = now
         self.opponents.update(now)
         changed = self._finish_waiting() | self.mode.update(now) | self.coach.update()
         self._settings.store_changes()

@@ -56,13 +56,11 @@ class Table(Mode):
         return self.inspector.seat_at(self.position, self.shown, self.bottom)
 
     def scene(self) -> Scene:
-        scene, name = (
-            scene_of(self.position, self.players, self.bottom, self.shown),
-            self.session.preferences.name,
-        )
+        scene = scene_of(self.position, self.players, self.bottom, self.shown)
+        name = self.session.preferences.name.strip()
         own, *others = scene.seats
-        if own.name == YOU and name.strip():
-            return replace(scene, seats=(replace(own, name=name.strip(), player="you"), *others))
+        if own.name == YOU and name:
+            return replace(scene, seats=(replace(own, name=name, player="you"), *others))
         return scene
 
     def reading(self, position: Position, seat: int) -> Reading | None:
@@ -104,9 +102,6 @@ class Table(Mode):
     def choose_seat(self, seat: int | None) -> None:
         self.inspector.show_seat(seat)
 
-    def menu_control(self) -> Control:
-        return Control("Menu", "m", self.session.to_start_screen, "top", help="back to the start screen")
-
     def controls(self) -> list[Control]:
         inspector = self.inspector
         pages = inspector.scrolling.page_keys("scroll the inputs; PgDn too") if inspector.open else []
@@ -122,7 +117,7 @@ class Table(Mode):
             ),
             *(pages or self.history.page_keys("scroll the history; PgDn too")),
             *super().controls(),
-            self.menu_control(),
+            Control("Menu", "m", self.session.to_start_screen, "top", help="back to the start screen"),
         ]
 
     def _pick_next(self, step: int) -> None:

@@ -17,16 +17,16 @@ class Watching(Live):
         changed = super().update(now)
         if self.paused or not self.due():
             return changed
-        if self.position is not self.latest:
+        if self.position is not self.game.latest:
             self.go_to(self.index + 1)
-        elif self.latest.over and self.due(_MOVES_BETWEEN_GAMES):
+        elif self.game.latest.over and self.due(_MOVES_BETWEEN_GAMES):
             self.deal()
         else:
             return changed
         return True
 
     def ready_for_agent(self) -> bool:
-        return self.position is self.latest and (self._stepping or (not self.paused and self.due()))
+        return self.position is self.game.latest and (self._stepping or (not self.paused and self.due()))
 
     def go_to(self, index: int) -> None:
         super().go_to(index)
@@ -58,9 +58,9 @@ class Watching(Live):
 
     def _forward(self) -> None:
         self.paused = True
-        if self.position is not self.latest:
+        if self.position is not self.game.latest:
             self.go_to(self.index + 1)
-        elif self.ended:
+        elif self.game.ended:
             self.deal()
         else:
             self._stepping = True

@@ -4,11 +4,10 @@ from collections.abc import Callable
 from concurrent.futures import Future
 from typing import Any
 
-from big2.analysis.reviews import Decision, Review, decision_turns
+from big2.analysis.reviews import Decision, Review, deal_value, decision_turns, review_decision
 from big2.errors import Big2Error
 from big2.record import AnyRecord
 
-from . import coaching
 from .process import AgentProcess
 
 _JOBS_KEPT = 30
@@ -36,9 +35,9 @@ class ReviewJob:
 
     def start_step(self, process: AgentProcess) -> Future[Any]:
         if self.deal is None:
-            return process.submit(coaching.price_deal, self.record, self.seat)
+            return process.submit(deal_value, self.record, self.seat)
         turn = self.turns[len(self.decisions)]
-        return process.submit(coaching.judge, self.record, self.seat, turn)
+        return process.submit(review_decision, self.record, self.seat, turn)
 
     def finish_step(self, step: Future[Any]) -> None:
         try:

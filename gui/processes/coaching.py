@@ -3,11 +3,9 @@
 from big2.analysis.advice import Advice, analyse
 from big2.analysis.beliefs import load_beliefs
 from big2.analysis.plans import plan_for
-from big2.analysis.reviews import Decision, deal_value, review_decision
 from big2.game import Game, View
 from big2.moves import Move
 from big2.observations.plans import SHORTEST, STRONGEST
-from big2.record import AnyRecord
 from big2.rules import Rules
 
 _FEW_WORLDS = 16
@@ -20,14 +18,6 @@ def warm_up(rules: Rules) -> None:
 
 def hint(view: View) -> Advice:
     return analyse(view)[0]
-
-
-def price_deal(record: AnyRecord, seat: int) -> float:
-    return deal_value(record, seat)
-
-
-def judge(record: AnyRecord, seat: int, turn: int) -> Decision:
-    return review_decision(record, seat, turn)
 
 
 def beliefs(view: View) -> dict[str, tuple[float, ...]]:

@@ -1,6 +1,8 @@
 """The start screen, matches and totals, and all that the table remembers from one day to the next."""
 
 import json
+import shutil
+from pathlib import Path
 
 import pygame
 import pytest
@@ -52,9 +54,9 @@ def test_the_choices_make_the_table_and_are_remembered(launch, home):
 
     user = launch("play")
     user.click("Play", "Deal")
-    assert (user.mode.series.setup, user.mode.speed) == (table.series.setup, 2)
+    assert (user.mode.game.series.setup, user.mode.speed) == (table.game.series.setup, 2)
     assert user.session.preferences == table.session.preferences
-    assert user.mode.record().players[0] == f"{NAME}p"
+    assert user.mode.game.record().players[0] == f"{NAME}p"
 
 
 @pytest.mark.parametrize("name", [NAME, "陈小龙", "鋤大弟", "さくら", "김민준", "Zoë"])
@@ -94,10 +96,13 @@ def test_only_the_first_go_at_a_deal_counts_and_other_rules_start_a_new_sheet(la
         (scores, ("replayed",), False),
         (None, (), False),
     ]
-    assert (user.mode.series.totals, user.mode.series.title) == (scores, "Score, 1 game, 1 given up")
+    assert (user.mode.game.series.totals, user.mode.game.series.title) == (
+        scores,
+        "Score, 1 game, 1 given up",
+    )
     user.press("escape", "n", "up", "7", "enter")
-    assert (user.mode.series.totals, user.mode.series.rows) == ((0, 0, 0, 0), [])
-    assert user.mode.marks == {"replayed"}
+    assert (user.mode.game.series.totals, user.mode.game.series.rows) == ((0, 0, 0, 0), [])
+    assert user.mode.game.marks == {"replayed"}
 
 
 def test_a_match_survives_a_crash_and_a_closed_window_and_is_the_engines_match(launch, home):
@@ -116,7 +121,7 @@ def test_a_match_survives_a_crash_and_a_closed_window_and_is_the_engines_match(l
     user.press("g")
     assert len(user.mode.entries) == 1, "the review of the open deal would show its hidden cards"
     user.press("escape", "enter")
-    assert (user.moves, user.mode.marks) == (moves, {"revealed hands"})
+    assert (user.moves, user.mode.game.marks) == (moves, {"revealed hands"})
     user.finish_game()
     match = Match({"base": "hong-kong", "players": 3}, deals=2, seed=7)
     records = {record.seed: record for record in map(Record.load, (home / "games").iterdir())}
@@ -130,6 +135,21 @@ def test_a_match_survives_a_crash_and_a_closed_window_and_is_the_engines_match(l
     assert "Continue" not in user.spots()
 
 
+def test_a_match_that_release_2_stored_is_played_to_its_end(launch, home, monkeypatch):
+    shutil.copytree(Path(__file__).parents[1] / "formats" / "release-2" / "table", home, dirs_exist_ok=True)
+    monkeypatch.chdir(home)  # the sample's paths are relative
+    first = launch("play")
+    first.press("c")
+    first.close()  # which stores it in today's version
+    user = launch("play")
+    user.press("c")
+    assert user.mode.title == "Hong Kong, 3 players  ·  deal 2 of 2"
+    assert user.moves == ["8H 9C 10H JH QC", "4D 4S 7D 7C 7S"]
+    user.finish_game()
+    assert user.mode.game.series.match.scores == ((-7, -1, 8), user.mode.position.scores)
+    assert [bool(Record.load(path).scores) for path in (home / "games").iterdir()] == [True, True]
+
+
 def test_a_new_game_leaves_an_old_one_to_be_continued_or_given_up(launch):
     for seed in (7, 8):
         user = launch(f"play --against greedy --seed {seed}")
@@ -138,7 +158,7 @@ def test_a_new_game_leaves_an_old_one_to_be_continued_or_given_up(launch):
         user.close()
     user = launch("play")
     user.press("delete", "enter", "c")
-    assert user.mode.latest.game.deal == Game(7).deal
+    assert user.mode.game.latest.game.deal == Game(7).deal
 
 
 @pytest.mark.parametrize("damage", [b"", b'{"version": 1, "players": 9}', b"[1]", b"\xff\x00"])

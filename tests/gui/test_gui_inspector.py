@@ -73,11 +73,11 @@ def test_cells_are_painted_by_value_changes_stand_out_and_the_words_are_a_player
     user = launch("play --against greedy --seed 7 --inspector", size=TALL)
     user.wait(0)
     layout = user.mode.page().reading.inspection.layout
-    before = user.mode.view.observe(layout.name)
+    before = user.mode.handling.view.observe(layout.name)
     user.press("tab", "enter")
     user.wait_for_turn()
     user.wait(0)
-    after = user.mode.view.observe(layout.name)
+    after = user.mode.handling.view.observe(layout.name)
     assert user.mode.page().reading.borrowed
     for cell, old, new in zip(arrange(layout, "DCHS", NARROWEST).cells, before, after.tolist(), strict=True):
         expected = theme.GOLD if old and not new else cell_colour(cell, new, changed=old != new)
@@ -88,14 +88,14 @@ def test_cells_are_painted_by_value_changes_stand_out_and_the_words_are_a_player
     (rank,) = (tip for tip in tips_of(user, layout) if "opponents › West › last rank" in tip)
     assert f"stands for the rank {user.moves[2][:-1]})" in rank
     assert any("how easily a play could be beaten" in tip for tip in tips_of(user, MOVES))
-    assert user.mode.marks == {"inspector"}
+    assert user.mode.game.marks == {"inspector"}
 
 
 def test_the_features_and_the_plans_follow_the_selection_or_a_click_on_a_move(launch):
     user = launch("play --against greedy --seed 7")
     user.session.coach.process.held = False
     user.press("i")
-    view = user.mode.view
+    view = user.mode.handling.view
     rows = dict(zip(map(str, view.legal_moves()), view.move_features().tolist(), strict=True))
     user.click("QH")
     user.wait(0)
@@ -134,7 +134,7 @@ def test_no_button_is_covered_or_outside_the_window(launch, size):
         assert next(canvas.under(area.center)).name == name
     assert sum(name.startswith("move ") for name in user.spots()) == 10
     user.click("3S")
-    assert user.mode.hand.selected == {"3S"}
+    assert user.mode.handling.hand.selected == {"3S"}
 
 
 def frames_of(launch, monkeypatch, deal, last_key):

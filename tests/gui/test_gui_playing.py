@@ -38,7 +38,7 @@ def test_a_whole_game_with_the_mouse_is_the_engines_game_and_is_saved(launch, ho
     user.wait_for_turn()
     (saved,) = (home / "games").iterdir()
     assert Record.load(saved) == Record.from_game(game, ["you", *["greedy"] * (players - 1)])
-    assert user.mode.series.totals == game.scores
+    assert user.mode.game.series.totals == game.scores
     assert "the game: +" in user.status
 
 
@@ -57,7 +57,7 @@ def test_the_table_says_what_a_selection_is_or_why_it_cannot_be_played(launch):
 
 def test_the_mouse_sweeps_clears_reorders_and_plays_with_a_double_click(launch):
     user = launch(PLAY)
-    hand = user.mode.hand
+    hand = user.mode.handling.hand
     user.drag("4C", "6H", "8C", "8D")
     assert hand.selected == {"4C", "4H", "6H", "8D"}
     user.click("felt")
@@ -78,7 +78,7 @@ def test_the_mouse_sweeps_clears_reorders_and_plays_with_a_double_click(launch):
 
 def test_keys_point_at_cards_move_them_sort_them_and_step_through_the_legal_plays(launch):
     user = launch(PLAY)
-    hand = user.mode.hand
+    hand = user.mode.handling.hand
     user.press("right", "right", "space", "left", "left", "space")
     assert hand.selected == {"4C", "2C"}
     user.press("left", mod=pygame.KMOD_SHIFT)
@@ -98,12 +98,16 @@ def test_keys_point_at_cards_move_them_sort_them_and_step_through_the_legal_play
 def test_a_hint_gives_the_coachs_move_and_a_plan_for_every_other_card(launch):
     user = launch(PLAY)
     user.click("Hint")
-    assert (user.status, user.mode.marks) == ("The coach is thinking…", set())
+    assert (user.status, user.mode.game.marks) == ("The coach is thinking…", set())
     user.let_the_coach_work()
     hint = user.mode.scene().hint
-    assert user.mode.hand.selected == set(hint.move.cards) == set(coaching.hint(Game(7).view()).move.cards)
+    assert (
+        user.mode.handling.hand.selected
+        == set(hint.move.cards)
+        == set(coaching.hint(Game(7).view()).move.cards)
+    )
     assert sorted(card for move in (hint.move, *hint.plan) for card in move.cards) == sorted(HAND)
-    assert user.mode.marks == {"hint"}
+    assert user.mode.game.marks == {"hint"}
 
 
 def test_the_coach_holds_up_no_opponent_and_stale_work_is_dropped(launch):
@@ -128,17 +132,21 @@ def test_undo_goes_back_to_the_last_decision(launch):
     user.wait(10)
     assert user.moves == before
     user.press("u", "u")
-    assert (user.moves, user.mode.hand.cards, user.mode.marks) == (["3D"], HAND, {"undo"})
+    assert (user.moves, user.mode.handling.hand.cards, user.mode.game.marks) == (["3D"], HAND, {"undo"})
 
 
 def test_auto_pass_passes_only_when_nothing_else_is_legal(launch):
     user = launch(PLAY)
     table = user.mode
     user.press("a")
-    while not table.ended:
+    while not table.game.ended:
         user.press("tab", mod=pygame.KMOD_SHIFT)
         user.press("enter")
-        user.wait_until(lambda: table.ended or (table.on_turn and table.view.legal_moves()[0].cards))
+        user.wait_until(
+            lambda: (
+                table.game.ended or (table.handling.on_turn and table.handling.view.legal_moves()[0].cards)
+            )
+        )
     turns = zip(table.positions, table.positions[1:], strict=False)
     passes = [before for before, after in turns if before.to_move == 0 and not after.plays[-1].move.cards]
     assert passes
@@ -148,14 +156,14 @@ def test_auto_pass_passes_only_when_nothing_else_is_legal(launch):
 def test_the_tracker_the_warning_of_a_last_card_and_the_whole_history(launch):
     user = launch(PLAY)
     user.press("c")
-    while 1 not in user.mode.view.cards_left:
+    while 1 not in user.mode.handling.view.cards_left:
         user.press("p")
         user.wait_for_turn()
     hands = user.mode.position.game.hands
     assert user.mode.unseen() == {card for hand in hands[1:] for card in hand}
     assert any(name.startswith("The cards that are not in your hand") for name in user.spots())
     assert (
-        f"{user.mode.names[user.mode.view.cards_left.index(1)]} has one card left"
+        f"{user.mode.names[user.mode.handling.view.cards_left.index(1)]} has one card left"
         in user.mode.scene().status.detail
     )
     assert user.mode.history.offset > 0
@@ -179,7 +187,7 @@ def test_another_programs_shortcut_does_nothing_but_altgr_still_types(launch):
     user.send(pygame.KEYDOWN, key=pygame.K_v, mod=pygame.KMOD_LALT, unicode="v")
     user.send(pygame.KEYDOWN, key=pygame.K_TAB, mod=pygame.KMOD_LALT, unicode="\t")
     assert not user.mode.revealed
-    assert not user.mode.hand.selected
+    assert not user.mode.handling.hand.selected
     user.send(pygame.KEYDOWN, key=pygame.K_1, mod=pygame.KMOD_LCTRL | pygame.KMOD_RALT, unicode="+")
     assert user.mode.speed == 2
 
@@ -217,7 +225,7 @@ def test_the_house_rules_of_the_command_line_stay_on_offer(launch, tmp_path):
     (house := tmp_path / "ours.toml").write_text('base = "standard"\nbombs = true\n')
     user = launch(f"{PLAY} --rules", house)
     user.click("New game", "Classic", "Same seed", "Deal")
-    assert user.mode.hand.cards == HAND
+    assert user.mode.handling.hand.cards == HAND
     user.click("New game", "House rules", "Deal")
     assert user.mode.rules == load_rules(house)
 
@@ -227,7 +235,7 @@ def test_rules_that_an_agent_cannot_play_leave_the_game_as_it_was(launch, refere
     user.click("New game", "Taiwan", "Deal")
     assert "cannot play the rules 'taiwan'" in user.mode.dialog.text
     user.press("escape")
-    assert (user.mode.hand.cards, user.mode.on_turn) == (HAND, True)
+    assert (user.mode.handling.hand.cards, user.mode.handling.on_turn) == (HAND, True)
 
 
 def test_a_bot_that_fails_is_reported_and_the_game_so_far_is_saved(launch, tmp_path, monkeypatch):
@@ -246,14 +254,14 @@ def test_a_bot_that_fails_is_reported_and_the_game_so_far_is_saved(launch, tmp_p
     assert str(saved) in user.mode.dialog.text
     assert Record.load(saved).moves == ("3D", "pass", "5H")
     user.press("escape", "d")
-    assert user.mode.on_turn
+    assert user.mode.handling.on_turn
 
 
 def test_a_game_that_cannot_be_saved_is_printed(launch, home, capsys):
     (home / "games").write_text("a file is in the way")
     user = launch(PLAY)
     user.press("p")
-    record = user.mode.record()
+    record = user.mode.game.record()
     user.close()
     assert user.session.notice.startswith("Cannot save in")
     assert str(record) in capsys.readouterr().err

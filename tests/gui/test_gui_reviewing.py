@@ -55,12 +55,12 @@ def test_a_review_fills_up_and_ends_on_the_costliest_move(launch, tmp_path, reco
         assert (sum(belief.chances), belief.chances[2]) == (pytest.approx(1, abs=1e-3), 0)
 
     user.click("Play from here")
-    assert (tuple(user.moves), user.mode.on_turn) == (record.moves[: worst.turn], True)
+    assert (tuple(user.moves), user.mode.handling.on_turn) == (record.moves[: worst.turn], True)
     assert user.mode.players == ("champion", "champion", "you", "champion"), (
         "a record never picks code to run"
     )
     user.finish_game()
-    assert user.mode.series.totals == (0, 0, 0, 0)
+    assert user.mode.game.series.totals == (0, 0, 0, 0)
     user.press("d")
     assert tuple(user.moves) == record.moves[: worst.turn]
     user.click("To review", "seat 1")
@@ -110,7 +110,7 @@ def test_a_finished_game_is_one_click_from_its_review_and_is_priced_in_my_games(
     user.wait_for_turn()
     user.press("r")
     assert user.mode is table
-    while not table.ended:
+    while not table.game.ended:
         user.press("p")
         user.wait_for_turn()
     user.let_the_coach_work()
@@ -124,9 +124,9 @@ def test_a_finished_game_is_one_click_from_its_review_and_is_priced_in_my_games(
     user = launch("play")
     user.click("My games")
     (entry,) = user.mode.entries
-    assert (entry.rules, entry.score, entry.lost) == ("Classic", table.series.totals[2], round(lost, 2))
+    assert (entry.rules, entry.score, entry.lost) == ("Classic", table.game.series.totals[2], round(lost, 2))
     user.click("game 0")
-    assert user.mode.positions[-1].plays == table.latest.plays
+    assert user.mode.positions[-1].plays == table.game.latest.plays
 
 
 def test_the_trend_leaves_out_help_and_other_rules():
@@ -194,7 +194,7 @@ def test_a_game_from_elsewhere_is_clicked_in_reviewed_and_played_on(launch, home
     user.session.coach.process.held = False
     user.press("p")
     user.wait(0)
-    assert (user.mode.view.hand, user.mode.view.plays) == (view.hand, view.plays)
+    assert (user.mode.handling.view.hand, user.mode.handling.view.plays) == (view.hand, view.plays)
 
 
 def test_an_impossible_entry_is_explained_and_the_keyboard_alone_will_do(launch):

@@ -25,7 +25,7 @@ def test_games_follow_each_other_with_open_hands_and_are_saved(launch, home, gam
     user.wait_until(lambda: user.mode.position.game.seed != 3)
     (saved,) = (home / "games").iterdir()
     assert Record.load(saved).game().plays == game.plays
-    assert user.mode.series.totals == game.scores
+    assert user.mode.game.series.totals == game.scores
     user.press("m", "g")
     assert not user.mode.entries
 

@@ -116,7 +116,7 @@ def test_a_bot_that_hangs_or_crashes_does_not_take_the_table_with_it(launch, hom
         user.press("p")
         wait_until(lambda: user.status == "West is thinking…")
         user.press("n", "s", "enter")
-        wait_until(lambda: user.mode.on_turn)
+        wait_until(lambda: user.mode.handling.on_turn)
         user.press("tab", "enter")
         wait_until(lambda: user.mode.dialog)
         assert "has ended without a word" in user.mode.dialog.text

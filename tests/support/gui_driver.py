@@ -6,7 +6,7 @@ from concurrent.futures import Future
 import pygame
 import pytest
 from big2.gui import app, commands
-from big2.gui.processes import coaching, thinking
+from big2.gui.processes import coach, coaching, thinking
 
 from big2.analysis import advice, reviews
 from big2.errors import Big2Error
@@ -80,14 +80,14 @@ class User:
         raise AssertionError("it never happened")
 
     def wait_for_turn(self):
-        self.wait_until(lambda: self.mode.on_turn or self.mode.ended)
+        self.wait_until(lambda: self.mode.handling.on_turn or self.mode.game.ended)
 
     def finish_game(self):
         """With the weakest play at each turn."""
         self.wait_for_turn()
-        while not self.mode.ended:
+        while not self.mode.game.ended:
             self.press("tab")
-            self.press("enter" if self.mode.hand.selected else "p")
+            self.press("enter" if self.mode.handling.hand.selected else "p")
             self.wait_for_turn()
 
     def let_the_coach_work(self):
@@ -164,7 +164,7 @@ def launch(monkeypatch):
     pygame.display.set_mode((1, 1))  # the widgets convert their pictures to the display's format
     monkeypatch.setattr(coaching, "analyse", functools.partial(advice.analyse, worlds=_FEW_WORLDS))
     for name in ("deal_value", "review_decision"):
-        monkeypatch.setattr(coaching, name, functools.partial(getattr(reviews, name), worlds=_FEW_WORLDS))
+        monkeypatch.setattr(coach, name, functools.partial(getattr(reviews, name), worlds=_FEW_WORLDS))
     users = []
 
     def launch(command, *arguments, size=(1024, 700), players=None):
