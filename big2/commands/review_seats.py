@@ -1,6 +1,5 @@
 """Which seats of which records `big2 review` is asked about."""
 
-import unicodedata
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from pathlib import Path
@@ -12,7 +11,7 @@ from big2.errors import Big2Error, unknown
 from big2.match import MATCH, MAX_BYTES, Match
 from big2.plumbing.files import user_path
 from big2.record import AnyRecord, Record, load_record
-from big2.record.sheet import lines_of
+from big2.record.sheet import fold, lines_of
 
 
 class Seat(NamedTuple):
@@ -71,12 +70,8 @@ def _is_match(path: Path) -> bool:
 def _seats_of(record: AnyRecord, player: str | None) -> list[int]:
     known = list(record.seats)
     if player is not None:
-        return [seat for seat in known if _fold(record.players[seat]) == _fold(player)]
+        return [seat for seat in known if fold(record.players[seat]) == fold(player)]
     return [seat for seat in known if not _is_agent(record.players[seat])] or known
-
-
-def _fold(name: str) -> str:
-    return " ".join(unicodedata.normalize("NFKC", name).casefold().split())
 
 
 def _is_agent(name: str) -> bool:

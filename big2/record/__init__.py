@@ -3,11 +3,11 @@
 import os
 from typing import TypeAlias
 
-from big2.record.base import MAX_BYTES, record_sheet
+from big2.record.base import record_sheet
 from big2.record.one_hand import SeatRecord, read_seat_record
 from big2.record.whole import Record, read_game
 
-__all__ = ["MAX_BYTES", "AnyRecord", "Record", "SeatRecord", "load_record"]
+__all__ = ["AnyRecord", "Record", "SeatRecord", "load_record"]
 
 AnyRecord: TypeAlias = Record | SeatRecord
 

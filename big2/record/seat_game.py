@@ -83,25 +83,23 @@ class SeatGame:
 
 
 def certain_scores(view: View) -> list[int | None]:
-    """The scores of a finished game, with None for each that may depend on the hidden cards."""
-    rules, scores = view.rules, view.sample_games(1, seed=0)[0].scores
-    before, last = view.plays[-2:]
-    may_pay = rules.last_card == "pays" and len(last.move.cards) == 1
-    if may_pay and before.seat != view.seat:
-        return [None] * rules.players
-    if not _hidden_cards_may_double(view):
-        return list(scores)
-    pays_own_penalty = rules.settlement == "winner" and not may_pay and view.seat != last.seat
-    return [score if pays_own_penalty and seat == view.seat else None for seat, score in enumerate(scores)]
+    """The scores of a finished game, with None for each that may depend on the hidden cards.
 
-
-def _hidden_cards_may_double(view: View) -> bool:
-    others = [left for seat, left in enumerate(view.cards_left) if seat != view.seat]
-    seen = [*view.hand, *(card for play in view.plays for card in play.move.cards)]
-    twos_unseen = sum(card[0] == "2" for card in seen) < 4
-    if view.rules.scoring == "taiwan-online" and max(others) >= 4:  # enough cards for a bomb
-        return True
-    return view.rules.scoring in ("taiwan", "taiwan-online") and twos_unseen and any(others)
+    The engine scores it with harmless cards in the other hands, and with the dearest in each of them in turn.
+    """
+    views, players, (before, last) = batch_of_views(view), view.rules.players, view.plays[-2:]
+    if view.rules.last_card == "pays" and len(last.move.cards) == 1 and before.seat != view.seat:
+        return [None] * players
+    seen = int(views.hands[0] + views.tables["played"][0].sum())
+    deck = [1 << card for card in range(DECK_SIZE)]
+    harmless = deck[::3]  # no 2 and no bomb
+    dearest = [two for two in deck[-4:] if not two & seen] + deck[-5::-1]  # the unseen 2s, then four aces
+    hands = np.zeros((players, SEATS), np.int64)
+    for seat, left in enumerate(view.cards_left):
+        hands[:, seat], hands[seat, seat] = sum(harmless[:left]), sum(dearest[:left])
+    hands[:, view.seat] = views.hands[0]
+    scores = GameBatch.from_views(views.take(np.zeros(players, np.int64)), hands).scores()[:, :players]
+    return [each[0] if len(set(each)) == 1 else None for each in scores.T.tolist()]
 
 
 def known_opening(rules: Rules, hand: tuple[str, ...], holds_lowest: bool) -> str:

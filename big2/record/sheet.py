@@ -106,7 +106,7 @@ class Sheet:
             if line.key in (*HANDS, *PLAYERS):
                 with line.blamed():
                     check_seat(int(line.key[-1]), self.rules)
-        names = [_fold(name) for name in self.names()]
+        names = [fold(name) for name in self.names()]
         self.moves = [self._read_move(line, names) for line in others]
 
     def names(self) -> list[str]:
@@ -139,7 +139,7 @@ class Sheet:
         if (line := self.facts.get(heading)) is None:
             return None
         with line.blamed():
-            names, said = [_fold(name) for name in self.names()], _fold(line.value)
+            names, said = [fold(name) for name in self.names()], fold(line.value)
             number = re.fullmatch(r"(?:seat|player)? ?(\d{1,9})", said)
             if not number and said and names.count(said) == 1:
                 return names.index(said)
@@ -158,7 +158,7 @@ class Sheet:
                 return TypedMove(line, (int(number[:9]),), line.value)
             # A name may itself hold a colon or a "#", so it is looked for whole, the longest first.
             for name in sorted(filter(None, names), key=len, reverse=True):
-                if found := re.fullmatch(rf"{re.escape(name)} ?:([^#]*).*", _fold(line.raw)):
+                if found := re.fullmatch(rf"{re.escape(name)} ?:([^#]*).*", fold(line.raw)):
                     seats = tuple(seat for seat, other in enumerate(names) if other == name)
                     return TypedMove(line, seats, found[1].strip())
             if not line.key:
@@ -188,7 +188,7 @@ def _version(first: Line, kind: Format[Any]) -> int:
     return int(found[2])
 
 
-def _fold(text: str) -> str:
+def fold(text: str) -> str:
     return " ".join(unicodedata.normalize("NFKC", text).casefold().split())
 
 

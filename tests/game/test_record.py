@@ -6,7 +6,8 @@ from pathlib import Path
 import pytest
 
 from big2 import Big2Error, Game, Rules
-from big2.record import MAX_BYTES, Record
+from big2.record import Record
+from big2.record.base import MAX_BYTES
 from big2.rules import PRESETS, load_rules
 
 from support.tables import play_randomly

@@ -46,6 +46,22 @@ def test_a_score_is_filled_in_only_if_the_hidden_cards_cannot_change_it(seed):
         assert record.scores == tuple(scores[0])
 
 
+@pytest.mark.parametrize("scoring", ["taiwan", "taiwan-online"])
+def test_a_score_is_filled_in_once_no_two_or_bomb_can_be_hidden(scoring):
+    filled = set()
+    for seed in range(20):
+        game = play_randomly(Game(seed, f"standard with scoring={scoring}"), 1000 * (seed % 2))
+        while not game.over:  # hold the 2s back
+            moves = game.legal_moves()
+            game.play(next((move for move in moves if "2" not in str(move)), moves[0]))
+        hidden = game.hands[1:]
+        doubt = any(card[0] == "2" for hand in hidden for card in hand)
+        doubt |= scoring == "taiwan-online" and max(map(len, hidden)) >= 4
+        assert SeatRecord.from_view(game.view(0)).scores == (None if doubt else game.scores)
+        filled.add(doubt)
+    assert filled == {False, True}
+
+
 def test_it_cannot_be_taken_for_a_whole_record(load, tmp_path):
     record = load(TYPED)
     assert not isinstance(record, Record) and not hasattr(record, "game") and not hasattr(record, "deal")
