@@ -78,6 +78,7 @@ def _add_settings(parser: Parser) -> None:
         parser.add_argument(
             flag_of(name),
             metavar="|".join(get_args(field.annotation)) if kind is Literal else name.split("_")[-1].upper(),
+            action="extend" if kind is list else "store",
             nargs="*" if kind is list else None,
             help=f"{field.description}{default}{'; the flag alone means none' * (kind is list)}",
         )

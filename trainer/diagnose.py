@@ -13,6 +13,7 @@ from .learning import guard, ppo
 from .learning.batch import Batch
 from .learning.guard import Fault
 from .learning.learner import Learner
+from .learning.modes import training_modes
 from .learning.streams import streams
 from .ranks.group import Ranks
 from .storage.incidents import Incident, reports_in
@@ -20,6 +21,8 @@ from .storage.paths import INCIDENTS
 from .storage.user_code import require_named_code
 
 
+@training_modes()
+@torch.random.fork_rng([])
 def diagnose(
     path: Path, network: type[torch.nn.Module] | None = None, loss: Callable[..., Any] | None = None
 ) -> None:
@@ -46,7 +49,9 @@ def diagnose(
         random_state = torch.get_rng_state()
         if _finds_fault(incident, incident.batch.to(learner.device), learner):
             return
-    if device != incident.settings.device:
+    if incident.thinned_by > 1:
+        print(f"The replay is clean, but the report had room for only 1 decision in {incident.thinned_by}.")
+    elif device != incident.settings.device:
         print("The replay is clean, but the run was on a GPU, whose arithmetic differs. Replay it on one.")
     elif incident.within_step and not torch.get_rng_state().equal(random_state):
         print("The replay is clean, but your code draws random numbers, and it drew other ones in the run.")
@@ -84,5 +89,7 @@ def _replay(incident: Incident, batch: Batch, learner: Learner) -> Fault | None:
     settings, schedule = incident.settings, incident.schedule
     if incident.within_step or incident.fault.stage == "batch":
         return ppo.replay_step(learner, batch, settings, schedule, incident.fault.step)
+    # More passes over a sample of the batch make as many steps as the update took.
+    settings = settings.model_copy(update={"epochs": settings.epochs * incident.thinned_by})
     random = streams(settings, incident.update, incident.rank).learn
     return ppo.update(learner, batch, settings, schedule, Ranks(), random)[0].fault

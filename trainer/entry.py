@@ -2,7 +2,7 @@
 
 import os
 import signal
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Mapping
 from functools import cached_property
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
@@ -42,9 +42,11 @@ class Run:
         """The trained agent, which `big2.evaluate` and all else that takes an agent accepts."""
         from big2.agents.networks.agent import NetworkAgent
 
-        return NetworkAgent.from_file(
-            name_of_path(self.path), self._folder / RUN_AGENT, network=self._network
-        )
+        from .learning.modes import training_modes
+
+        with training_modes():
+            name = name_of_path(self.path)
+            return NetworkAgent.from_file(name, self._folder / RUN_AGENT, network=self._network)
 
     @cached_property
     def metrics(self) -> list[dict[str, Any]]:
@@ -124,11 +126,11 @@ def _checked(settings: dict[str, Any]) -> dict[str, Any]:
             raise Big2Error(unknown("setting", name, Settings.model_fields, listed=False))
         if isinstance(value, bool) and Settings.model_fields[name].annotation is not bool:
             raise Big2Error(f"{name} cannot be {value}")  # it would pass for 0 or 1
-        if name == "opponents" and value is not None:
+        if name == "opponents" and not isinstance(value, Mapping | None):
             several = isinstance(value, Iterable) and not isinstance(value, str)
             values[name] = [_plain(name, one) for one in (value if several else [value])]
         elif value is not None:
-            values[name] = _plain(name, value)
+            values[name] = value if name == "opponents" else _plain(name, value)
     return check(values)
 
 

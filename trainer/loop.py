@@ -9,10 +9,11 @@ import torch
 from big2.agents.networks.building import NetworkClass
 from big2.errors import Big2Error
 
-from .learning import ppo
+from .learning import guard, ppo
 from .learning.batch import Batch
 from .learning.learner import OPTIMIZER, Learner
 from .learning.loss import Loss
+from .learning.modes import training_modes
 from .learning.opponents import Opponents
 from .learning.ppo import Outcome, Schedule
 from .learning.rollout import play_games
@@ -44,8 +45,9 @@ class Trainer:
 
     @property
     def share_used(self) -> float:
-        return self.settings.share_used(self.checkpoint.progress.games, self.checkpoint.progress.seconds)
+        return self.checkpoint.share_used
 
+    @training_modes()
     def warm_up(self) -> None:
         """Play a few games, so that compiling the kernels does not count towards the budget."""
         settings, learner = self.settings.model_copy(update={"games_per_update": 4}), self.learner
@@ -64,7 +66,7 @@ class Trainer:
         undone_in_a_row, stop = 0, False
         self.ranks.watch.lap()
         while self.share_used < 1 and not stop:
-            progress = self.checkpoint.progress
+            before, progress = self.checkpoint, self.checkpoint.progress
             schedule = Schedule.at(self.settings, self.share_used, progress.update - progress.undone)
             figures = self._attempt_update(schedule, recorder)
             metrics, stop = self._advance(figures is None, stop_requested())
@@ -75,6 +77,9 @@ class Trainer:
                 last = stop or stuck or self.share_used >= 1
                 with self.ranks.watch.phase("checkpoint"):
                     self.checkpoint = recorder.record(self.checkpoint, metrics, last=last)
+                if figures:
+                    change = before.tensors, self.checkpoint.tensors, figures["gradient_norm"]
+                    recorder.warn_once(guard.doubts(self.learner, *change, before.share_used))
             on_update(metrics)
             if stuck:
                 raise Big2Error(
@@ -83,6 +88,7 @@ class Trainer:
                     "resume with a lower --learning-rate"
                 )
 
+    @training_modes()
     def _attempt_update(self, schedule: Schedule, recorder: Recorder | None) -> dict[str, float] | None:
         """Play, learn and verify. Returns the update's figures, or None if it was rolled back."""
         settings, ranks, learner = self.settings, self.ranks, self.learner
@@ -97,10 +103,10 @@ class Trainer:
         if failed or not outcome.figures:
             self._roll_back(ranks.gather(outcome), last_read, last_read is not batch, schedule, recorder)
             return None
-        # Equal gradients give equal weights, but only on equal hardware; buffers differ on any.
-        ranks.follow_leader(
-            [tensor for name, tensor in learner.tensors.items() if not name.startswith(OPTIMIZER)]
-        )
+        if ranks.size > 1:  # equal gradients give equal weights only on equal hardware; buffers differ on any
+            tensors = learner.tensors
+            ranks.follow_leader([one for name, one in tensors.items() if not name.startswith(OPTIMIZER)])
+            learner.reload(tensors)
         return dict(zip(outcome.figures, means, strict=True))
 
     def _roll_back(
@@ -124,6 +130,7 @@ class Trainer:
         if recorder:
             recorder.incident(update, rank, faults[rank], report)
 
+    @training_modes()
     def _advance(self, undone: bool, stop: bool) -> tuple[dict[str, Any], bool]:
         """Count the update, take the next checkpoint, and score the agent if that is due.
 

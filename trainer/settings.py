@@ -2,7 +2,7 @@
 
 import re
 import shlex
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from typing import Any, Literal, Self
 
 from pydantic import ConfigDict, Field, ValidationError, field_validator, model_validator
@@ -95,6 +95,15 @@ class Settings(Architecture):
             float(games) if isinstance(games, str) and re.fullmatch(r"\d+(\.\d+)?[eE]\d+", games) else games
         )
 
+    @field_validator("opponents", mode="before")
+    @classmethod
+    def _without_weights(cls, opponents: object) -> object:
+        if isinstance(opponents, Mapping):
+            raise ValueError(
+                "opponents takes a list of names, and no weights. To meet one more often, repeat its name"
+            )
+        return opponents
+
     @model_validator(mode="after")
     def _one_budget(self) -> Self:
         if self.minutes is not None and self.games is not None:
@@ -118,11 +127,11 @@ class Settings(Architecture):
     def rules_table(self) -> dict[str, Any]:
         return to_table(self.game_rules)
 
-    def command(self) -> str:
+    def command(self, without: Iterable[str] = ()) -> str:
         """A command that repeats this run, for the record in its agent file."""
         words = ["big2", "train"]
         rules = self.rules_table["base"] if len(self.rules_table) == 1 else RULES
-        for name, value in self.model_dump(exclude_none=True, exclude=_HOUSEKEEPING).items():
+        for name, value in self.model_dump(exclude_none=True, exclude={*_HOUSEKEEPING, *without}).items():
             if value != [] and (value or name != "random_rules"):
                 values = value if isinstance(value, list) else [rules if name == "rules" else value]
                 words += [flag_of(name), *map(str, values)]

@@ -140,6 +140,7 @@ def test_a_config_file_reads_the_same_however_it_was_saved(tmp_path):
         ),
         ({}, "minuts = 3", "Did you mean 'minutes'"),
         ({}, "minutes = true", "minutes cannot be true"),
+        ({}, "opponents = {greedy = 0.7}", "no weights"),
         ({}, "minutes = ", "not valid TOML"),
         ({}, "version = 99", "needs a newer big2"),
         pytest.param({}, "#" * 2_000_000, "larger than the limit", id="huge"),
@@ -156,8 +157,9 @@ def test_bad_input_gets_one_line_and_leaves_no_run(tmp_path, monkeypatch, capsys
     assert not [path for path in tmp_path.iterdir() if path.is_dir()]
 
 
-def test_the_bare_flag_clears_the_opponents_of_a_run(tmp_path):
-    assert train(tmp_path, games=16, opponents="greedy") == 0
+def test_the_flag_for_opponents_adds_up_and_alone_clears_them(tmp_path):
+    assert main([*flags(tmp_path, games=16, opponents="greedy"), "--opponents", "random"]) == 0
+    assert read_config(tmp_path / "config.toml")["opponents"] == ["greedy", "random"]
     assert main([*flags(tmp_path, games=32), "--opponents"]) == 0
     assert read_config(tmp_path / "config.toml")["opponents"] == []
 

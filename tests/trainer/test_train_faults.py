@@ -9,6 +9,7 @@ import torch
 from big2.trainer import loop
 from big2.trainer.learning import learner, opponents
 from big2.trainer.learning.loss import ppo_loss
+from big2.trainer.storage import incidents
 from big2.trainer.storage.checkpoint import Checkpoint
 from big2.trainer.storage.incidents import Incident, reports_in, save_report
 
@@ -92,6 +93,35 @@ def test_diagnose_names_the_operation_that_made_the_nan(tmp_path, monkeypatch, c
     monkeypatch.undo()
     assert main(["diagnose", str(tmp_path)]) == 0
     assert "The replay is clean" in capsys.readouterr().out
+
+
+@pytest.mark.parametrize("tensor", ["returns", "log_probabilities", "moves"])
+def test_a_batch_too_large_for_a_report_is_sampled_around_its_fault(tmp_path, monkeypatch, capsys, tensor):
+    def spoilt(*arguments):
+        batch = play_games(*arguments)
+        getattr(batch, tensor)[-5] = -1 if tensor == "moves" else torch.nan
+        return batch
+
+    play_games = loop.play_games
+    monkeypatch.setattr(loop, "play_games", spoilt)
+    monkeypatch.setattr(incidents, "_MOST_BATCH_BYTES", 20_000)
+    assert train(tmp_path, games=16, max_undos=1) == 1
+    incident = Incident.read(reports_in(tmp_path / "incidents")[0])
+    assert incident.thinned_by > 5 and incident.batch.moves.nbytes < 40_000
+    assert main(["diagnose", str(tmp_path)]) == 0
+    assert f"It is bad as saved, before any replay: {tensor} holds" in capsys.readouterr().out
+
+
+def test_a_report_that_passes_its_cap_is_thinned_and_replays_all_the_steps(tmp_path, monkeypatch, capsys):
+    steps, step = [], learner.Learner.step
+    monkeypatch.setattr(learner.Learner, "step", lambda *arguments: steps.append(step(*arguments)))
+    large = {"games_per_update": 300, "learn_share": 1, "minibatch_size": 128, "max_report_mb": 1}
+    assert train(tmp_path, games=300, max_kl=1e-9, max_undos=1, **large) == 1
+    (report,), taken = reports_in(tmp_path / "incidents"), len(steps)
+    assert report.stat().st_size < 10**6 and Incident.read(report).thinned_by > 1
+    assert main(["diagnose", str(report)]) == 0
+    assert "The replay fails too" in capsys.readouterr().out
+    assert len(steps) - taken == pytest.approx(taken, rel=0.25)
 
 
 def test_reports_stay_under_their_cap(tmp_path):

@@ -230,8 +230,8 @@ def test_adam_steps_as_torchs_own_does():
     theirs = ours.detach().clone().requires_grad_()
     adam = torch.optim.Adam([theirs], lr=0.01 * tiny_settings().adam_share, betas=(0.9, 0.99))
     for _ in range(3):
-        learner.gradients.normal_()
-        theirs.grad = ours.grad.clone()
+        theirs.grad = torch.randn_like(ours)
+        learner.backward((ours * theirs.grad).sum())
         learner.step(0.01, torch.ones(()))
         adam.step()
     torch.testing.assert_close(ours, theirs)

@@ -15,13 +15,15 @@ import torch
 from big2.trainer.reporting.report import Reporter
 from big2.trainer.storage import checkpoint
 from big2.trainer.storage.checkpoint import Checkpoint, DamagedError
+from big2.trainer.storage.config_file import read_config
 from big2.trainer.storage.folder import RunFolder
 from big2.trainer.storage.metrics import read_metrics
 
+import big2
 from big2.__main__ import main
 from big2.agents.networks.agent_file import read_agent
 
-from support.training_runs import metrics_of, same_weights, train
+from support.training_runs import TINY, metrics_of, same_weights, train
 
 GAMES = 16 * 8
 
@@ -48,6 +50,11 @@ def checkpoints(run):
 
 def contents(folder):
     return {path: path.read_bytes() for path in folder.rglob("*") if path.is_file()}
+
+
+def stored(run):
+    agents = {path: path.read_bytes() for path in run.glob("*.safetensors")}
+    return read_config(run / "config.toml"), Checkpoint.read(checkpoints(run)[-1])[:2], agents
 
 
 def after_update(patches, update, action):
@@ -207,14 +214,30 @@ def test_each_change_of_settings_is_a_stage_of_the_history(tmp_path):
     assert first.core_hours + second.core_hours == pytest.approx(metrics_of(tmp_path)[-1]["seconds"] / 3600)
 
 
-@pytest.mark.parametrize("budget", ["--games=64", "--games=1000", "--minutes=1e-6"])
-def test_a_lower_budget_is_refused_and_nothing_changes(run, capsys, budget):
+@pytest.mark.parametrize("budget", ["--games=64", f"--games={GAMES}", "--minutes=1e-6"])
+def test_a_budget_that_is_spent_trains_nothing_and_is_not_stored(run, capsys, budget):
     config = run / "config.toml"
-    config.write_text(config.read_text().replace(f"games = {GAMES}", "games = 6400"))
-    before = contents(run)
-    assert resume(run, budget) == 1
-    assert "less than this run's budget of 6,400 games" in capsys.readouterr().err
-    assert contents(run) == before
+    config.write_text(config.read_text().replace(f"games = {GAMES}", "minutes = 5"))
+    before = stored(run)
+    assert resume(run, budget) == 0
+    assert "has used its budget" in capsys.readouterr().err
+    assert stored(run) == before
+
+
+def test_a_run_in_minutes_takes_a_budget_of_a_few_more_games(tmp_path, capsys):
+    with pytest.raises(ZeroDivisionError):
+        big2.train(tmp_path, minutes=5, on_update=lambda now: 1 / (now["update"] - 2), **TINY)
+    assert resume(tmp_path, "--games", "40") == 0
+    assert "from 5 minutes to 40 games, of which 80% is spent" in capsys.readouterr().err
+    assert updates(tmp_path) == [1, 2, 3]
+    assert stored(tmp_path)[0]["games"] == 40
+
+
+def test_a_finished_run_keeps_the_settings_that_made_it(run, capsys):
+    before = stored(run)
+    assert resume(run, "--learning-rate", "0.5", "--eval-opponent", "random") == 0
+    assert "does not take learning_rate = 0.5, eval_opponent = random" in capsys.readouterr().err
+    assert stored(run) == before
 
 
 def test_a_budget_is_lowered_by_editing_the_config(run, capsys):

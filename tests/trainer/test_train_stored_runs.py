@@ -100,7 +100,9 @@ def test_a_resumed_run_of_version_1_keeps_every_setting_and_its_one_stage(tmp_pa
     before = tomllib.loads((run / "config.toml").read_text())
     history = read_agent(run / "agent.safetensors")[1].history
     settings = read_config(run / "config.toml")
-    assert main(["train", "--run-dir", str(run)]) == 0
+    max(run.glob("checkpoints/*")).unlink()  # so that there is something left to train
+    with pytest.raises(ZeroDivisionError):
+        big2.train(run, on_update=lambda _: 1 / 0)
     assert read_config(run / "config.toml") == settings
     assert tomllib.loads((run / "config.toml").read_text())["version"] > before["version"]
     assert len(read_agent(run / "agent.safetensors")[1].history) == len(history)

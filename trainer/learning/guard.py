@@ -1,7 +1,7 @@
 """The checks that decide whether an update stands. Each makes a GPU wait only once."""
 
 import math
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from typing import NamedTuple
 
 import torch
@@ -11,13 +11,14 @@ from big2.agents.networks.bundle import WEIGHTS
 from big2.observations import LAYOUTS, MOVES
 
 from .batch import Batch
-from .learner import OPTIMIZER, Learner
+from .learner import OPTIMIZER, Learner, Snapshot
 
 # No healthy weight, gradient, loss or advantage comes near this. Past it a number may still be finite, yet
 # one such entry in Adam's second moment stops its weight from learning for thousands of steps.
 LIMIT = 1e4
 FINITE = torch.finfo(torch.float32).max
 _LARGEST_VALUE = 50.0  # in rewards, of which an ordinary win is 1 or 2
+_LEAST_CHANGE = 1e-7  # of a weight in an update; float32 can hardly hold less
 _LARGEST_CELL = {"states": max(layout.high.max() for layout in LAYOUTS.values()), "moves": MOVES.high.max()}
 
 
@@ -62,6 +63,15 @@ def check_batch(batch: Batch) -> Fault | None:
     return check("batch", dict(zip(floats, sizes[len(cells) :], strict=True)), 0)
 
 
+def worst_decision(batch: Batch, fault: Fault) -> int:
+    """Where `check_batch` found `fault`. For a fault of a later stage, the first decision."""
+    if fault.stage != "batch":
+        return 0
+    tensor = getattr(batch, fault.tensor)
+    row = (tensor.view(torch.uint8).amax(1) if fault.tensor in _LARGEST_CELL else tensor.abs()).argmax()
+    return int(row if len(tensor) == batch.decisions else (batch.starts <= row).sum() - 1)
+
+
 def check_state(learner: Learner, step: int) -> Fault | None:
     """The optimizer first: a bad moment spoils its weight in the same step."""
     tensors = learner.tensors
@@ -90,3 +100,20 @@ def check_policy(kl: float, max_kl: float, step: int) -> Fault | None:
 def check_values(largest: float, step: int) -> Fault | None:
     """Wild values would spoil every later batch, which no rollback could then mend."""
     return judge("policy", "the value of a move", largest, step, _LARGEST_VALUE)
+
+
+def doubts(
+    learner: Learner, before: Snapshot, after: Snapshot, gradient_norm: float, share_used: float
+) -> Iterator[str]:
+    """Why an update that stands may yet have been wasted."""
+    if learner.outside_parameters:
+        yield (
+            "the loss depends on parameters outside the network, which big2 neither trains nor saves. If "
+            "they should learn, make them part of the network: an nn.ModuleList, say, and not a list"
+        )
+    names = [WEIGHTS + name for name in learner.weights if WEIGHTS + name in after]
+    moved = any(((after[name] - before[name]).abs() > _LEAST_CHANGE).any() for name in names)
+    if gradient_norm == 0:
+        yield "nothing is learning: in a whole update, the loss gave no weight of the network a gradient"
+    elif not moved and share_used < 0.9:  # near the end, the learning rate is meant to vanish
+        yield "nothing is learning: a whole update left the weights as they were. Is learning_rate too low?"

@@ -20,6 +20,7 @@ from big2.errors import Big2Error
 from big2.observations import EXTENDED, get_layout
 
 from ..settings import Settings
+from . import own_code
 from .loss import Loss, ppo_loss
 from .optimizers import Adam, Muon, views_like
 
@@ -45,23 +46,26 @@ class Learner:
         self.encoder, self.sees_hands = Encoder.of(self.network), sees_hands(self.network)
         self.precision = _PRECISIONS.get(settings.precision) or fastest_precision(device)
         get_layout(self.encoder.layout.name, settings.game_rules)
-        if settings.random_rules and self.encoder.layout is not EXTENDED:
+        if settings.random_rules and self.encoder.layout.name != EXTENDED.name:
             raise Big2Error("random_rules needs the observation extended, which shows the network the rules")
+        own_code.check_storable(self.network)
+        self.outside_parameters: int | None = None  # counted at the first backward pass
 
         groups = _group_weights(self.network)
         self.weights = {name: weight for group in groups.values() for name, weight in group.items()}
         if not self.weights:
             raise Big2Error(f"{type(self.network).__name__} has no parameters to train")
-        # Gradients are views of one buffer, which crosses between ranks in one call.
+        # One buffer crosses between ranks in one call: the gradients, which weights have one, and the alarm.
         sizes = [sum(weight.numel() for weight in group.values()) for group in groups.values()]
-        self.shared = torch.zeros(sum(sizes) + 1, device=device)
-        self.gradients, self.alarm = self.shared[:-1], self.shared[-1]
+        self.shared = torch.zeros(sum(sizes) + len(self.weights) + 1, device=device)
+        self.gradients, self.used = self.shared[: sum(sizes)], self.shared[sum(sizes) : -1].fill_(1)
+        self.alarm = self.shared[-1]
+        self._gradient_views = views_like(self.gradients, list(self.weights.values()))
+        self._group_sizes = [len(group) for group in groups.values()]
         self._optimizers: list[Adam | Muon] = []
         self._optimizer_state: Snapshot = {}
         for (shape, group), gradients in zip(groups.items(), torch.split(self.gradients, sizes), strict=True):
             weights = list(group.values())
-            for weight, gradient in zip(weights, views_like(gradients, weights), strict=True):
-                weight.grad = gradient
             optimizer = (
                 Muon(weights, gradients, self.precision, settings.weight_decay)
                 if shape
@@ -77,7 +81,7 @@ class Learner:
 
     @property
     def tensors(self) -> Snapshot:
-        """The live tensors, looked up anew since a network may replace a buffer."""
+        """Looked up anew, since a network may replace a buffer. After changing them, call `reload`."""
         saved = self.network.state_dict()
         tensors = {WEIGHTS + name: tensor for name, tensor in saved.items()}
         if type(self.network) is not Network:
@@ -96,10 +100,31 @@ class Learner:
             values = self.network.values_with_hands(inputs, unpack_bits(hands, DECK_SIZE))  # type: ignore[operator]
         return one_for_each_move(values, inputs, "the result of values_with_hands")
 
+    def backward(self, loss: Tensor) -> Tensor:
+        """Put the gradients of `loss` into `shared`, and return the size of each.
+
+        They are copied from each weight's `.grad` afterwards, so a user's code may do as it likes with that.
+        """
+        if self.outside_parameters is None:
+            self.outside_parameters = own_code.outside_parameters(loss, self.network)
+        own_code.backward(loss)
+        self.used.fill_(1)
+        gradients = []
+        for index, weight in enumerate(self.weights.values()):
+            if weight.grad is None:
+                self.used[index].zero_()
+            gradients.append(torch.zeros_like(weight) if weight.grad is None else weight.grad.to_dense())
+            weight.grad = None
+        with torch.no_grad():
+            torch._foreach_copy_(self._gradient_views, gradients)
+        return torch.stack(torch._foreach_norm(self._gradient_views))
+
     @torch.no_grad()
     def step(self, learning_rate: float, go: Tensor) -> None:
-        for optimizer in self._optimizers:
-            optimizer.step(learning_rate, go)
+        """As in torch's own optimizers, a weight is left alone unless some rank has a gradient for it."""
+        by_group = torch.split(go * (self.used > 0), self._group_sizes)
+        for optimizer, weights_go in zip(self._optimizers, by_group, strict=True):
+            optimizer.step(learning_rate, weights_go)
 
     def snapshot(self) -> Snapshot:
         copies = {name: one.to("cpu", copy=True, non_blocking=True) for name, one in self.tensors.items()}
@@ -109,10 +134,19 @@ class Learner:
 
     def restore(self, snapshot: Snapshot) -> None:
         tensors = self.tensors
-        if shapes_of(snapshot) != shapes_of(tensors):
-            raise Big2Error("the saved tensors do not fit the network to be trained")
+        if misfits := shapes_of(snapshot).items() ^ shapes_of(tensors).items():
+            raise Big2Error(
+                f"the saved tensors do not fit the network to be trained, at {min(misfits)[0]}. "
+                "A network must keep the parameters and buffers that it was built with, and their shapes"
+            )
         for name, tensor in tensors.items():
             tensor.copy_(snapshot[name])
+        self.reload(tensors)
+
+    def reload(self, tensors: Snapshot) -> None:
+        """A user's state_dict may hold copies, as from get_extra_state, which have to be handed back."""
+        if type(self.network) is not Network:
+            self.network.load_state_dict(weights_of(tensors), strict=False)
 
 
 def weights_of(snapshot: Snapshot) -> dict[str, Tensor]:

@@ -25,6 +25,7 @@ _TAKEN = {
     "entropy_weight",
 }
 _TAKEN |= {"score", "score_ci95", "win_rate"}
+LEAVE_THE_STEP = "The trainer calls backward and steps its own optimizers, so leave both to it"
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -73,7 +74,8 @@ def terms_of(loss: Loss, step: Minibatch) -> dict[str, Tensor]:
     total = terms.get("loss")
     if not isinstance(total, Tensor) or not total.requires_grad:
         raise Big2Error(
-            'a loss must return a tensor that depends on the network, or a dict that has one under "loss"'
+            'a loss must return a tensor that depends on the network, or a dict that has one under "loss". '
+            + LEAVE_THE_STEP
         )
     for name, term in terms.items():
         if not isinstance(name, str) or name in _TAKEN or name.startswith("time_"):

@@ -1,6 +1,7 @@
 """The two optimizers. Each works on many weights at once, and keeps all its state in plain tensors.
 
-A step takes `go`, a tensor of 1 or 0. At 0 it changes nothing, so a GPU can be stopped without being asked.
+A step takes `go`, a tensor with 1 or 0 for each weight. At 0 it changes neither that weight nor its state,
+so a GPU can be stopped without being asked.
 """
 
 from collections.abc import Sequence
@@ -48,6 +49,7 @@ class Muon:
         self.state = [{"momentum": momentum} for momentum in self._momentum]
 
     def step(self, learning_rate: float, go: Tensor) -> None:
+        go = go.view(-1, 1, 1)
         self._momentum.lerp_(self._gradients, go * (1 - _MOMENTUM))
         direction = orthogonalise(self._gradients.lerp(self._momentum, _MOMENTUM).to(self._precision))
         outputs, inputs = self._weights[0].shape
@@ -65,18 +67,22 @@ class Adam:
     def __init__(self, weights: list[Tensor], gradients: Tensor, share: float) -> None:
         self._weights, self._gradients, self._share = weights, gradients, share
         self._means, self._squares = torch.zeros_like(gradients), torch.zeros_like(gradients)
-        self._steps = gradients.new_zeros(len(weights))  # all equal; a checkpoint has one for each weight
+        self._steps = gradients.new_zeros(len(weights))
+        sizes = torch.tensor([weight.numel() for weight in weights])
+        self._owners = torch.repeat_interleave(sizes).to(gradients.device)  # the weight of each entry
         parts = zip(
             views_like(self._means, weights), views_like(self._squares, weights), self._steps, strict=True
         )
         self.state = [{"exp_avg": mean, "exp_avg_sq": square, "step": step} for mean, square, step in parts]
 
     def step(self, learning_rate: float, go: Tensor) -> None:
-        steps = self._steps.add_(go)[0].clamp(min=1)
+        steps = self._steps.add_(go).clamp(min=1)
+        by_weight = torch.stack([go, 1 - _MEAN_DECAY**steps, 1 - _SQUARE_DECAY**steps])
+        go, mean_correction, square_correction = by_weight.index_select(1, self._owners)
         self._means.lerp_(self._gradients, go * (1 - _MEAN_DECAY))
         self._squares.lerp_(self._gradients.square(), go * (1 - _SQUARE_DECAY))
-        deviations = (self._squares / (1 - _SQUARE_DECAY**steps)).sqrt_().add_(_EPSILON)
-        change = self._means / deviations * (go / (1 - _MEAN_DECAY**steps))
+        deviations = (self._squares / square_correction).sqrt_().add_(_EPSILON)
+        change = self._means / deviations * (go / mean_correction)
         torch._foreach_sub_(
             self._weights, views_like(change, self._weights), alpha=learning_rate * self._share
         )

@@ -20,7 +20,7 @@ from big2.errors import Big2Error
 from ..ranks.group import Ranks
 from ..ranks.watchdog import beat
 from ..settings import Settings
-from . import guard
+from . import guard, own_code
 from .batch import Batch
 from .guard import Fault
 from .learner import Learner
@@ -127,6 +127,7 @@ def update(
         steps.append(_step(learner, take(chosen), settings, schedule, ranks, go))
 
     with ranks.watch.phase("checks"):
+        own_code.check_parameters(learner.network, learner.weights)
         table = [torch.stack([step.go, step.gradient_norm, *step.terms.values()]) for step in steps]
         if len({len(row) for row in table}) > 1:
             raise Big2Error("a loss must return the same keys at every step")
@@ -156,19 +157,18 @@ def _step(
     return _Step(terms, gradient_sizes, norm, go)
 
 
+@torch.enable_grad()  # a bot may have turned them off
 def _backward(
     learner: Learner, minibatch: Batch, settings: Settings, schedule: Schedule
 ) -> tuple[dict[str, Tensor], Tensor]:
     """Leave this rank's gradients in the learner. Returns the loss's terms, and the size of each gradient."""
-    learner.shared.zero_()
     learner.network.train()
     try:
         terms = terms_of(learner.loss, evaluate(learner, minibatch, settings, schedule))
-        terms["loss"].backward()  # type: ignore[no-untyped-call]
+        gradient_sizes = learner.backward(terms["loss"])
     finally:
         learner.network.eval()
-    gradients = [weight.grad for weight in learner.weights.values() if weight.grad is not None]
-    return {name: term.detach() for name, term in terms.items()}, torch.stack(torch._foreach_norm(gradients))
+    return {name: term.detach() for name, term in terms.items()}, gradient_sizes
 
 
 def _blame(learner: Learner, terms: dict[str, Tensor], gradient_sizes: Tensor, step: int) -> Fault | None:

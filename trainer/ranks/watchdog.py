@@ -128,7 +128,7 @@ class Watchdog:
         again = self._interactive and self.signal and number == signal.SIGINT
         if not forced:
             self.signal = number
-        if (forced or again) and not self._done.is_set():
+        if (forced or again) and not (self._raised or self._done.is_set()):  # or it would break into the save
             self.interrupt()
             self.beat()
 

@@ -8,12 +8,10 @@ from typing import Any
 import torch
 from threadpoolctl import threadpool_limits
 
-from big2.agents.networks.architecture import Architecture
-from big2.agents.networks.network import Network
 from big2.errors import Big2Error
 
+from ..learning.modes import training_modes
 from ..loop import Trainer
-from ..reporting.console import warn
 from ..reporting.recorder import Recorder
 from ..reporting.report import print_stopped, print_summary
 from ..storage.checkpoint import Checkpoint
@@ -28,8 +26,9 @@ from .watchdog import Interruption, Watchdog
 
 def work(job: Job, ranks: Ranks, local_rank: int, watchdog: Watchdog) -> Result:
     """Train until the budget is spent or a signal comes. Nothing is written until all input proves good."""
+    with _torch_set_up_for_training():
+        job = ranks.together(job.with_code)  # an import may set torch's modes too
     with _torch_set_up_for_training(), keeping_freed_memory(), RunFolder(job.run_dir) as folder:
-        job = ranks.together(job.with_code)
         with explaining_lack_of_memory(job.likely_settings({}), ranks.size):
             start = ranks.share(
                 ranks.on_leader(lambda: starting_point(folder, job.given, ranks.size, job.network))
@@ -39,8 +38,6 @@ def work(job: Job, ranks: Ranks, local_rank: int, watchdog: Watchdog) -> Result:
         with explaining_lack_of_memory(start.settings, ranks.size):
             watchdog.expect_start(ranks.rank, start.settings.rank_timeout)
             trainer = _prepare(job, start, ranks, local_rank)
-            if ranks.leader:
-                _warn_of_unused_settings(job)
             return _train(job, trainer, folder, watchdog)
 
 
@@ -85,13 +82,9 @@ def _torch_set_up_for_training() -> Iterator[None]:
     """This process may be the user's own, so all is put back afterwards: the random state too."""
     gpus = range(torch.cuda.device_count() if torch.cuda.is_initialized() else 0)  # type: ignore[no-untyped-call]
     with ExitStack() as stack:
-        stack.callback(torch.set_num_threads, torch.get_num_threads())
-        stack.callback(torch.set_default_dtype, torch.get_default_dtype())
         if gpus:
             stack.callback(torch.cuda.set_device, torch.cuda.current_device())
-        with threadpool_limits(1), torch.random.fork_rng(gpus), torch.enable_grad():
-            torch.set_num_threads(1)
-            torch.set_default_dtype(torch.float32)
+        with training_modes(), threadpool_limits(1), torch.random.fork_rng(gpus):
             yield
 
 
@@ -102,12 +95,6 @@ def _prepare(job: Job, start: Checkpoint, ranks: Ranks, local_rank: int) -> Trai
         ranks.together(trainer.warm_up if my_turn else lambda: None)
     ranks.connect(device)
     return trainer
-
-
-def _warn_of_unused_settings(job: Job) -> None:
-    unused = [name for name, default in Architecture() if job.given.get(name, default) != default]
-    if unused and job.network and not issubclass(job.network, Network):
-        warn(f"{job.network.__name__} is no subclass of big2.Network, so it ignores {', '.join(unused)}")
 
 
 def _device(name: str, local_rank: int) -> torch.device:

@@ -1,7 +1,7 @@
 """What rank 0 does after each update: it stores the metrics, agents and checkpoint, and tells the user."""
 
 import sys
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from typing import Any
 
@@ -27,6 +27,7 @@ class Recorder:
     def __init__(self, folder: RunFolder, start: Checkpoint, precision: torch.dtype) -> None:
         self._folder, self._settings = folder, start.settings
         self._unsaved: Checkpoint | None = None
+        self._warned: set[str] = set()
         with self._writing():
             folder.begin(start)
         announce(folder.path, start.settings, start.progress, precision)
@@ -57,6 +58,12 @@ class Recorder:
         self._events.add(metrics)
         self._reporter.show(metrics)
         return checkpoint
+
+    def warn_once(self, messages: Iterable[str]) -> None:
+        for message in messages:
+            if message not in self._warned:
+                self._warned.add(message)
+                warn(message)
 
     def incident(self, update: int, rank: int, fault: Fault, report: bytes) -> None:
         warn(f"update {update} was rolled back: on rank {rank}, {fault}")

@@ -37,12 +37,17 @@ class Progress(BaseModel):
     games_before_stage: int = 0
     core_seconds_before_stage: float = 0
     opponent_folders: list[str] = []  # where the user was when naming opponents that are files or bots
+    unused_settings: list[str] = []  # those of the architecture that a user's network does not follow
 
 
 class Checkpoint(NamedTuple):
     settings: Settings
     progress: Progress
     tensors: Snapshot
+
+    @property
+    def share_used(self) -> float:
+        return self.settings.share_used(self.progress.games, self.progress.seconds)
 
     def to_bytes(self) -> bytes:
         state = {
@@ -79,7 +84,7 @@ class Checkpoint(NamedTuple):
         """The earlier stages, and the one under way if it has played any games."""
         progress = self.progress
         stage = Stage(
-            command=self.settings.command(),
+            command=self.settings.command(without=progress.unused_settings),
             games=progress.games - progress.games_before_stage,
             core_hours=(progress.core_seconds - progress.core_seconds_before_stage) / 3600,
         )

@@ -1,5 +1,6 @@
 """Config files: a run's settings as TOML."""
 
+from collections.abc import Iterable
 from pathlib import Path
 from typing import Any
 
@@ -17,8 +18,8 @@ from .stored_settings import settings_to_version_2
 FORMAT = Format("config file", [settings_to_version_2])
 
 
-def config_text(settings: Settings) -> str:
-    values, rules = settings.model_dump(exclude_none=True), settings.rules_table
+def config_text(settings: Settings, without: Iterable[str] = ()) -> str:
+    values, rules = settings.model_dump(exclude_none=True, exclude=set(without)), settings.rules_table
     values["rules"] = rules["base"] if len(rules) == 1 else rules  # a preset needs no table
     return tomli_w.dumps({"version": FORMAT.version, **values})
 

@@ -79,8 +79,10 @@ class RunFolder:
         make_folder(root / paths.CHECKPOINTS)
         for folder in ("", paths.CHECKPOINTS, paths.INCIDENTS, paths.SNAPSHOTS):
             remove_partial_files(root / folder)
-        # The config wins over the checkpoint on a resume, so it must never be the older of the two.
-        self._write_config(config_text(checkpoint.settings).encode())
+        if self._found and checkpoint.share_used >= 1:
+            checkpoint = self._found  # nothing will be trained, so the run keeps the settings that made it
+        else:  # the config wins over the checkpoint on a resume, so it must never be the older of the two
+            self._write_config(config_text(checkpoint.settings, checkpoint.progress.unused_settings).encode())
         self._set_aside_what_would_be_lost(checkpoint)
         # With a checkpoint the folder is a run. Before that, any of the files below would be a stranger's.
         self._write_checkpoint(checkpoint)

@@ -1,5 +1,7 @@
 """Incident reports: what went bad in an update that was rolled back, and all that is needed to replay it."""
 
+import math
+from collections.abc import Iterable
 from pathlib import Path
 from typing import NamedTuple
 
@@ -11,7 +13,7 @@ from big2.plumbing.files import write_atomically
 from big2.plumbing.formats import Format
 
 from ..learning.batch import Batch
-from ..learning.guard import Fault
+from ..learning.guard import Fault, worst_decision
 from ..learning.learner import Snapshot
 from ..learning.ppo import Schedule
 from ..settings import Settings
@@ -21,6 +23,7 @@ from .stored_settings import state_to_version_2
 
 FORMAT = Format("incident report", [state_to_version_2])
 _BATCH = "batch/"
+_MOST_BATCH_BYTES = 100e6  # about a second of zipping, for which all ranks wait; a CPU's batches fit whole
 _PRECISIONS = {"float32": torch.float32, "bfloat16": torch.bfloat16, None: None}
 
 
@@ -40,6 +43,7 @@ class Incident(NamedTuple):
     tensors: Snapshot
     batch: Batch | None  # None where it would not fit under max_report_mb
     precision: torch.dtype | None = None  # what `auto` came to on that rank; version 1 did not record it
+    thinned_by: int = 1  # `batch` has one decision in so many
 
     def to_bytes(self) -> bytes:
         state = {
@@ -52,6 +56,7 @@ class Incident(NamedTuple):
             "schedule": self.schedule._asdict(),
             "within_step": self.within_step,
             "precision": str(self.precision).removeprefix("torch.") if self.precision else None,
+            "thinned_by": self.thinned_by,
         }
         arrays = self.batch._asdict() if self.batch else {}
         # Copies, since safetensors refuses arrays that share memory.
@@ -75,17 +80,36 @@ class Incident(NamedTuple):
                 tensors,
                 Batch(**arrays) if arrays else None,
                 _PRECISIONS[state.get("precision")],
+                max(1, int(state.get("thinned_by", 1))),
             )
         except (KeyError, TypeError, ValueError):
             raise Big2Error(f"{path} is not an incident report that this big2 can read") from None
 
 
 def report_of(incident: Incident) -> bytes:
-    """The report's file, without its tensors if it alone would be larger than max_report_mb."""
-    data = incident.to_bytes()
-    if len(data) > incident.settings.max_report_mb * 10**6:
-        return incident._replace(tensors={}, batch=None).to_bytes()
-    return data
+    """The report's file, within max_report_mb: if need be with a sample of the batch, or with no tensors."""
+    limit = incident.settings.max_report_mb * 10**6
+    room = 0.9 * limit - _size_of(incident.tensors.values())  # a batch of this size fits without compression
+    for most in (_MOST_BATCH_BYTES, room):
+        if most > 0 and len(data := _thinned(incident, most).to_bytes()) <= limit:
+            return data
+    return incident._replace(tensors={}, batch=None).to_bytes()
+
+
+def _thinned(incident: Incident, most_bytes: float) -> Incident:
+    """With every so many decisions of the batch, among them the one that the fault lies in, if any."""
+    batch = incident.batch
+    assert batch is not None
+    stride = min(math.ceil(_size_of(batch) / most_bytes), batch.decisions)
+    if stride == 1:
+        return incident
+    first = worst_decision(batch, incident.fault) % stride
+    kept = torch.arange(first, batch.decisions, stride, device=batch.starts.device)
+    return incident._replace(batch=batch.take(kept), thinned_by=stride)
+
+
+def _size_of(tensors: Iterable[torch.Tensor | None]) -> int:
+    return sum(tensor.nbytes for tensor in tensors if tensor is not None)
 
 
 def reports_in(folder: Path) -> list[Path]:

@@ -12,14 +12,15 @@ from big2.agents.networks.agent_file import read_agent
 from big2.agents.networks.architecture import Architecture
 from big2.agents.networks.building import build_network
 from big2.agents.networks.growing import copy_into, grown
+from big2.agents.networks.network import Network
 from big2.engine.deals import check_seed
 from big2.errors import Big2Error
 from big2.rules import load_rules
 
 from ..learning.learner import Learner, Snapshot, shapes_of, weights_of
-from ..reporting.console import tell
+from ..reporting.console import tell, warn
 from ..reporting.report import budget_of
-from ..settings import DEFAULT_MINUTES, Settings, merge, new_settings
+from ..settings import BUDGETS, DEFAULT_MINUTES, Settings, merge, new_settings
 from .checkpoint import Checkpoint, Progress
 from .folder import RunFolder
 from .opponent_names import depends_on_folder, finder, rename_opponents
@@ -37,6 +38,8 @@ def starting_point(
     `network` is the user's own class, if `given` has the name of one.
     """
     saved, stored = folder.newest_checkpoint(), folder.stored_settings()
+    if given.get("workers", workers) != workers:
+        warn(f"workers = {given['workers']} is not used, since torchrun started {workers}")
     given = rename_opponents(given, absolute_name) | {"workers": workers}
     if saved:
         start = _resume(saved, stored, given, folder.path)
@@ -47,7 +50,31 @@ def starting_point(
     folders = start.progress.opponent_folders
     if any(map(depends_on_folder, [*start.settings.opponents, start.settings.eval_opponent])):
         folders = list(dict.fromkeys([*folders, str(Path.cwd())]))
-    return start._replace(progress=start.progress.model_copy(update={"opponent_folders": folders}))
+    unused = _unused_architecture(start.settings, network, given if saved else stored | given)
+    _warn_of_idle_threads(start.settings)
+    found = {"opponent_folders": folders, "unused_settings": unused}
+    return start._replace(progress=start.progress.model_copy(update=found))
+
+
+def _unused_architecture(
+    settings: Settings, network: type[torch.nn.Module] | None, named: Mapping[str, Any]
+) -> list[str]:
+    """The settings that a user's network does not follow. Those that the user `named` get a warning."""
+    if network is None:
+        return []
+    built = build_network(settings.architecture, network)
+    followed = dict(built.architecture) if isinstance(built, Network) else {}
+    unused = [name for name, value in settings.architecture if followed.get(name) != value]
+    followed["observation"] = getattr(built, "observation", "compact")
+    if ignored := [name for name in unused if name in named and named[name] != followed.get(name)]:
+        why = "has its own architecture" if isinstance(built, Network) else "is no subclass of big2.Network"
+        warn(f"{network.__name__} {why}, so it ignores {', '.join(ignored)}")
+    return unused
+
+
+def _warn_of_idle_threads(settings: Settings) -> None:
+    if settings.opponents and (settings.threads or 1) > 1:
+        warn(f"threads = {settings.threads} is not used: with opponents, one thread plays all the games")
 
 
 def _resume(saved: Checkpoint, stored: dict[str, Any], given: dict[str, Any], run: Path) -> Checkpoint:
@@ -57,7 +84,7 @@ def _resume(saved: Checkpoint, stored: dict[str, Any], given: dict[str, Any], ru
     require_named_code(own, given, f"the run {run}")
     settings = Settings(**merge(own, given))
     _check_fixed_settings(was, settings)
-    _check_budget(Settings(**own), settings, saved.progress, run)
+    _tell_of_changes(was, settings, saved.progress)
 
     progress = saved.progress.model_copy()
     if (settings.eval_opponent, settings.eval_deals) != (was.eval_opponent, was.eval_deals):
@@ -83,19 +110,17 @@ def _check_fixed_settings(was: Settings, now: Settings) -> None:
         raise Big2Error("this run trains the built-in network, so it cannot be resumed with another")
 
 
-def _check_budget(was: Settings, now: Settings, progress: Progress, run: Path) -> None:
-    """A smaller budget is most often a slip, and would end the run or drop its learning rate at once."""
-    if (was.games is None) == (now.games is None):
-        lower = now.share_used(1, 1) > was.share_used(1, 1)
-    else:  # games against minutes, at the run's speed so far
-        lower = now.share_used(progress.games, progress.seconds) > was.share_used(
-            progress.games, progress.seconds
-        )
-    if lower:
-        raise Big2Error(
-            f"{budget_of(now)} is less than this run's budget of {budget_of(was)}, which is a total. "
-            f"If you do mean to lower it, change it in {run / CONFIG}"
-        )
+def _tell_of_changes(was: Settings, now: Settings, progress: Progress) -> None:
+    changed = {name: value for name, value in now if name not in _FIXED and value != getattr(was, name)}
+    spent = now.share_used(progress.games, progress.seconds)
+    if spent >= 1:
+        if unused := [f"{name} = {value}" for name, value in changed.items() if value is not None]:
+            warn(f"nothing is left to train, so the run does not take {', '.join(unused)}")
+        return
+    if changed.keys() & BUDGETS:
+        tell(f"The budget changes from {budget_of(was)} to {budget_of(now)}, of which {spent:.0%} is spent.")
+    if now.loss and not was.loss and now.learn_share < 1:
+        warn(f"this run keeps learn_share = {now.learn_share}, so your loss must use step.weights")
 
 
 def _new_run(values: dict[str, Any], network: type[torch.nn.Module] | None) -> Checkpoint:
