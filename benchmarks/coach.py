@@ -19,21 +19,21 @@ def judge(player: BatchAgent, options: argparse.Namespace, deals: range, *, only
     `only_odd` leaves out the moves that the champion makes too, which cost too little to bear on a slope.
     """
     champion = load("champion", options.rules, options.device)
-    rows, positions, actions = turns_of(player, champion, options.rules, deals)
+    rows, positions, cards = turns_of(player, champion, options.rules, deals)
     views = positions.views(np.arange(len(rows)))
     decisions = np.flatnonzero(
-        actions != champion.choose_batch(views) if only_odd else views.choices().counts > 1
+        cards != champion.choose_batch(views) if only_odd else views.choices().counts > 1
     )
-    positions, actions = positions.take(decisions), actions[decisions]
-    priced = price_moves(champion, positions.views(np.arange(len(actions))), 0, DEFAULT_WORLDS)
+    positions, cards = positions.take(decisions), cards[decisions]
+    priced = price_moves(champion, positions.views(np.arange(len(cards))), 0, DEFAULT_WORLDS)
     choices = priced.choices
     played, best = (
-        choices.actions == actions[choices.owners],
-        choices.actions[priced.order[choices.starts[:-1]]],
+        choices.cards == cards[choices.owners],
+        choices.cards[priced.order[choices.starts[:-1]]],
     )
-    differ, real = np.flatnonzero(best != actions), np.zeros((len(actions), 1 + options.twins), np.float32)
+    differ, real = np.flatnonzero(best != cards), np.zeros((len(cards), 1 + options.twins), np.float32)
     if len(differ):
-        moves = best[differ], actions[differ]
+        moves = best[differ], cards[differ]
         real[differ] = real_differences(champion, champion, positions.take(differ), *moves, options.twins)
     return {
         "deals": deals.start + rows[decisions],

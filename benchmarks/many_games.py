@@ -12,13 +12,15 @@ from threadpoolctl import threadpool_limits
 import big2
 from big2.agents.base import BatchAgent
 from big2.agents.networks.agent import NetworkAgent
+from big2.engine.views import ViewBatch
+from big2.game import GameSequence, live_batch
 
 Columns = dict[str, np.ndarray]
 
 
 def add_options(parser: argparse.ArgumentParser, games: int) -> None:
     add = parser.add_argument
-    add("--rules", type=big2.load_rules, default="classic", help="for 3 or 4 players (default: %(default)s)")
+    add("--rules", type=big2.load_rules, default="classic", help="default: %(default)s")
     add("--games", type=int, default=games, help="default: %(default)s")
     add("--first", type=int, default=0, help="the number of the first deal (default: %(default)s)")
     add("--seconds", type=float, help="stop after this long, with the games finished by then")
@@ -32,7 +34,7 @@ def add_options(parser: argparse.ArgumentParser, games: int) -> None:
 @functools.cache
 def load(name: str, rules: big2.Rules, device: str) -> BatchAgent:
     agent = big2.load_agent(name, seed=0).under(rules)
-    if isinstance(agent, NetworkAgent):
+    if isinstance(agent, NetworkAgent) and device != "cpu":
         agent.network.to(device)
     return agent
 
@@ -54,6 +56,13 @@ def measure(
             if options.save:
                 np.savez(options.save, **columns)
             yield columns
+
+
+def decisions_in(games: GameSequence) -> tuple[ViewBatch, np.ndarray]:
+    """Each turn of finished games at which there was a choice: the view, and the cards played."""
+    views, rows = live_batch(games).turns_so_far()
+    free = np.flatnonzero(views.choices().counts > 1)
+    return views.take(free), live_batch(games).logs["cards"][rows, views.tables["turns"]][free]
 
 
 def interval(values: np.ndarray) -> str:

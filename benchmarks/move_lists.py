@@ -3,11 +3,9 @@
 import argparse
 
 import numpy as np
+from many_games import decisions_in
 
 import big2
-from big2.agents.base import ask_all
-from big2.engine.batch import GameBatch
-from big2.engine.deals import seeded_deals
 from big2.observations.move_lists import list_moves
 
 LENGTHS = (8, 16, 32, 64)
@@ -15,21 +13,13 @@ LENGTHS = (8, 16, 32, 64)
 
 def measure(agent: str, rules: big2.Rules, num_games: int) -> None:
     """Over the agent's games against itself. A forced move does not count as a decision."""
-    player, games = big2.load_agent(agent), GameBatch(rules, seeded_deals(1, 0, num_games))
-    decisions, too_short, lacking = 0, dict.fromkeys(LENGTHS, 0), dict.fromkeys(LENGTHS, 0)
-    rows = np.arange(num_games)
-    while len(rows := games.play_forced(rows)):
-        views, chosen = games.views(rows), ask_all(player, games, rows)
-        for length in LENGTHS:
-            moves = list_moves(views, views.choices(), length)
-            too_short[length] += np.count_nonzero(moves.dropped)
-            lacking[length] += len(rows) - np.count_nonzero(moves.actions == chosen[moves.owners])
-        decisions += len(rows)
-        games.play(rows, chosen)
-    print(f"{rules}: {decisions:,} decisions in {num_games:,} games")
+    views, cards = decisions_in(big2.play_games(agent, num_games, seed=1, rules=rules))
+    print(f"{rules}: {len(cards):,} decisions in {num_games:,} games")
     for length in LENGTHS:
-        shares = too_short[length] / decisions, lacking[length] / decisions
-        print(f"  {length:>2} rows: too short at {shares[0]:.2%}, lacks its move at {shares[1]:.3%}")
+        moves = list_moves(views, views.choices(), length)
+        lacking = 1 - np.count_nonzero(moves.cards == cards[moves.owners]) / len(cards)
+        too_short = np.mean(moves.dropped > 0)
+        print(f"  {length:>2} rows: too short at {too_short:.2%}, lacks its move at {lacking:.3%}")
 
 
 def main() -> None:

@@ -2,27 +2,24 @@
 
 import argparse
 import tempfile
-from collections import Counter
 from collections.abc import Iterator
 from pathlib import Path
 
 import numpy as np
+from many_games import decisions_in
 from runs import train
 
 import big2
-from big2.agents.base import ask_all
-from big2.engine.batch import GameBatch
 from big2.engine.counts import count_cards
-from big2.engine.deals import seeded_deals
 from big2.engine.views import ViewBatch
 from big2.observations import COMPACT, MOVES, encode, move_features
 
 
-def questions(views: ViewBatch, actions: np.ndarray) -> Iterator[tuple[str, np.ndarray, np.ndarray]]:
+def questions(views: ViewBatch, cards: np.ndarray) -> Iterator[tuple[str, np.ndarray, np.ndarray]]:
     """For each kind of position: which views are of that kind, and in which the move made was right."""
     choices = views.choices()
     features, seen = MOVES.named(move_features(views, choices)), COMPACT.named(encode(COMPACT, views))
-    made = choices.actions == actions[choices.owners]
+    made = choices.cards == cards[choices.owners]
 
     def any_move(moves: np.ndarray) -> np.ndarray:
         return np.logical_or.reduceat(moves, choices.starts[:-1])
@@ -39,18 +36,9 @@ def questions(views: ViewBatch, actions: np.ndarray) -> Iterator[tuple[str, np.n
 
 
 def check_positions(name: str, count: int) -> None:
-    agent, games = big2.load_agent(name), GameBatch(big2.Rules(), seeded_deals(2018, 0, count))
-    asked, missed = Counter[str](), Counter[str]()
-    rows = games.play_forced(np.arange(count))
-    while len(rows):
-        actions = ask_all(agent, games, rows)
-        for question, applies, right in questions(games.views(rows), actions):
-            asked[question] += int(applies.sum())
-            missed[question] += int((applies & ~right).sum())
-        games.play(rows, actions)
-        rows = games.play_forced(rows)
-    for question, times in asked.items():
-        print(f"{question}: missed {missed[question]:,} of {times:,}")
+    views, cards = decisions_in(big2.play_games(name, count, seed=2018))
+    for question, applies, right in questions(views, cards):
+        print(f"{question}: missed {(applies & ~right).sum():,} of {applies.sum():,}")
 
 
 def challenge(name: str, games: int, device: str) -> None:

@@ -13,13 +13,13 @@ if TYPE_CHECKING:
     from big2.agents.networks.inputs import Inputs as Inputs
     from big2.agents.networks.network import Network as Network
     from big2.agents.policy import PolicyAgent as PolicyAgent
+    from big2.agents.search.agent import SearchAgent as SearchAgent
+    from big2.agents.search.beliefs import load_beliefs as load_beliefs
     from big2.analysis.advice import Advice as Advice
     from big2.analysis.advice import analyse as analyse
-    from big2.analysis.beliefs import load_beliefs as load_beliefs
     from big2.analysis.reviews import Decision as Decision
     from big2.analysis.reviews import Review as Review
     from big2.analysis.reviews import review as review
-    from big2.analysis.search import SearchAgent as SearchAgent
     from big2.arena.comparisons import Estimate as Estimate
     from big2.arena.comparisons import paired_difference as paired_difference
     from big2.arena.comparisons import ratings as ratings
@@ -65,10 +65,10 @@ _EXPORTS = {
     "agents.networks.inputs": ["Inputs"],
     "agents.networks.network": ["Network"],
     "agents.policy": ["PolicyAgent"],
+    "agents.search.agent": ["SearchAgent"],
+    "agents.search.beliefs": ["load_beliefs"],
     "analysis.advice": ["Advice", "analyse"],
-    "analysis.beliefs": ["load_beliefs"],
     "analysis.reviews": ["Decision", "Review", "review"],
-    "analysis.search": ["SearchAgent"],
     "arena.comparisons": ["Estimate", "paired_difference", "ratings"],
     "arena.datasets": ["export_games"],
     "arena.duplicates": ["MatchResult", "evaluate"],

@@ -9,18 +9,17 @@ from typing import Self, overload
 import numpy as np
 
 from big2.cards import HAND_SIZE, SEATS, from_bits, to_bits
-from big2.engine.actions import ACTION_OF_SLOTS, NUM_ACTIONS
-from big2.engine.batch import GameBatch, logged_actions
+from big2.engine.actions import NO_CARDS, NUM_ACTIONS, action_ids, cards_of_action
+from big2.engine.batch import GameBatch
 from big2.engine.deals import check_seed, seeded_deals
 from big2.engine.hidden import sample_hands
 from big2.engine.jit import Bytes, Ints, Structs
-from big2.engine.ranking import KINDS
 from big2.engine.rulebook import rulebook
 from big2.engine.turns import LEGAL, LOG_ENTRY, NO_LEADER
 from big2.engine.verdicts import action_error, examine, why_illegal
 from big2.engine.views import Choices, ViewBatch
 from big2.errors import Big2Error, IllegalMoveError
-from big2.moves import Move, MoveLike, Play, action_id, check_seat, read_log
+from big2.moves import Move, MoveLike, Play, action_id, check_seat, legal_moves_of, move_of, read_log
 from big2.notation import parse_cards, parse_move
 from big2.observations import encode, get_layout, move_features
 from big2.plumbing.arguments import check_count
@@ -93,7 +92,7 @@ class Game:
     @property
     def plays(self) -> tuple[Play, ...]:
         """Every move so far, including passes and an opening card that the rules played automatically."""
-        return read_log(self._games.log(0), self._games.actions()[0], self.rules)
+        return read_log(self._games.log(0), self._games.deals[0].tolist(), self.rules)
 
     def view(self, seat: int | None = None) -> "View":
         """What `seat` knows now; by default, the seat to move."""
@@ -108,9 +107,8 @@ class Game:
 
     def play(self, move: MoveLike) -> None:
         """Make a move, given as a `Move`, its text or its action id. An illegal one changes nothing."""
-        action = self.view().move(move).action if isinstance(move, Move | str) else action_id(move)
-        if not 0 <= action < NUM_ACTIONS or self._games.try_play(ONLY_ROW, np.array([action])) >= 0:
-            raise self._games.error(0, action)
+        cards, _ = _legal_cards(move, int(self._games.hands[0, self.seat]), self._games.tables, self.rules)
+        self._games.play(ONLY_ROW, np.array([cards]))
 
     def copy(self) -> Self:
         return copy.deepcopy(self)
@@ -156,8 +154,7 @@ class View:
     @property
     def cards_left(self) -> tuple[int, ...]:
         """The size of each seat's hand."""
-        played = self._views.tables["played"][0, : self.rules.players].tolist()
-        return tuple(HAND_SIZE - cards.bit_count() for cards in played)
+        return tuple(self._views.cards_left[0, : self.rules.players].tolist())
 
     @property
     def passed(self) -> tuple[bool, ...]:
@@ -168,9 +165,9 @@ class View:
     @cached_property
     def plays(self) -> tuple[Play, ...]:
         """Every move so far, including passes and an opening card that the rules played automatically."""
-        tables, dealt = self._views.tables, np.zeros((1, SEATS), np.int64)
-        dealt[0, self.seat] = self._views.hands[0] | tables["played"][0, self.seat]
-        return read_log(self._log, logged_actions(dealt, tables, self._log[None])[0], self.rules)
+        dealt = [0] * SEATS
+        dealt[self.seat] = int(self._views.hands[0] | self._views.tables["played"][0, self.seat])
+        return read_log(self._log, dealt, self.rules)
 
     @property
     def to_beat(self) -> Play | None:
@@ -181,13 +178,12 @@ class View:
 
     def legal_moves(self) -> list[Move]:
         """From the weakest single to the strongest five cards, then a pass. Empty on another's turn."""
-        choices = self._choices
-        return list(map(self._move, choices.cards.tolist(), choices.kinds.tolist(), choices.actions.tolist()))
+        return legal_moves_of(self._views, self._choices)[0]
 
     def action_mask(self) -> Bytes:
         """1 for each legal action id."""
         mask = np.zeros(NUM_ACTIONS, np.int8)
-        mask[self._choices.actions] = 1
+        mask[action_ids(self._choices.cards, self._views.hands.repeat(self._choices.counts))] = 1
         return mask
 
     def observe(self, layout: str = "full") -> Bytes:
@@ -202,18 +198,9 @@ class View:
         """The legal move that a `Move`, a text or an action id names; an error says why it is none."""
         if self.to_move not in (self.seat, None):
             raise IllegalMoveError(f"it is the turn of seat {self.to_move}, not of seat {self.seat}")
-        hand, tables = int(self._views.hands[0]), self._views.tables
-        if isinstance(move, Move | str):
-            cards = to_bits(parse_move(str(move)), self.rules.suits)
-            verdict, kind, slots, _ = examine(cards, hand, tables, rulebook(self.rules))
-            if verdict != LEGAL:
-                raise IllegalMoveError(why_illegal(cards, hand, tables, self.rules))
-            return self._move(cards, kind, int(ACTION_OF_SLOTS[slots]))
-        action, legal = action_id(move), self._choices.actions.tolist()
-        if action not in legal:
-            raise action_error(action, hand, tables, self.rules)
-        index = legal.index(action)
-        return self._move(self._choices.cards[index], self._choices.kinds[index], action)
+        hands = self._views.hands
+        cards, kind = _legal_cards(move, int(hands[0]), self._views.tables, self.rules)
+        return move_of(cards, kind, int(action_ids(np.array([cards]), hands)[0]), self.rules)
 
     def sample_games(self, n: int, seed: int | None = None) -> "GameSequence":
         """`n` games that give this very view, with the hidden cards dealt afresh.
@@ -235,9 +222,6 @@ class View:
     @cached_property
     def _choices(self) -> Choices:
         return self._views.choices()
-
-    def _move(self, cards: int, kind: int, action: int) -> Move:
-        return Move(from_bits(cards, self.rules.suits), KINDS[kind], action)
 
 
 class GameSequence(Sequence[Game]):
@@ -336,6 +320,20 @@ def join_structs(arrays: list[Structs]) -> Structs:
     """Like `np.concatenate`, which compares the types field by field and so is far slower."""
     joined = np.frombuffer(bytearray().join(array.tobytes() for array in arrays), arrays[0].dtype)
     return joined.reshape(-1, *arrays[0].shape[1:])
+
+
+def _legal_cards(move: MoveLike, hand: int, tables: Structs, rules: Rules) -> tuple[int, int]:
+    """The cards that a move names, and their kind, if `hand` may play them at the first table."""
+    if isinstance(move, Move | str):
+        action, cards = None, to_bits(parse_move(str(move)), rules.suits)
+    elif (cards := cards_of_action(action := action_id(move), hand)) == NO_CARDS:
+        raise action_error(action, hand, tables, rules)
+    verdict, kind, _ = examine(cards, hand, tables, rulebook(rules))
+    if verdict == LEGAL:
+        return cards, kind
+    if action is None:
+        raise IllegalMoveError(why_illegal(cards, hand, tables, rules))
+    raise action_error(action, hand, tables, rules)
 
 
 def _started(rules: Rules, hands: Ints, leader: int | None) -> GameBatch:

@@ -1,5 +1,7 @@
 """A move and who made it, and the checks on the moves and seats that callers name."""
 
+import functools
+import itertools
 import operator
 from dataclasses import dataclass, field
 from typing import NamedTuple, SupportsIndex, TypeAlias
@@ -7,8 +9,10 @@ from typing import NamedTuple, SupportsIndex, TypeAlias
 import numpy as np
 
 from big2.cards import SEATS, from_bits
-from big2.engine.jit import Ints, Structs
+from big2.engine.actions import action_ids
+from big2.engine.jit import Structs
 from big2.engine.ranking import KINDS
+from big2.engine.views import Choices, ViewBatch
 from big2.errors import Big2Error, InvalidMoveError
 from big2.rules import Rules
 
@@ -38,10 +42,28 @@ class Play(NamedTuple):
     move: Move
 
 
-def read_log(log: Structs, actions: Ints, rules: Rules) -> tuple[Play, ...]:
+def move_of(cards: int, kind: int, action: int, rules: Rules) -> Move:
+    return Move(from_bits(cards, rules.suits), KINDS[kind], action)
+
+
+def legal_moves_of(views: ViewBatch, choices: Choices) -> list[list[Move]]:
+    """Each view's moves as text. A move that several views have is built once."""
+    move = functools.cache(functools.partial(move_of, rules=views.rules))
+    actions = action_ids(choices.cards, views.hands.repeat(choices.counts))
+    moves = list(map(move, choices.cards.tolist(), choices.kinds.tolist(), actions.tolist()))
+    return [moves[first:end] for first, end in itertools.pairwise(choices.starts.tolist())]
+
+
+def read_log(log: Structs, dealt: list[int], rules: Rules) -> tuple[Play, ...]:
+    """`dealt` has each seat's first hand, or 0 where that is hidden, so that its plays get no action id."""
+    turns, hands, before = log.tolist(), list(dealt), []
+    for cards, seat, *_ in turns:
+        before.append(hands[seat])
+        hands[seat] &= ~cards
+    actions = action_ids(np.ascontiguousarray(log["cards"]), np.array(before, np.int64)).tolist()
     return tuple(
-        Play(seat, Move(from_bits(cards, rules.suits), KINDS[kind], action))
-        for (cards, seat, kind, _), action in zip(log.tolist(), actions.tolist(), strict=True)
+        Play(seat, move_of(cards, kind, action, rules))
+        for (cards, seat, kind, _), action in zip(turns, actions, strict=True)
     )
 
 

@@ -10,14 +10,16 @@ from typing import overload
 import numpy as np
 from numpy.typing import NDArray
 
-from big2.agents.base import Inspection, ScoringAgent, legal_moves_of
+from big2.agents.base import Inspection, ScoringAgent
 from big2.agents.weights_2018 import read_weights
 from big2.cards import RANKS, SEATS, SUITS
 from big2.engine import ranking
+from big2.engine.actions import action_ids
 from big2.engine.jit import Bytes, Floats
 from big2.engine.views import Choices, ViewBatch
 from big2.errors import AgentError
 from big2.game import View, batch_of_views
+from big2.moves import legal_moves_of
 from big2.observations import CLASSIC, encode
 from big2.rules import PRESETS, Rules
 
@@ -86,7 +88,7 @@ class Agent2018(ScoringAgent):
         hidden = _layer(inputs, self._fc1)
         logits = np.split(self._logits(hidden, views, choices), choices.starts[1:-1])
         values = (_layer(hidden, self._fc3) @ self._vf[0] + self._vf[1])[:, 0] * _POINTS_PER_VALUE
-        rows = zip(inputs, legal_moves_of(choices, views.rules), logits, values.tolist(), strict=True)
+        rows = zip(inputs, legal_moves_of(views, choices), logits, values.tolist(), strict=True)
         return [
             Inspection(CLASSIC, cells, moves, None, None, _softmax(own), value if moves else None)
             for cells, moves, own, value in rows
@@ -95,8 +97,9 @@ class Agent2018(ScoringAgent):
     def _logits(self, hidden: Floats, views: ViewBatch, choices: Choices) -> Floats:
         """Of the legal moves only, a few of the 1,695."""
         features = _layer(hidden, self._fc2)[choices.owners]
-        logits: Floats = np.einsum("ij,ij->i", features, self._action_weights[choices.actions])
-        logits += self._action_biases[choices.actions]
+        actions = action_ids(choices.cards, views.hands[choices.owners])
+        logits: Floats = np.einsum("ij,ij->i", features, self._action_weights[actions])
+        logits += self._action_biases[actions]
         logits[omitted_moves(views, choices)] = -np.inf
         return logits
 

@@ -1,19 +1,16 @@
 """What an agent is, and how one is asked for its moves."""
 
-import functools
-import itertools
+import os
 from abc import ABC, abstractmethod
-from typing import TYPE_CHECKING, Any, NamedTuple, Protocol, Self, runtime_checkable
+from typing import TYPE_CHECKING, Any, NamedTuple, Protocol, Self, TypeAlias, runtime_checkable
 
 import numpy as np
-from numpy.typing import NDArray
 
 from big2.agents.forks import safe_in_a_fork
-from big2.cards import from_bits
+from big2.cards import from_bits, to_bits
 from big2.engine.batch import GameBatch
 from big2.engine.jit import Bytes, Floats, Ints
-from big2.engine.picking import pick_best, pick_sampled, select_moves
-from big2.engine.ranking import KINDS
+from big2.engine.picking import pick_best, pick_sampled
 from big2.engine.views import Choices, ViewBatch
 from big2.errors import AgentError, Big2Error, IllegalMoveError
 from big2.game import View, batch_of_views
@@ -29,6 +26,9 @@ class Agent(Protocol):
         """The move to make: a `Move`, its text or its action id."""
 
 
+AgentLike: TypeAlias = Agent | str | os.PathLike[str]
+
+
 class BatchAgent(ABC):
     """An agent that also chooses for many games at once."""
 
@@ -41,12 +41,12 @@ class BatchAgent(ABC):
 
     @abstractmethod
     def choose_batch(self, views: ViewBatch) -> Ints:
-        """An action id for each view."""
+        """The cards to play in each view; 0 is a pass."""
 
     def check_rules(self, rules: Rules) -> None:  # noqa: B027 (most agents play under any)
         """Raise an AgentError if this agent cannot play under `rules`."""
 
-    def under(self, rules: Rules) -> "BatchAgent":
+    def under(self, rules: Rules) -> Any:
         """The agent that really makes the moves under `rules`. Most agents are the same under any."""
         self.check_rules(rules)
         return self
@@ -60,7 +60,8 @@ class BatchAgent(ABC):
 
     def choose(self, view: View) -> Move:
         require_turn(view)
-        return view.move(self.choose_batch(batch_of_views(view))[0])
+        cards = self.choose_batch(batch_of_views(view))[0]
+        return view.move(" ".join(from_bits(cards, view.rules.suits)) or "pass")
 
 
 class ScoringAgent(BatchAgent):
@@ -85,36 +86,19 @@ class ScoringAgent(BatchAgent):
     def choose_batch(self, views: ViewBatch) -> Ints:
         self.check_rules(views.rules)
         choices = views.choices()
-        actions = choices.actions[choices.starts[:-1]]
+        cards = choices.cards[choices.starts[:-1]]
         undecided = choices.counts > 1  # a forced move needs no score
         if not undecided.any():
-            return actions
+            return cards
         if not undecided.all():
-            views, choices = views.take(np.flatnonzero(undecided)), select_choices(choices, undecided)
+            views, choices = views.take(np.flatnonzero(undecided)), choices.of_views(undecided)
         scores = self.score(views, choices)
         if self.sample:
             picks = pick_sampled(scores, choices.starts, self._randomness.generator.random(len(views.seats)))
         else:
             picks = pick_best(scores, choices.starts)
-        actions[undecided] = choices.actions[picks]
-        return actions
-
-
-def select_choices(choices: Choices, wanted: NDArray[np.bool_]) -> Choices:
-    """The moves of the views where `wanted` is true, without listing them again."""
-    starts, kept = select_moves(choices.starts, wanted)
-    return Choices(starts, choices.cards[kept], choices.actions[kept], choices.kinds[kept])
-
-
-def legal_moves_of(choices: Choices, rules: Rules) -> list[list[Move]]:
-    """Each view's `legal_moves()`, but faster: a move that several views have is built once."""
-
-    @functools.cache
-    def move(cards: int, kind: int, action: int) -> Move:
-        return Move(from_bits(cards, rules.suits), KINDS[kind], action)
-
-    moves = list(map(move, choices.cards.tolist(), choices.kinds.tolist(), choices.actions.tolist()))
-    return [moves[first:end] for first, end in itertools.pairwise(choices.starts.tolist())]
+        cards[undecided] = choices.cards[picks]
+        return cards
 
 
 class _InspectionTuple(NamedTuple):
@@ -183,8 +167,8 @@ def ask(agent: Agent, view: View) -> Move:
 
 
 def ask_all(agent: Agent, games: GameBatch, rows: Ints) -> Ints:
-    """The agent's action in each of these games, as one batch where it can."""
+    """The agent's cards in each of these games, as one batch where it can."""
     if isinstance(agent, BatchAgent):
         return agent.choose_batch(games.views(rows))
     views = (View(games.views(rows[index : index + 1]), games.log(row)) for index, row in enumerate(rows))
-    return np.array([ask(agent, view).action for view in views], np.int64)
+    return np.array([to_bits(ask(agent, view).cards, games.rules.suits) for view in views], np.int64)

@@ -7,7 +7,7 @@ The weights are rounded from a short fit by self-play under the four presets.
 import numpy as np
 
 from big2.agents.base import ScoringAgent
-from big2.cards import HAND_SIZE, SEATS
+from big2.cards import DECK_SIZE, SEATS
 from big2.engine.counts import count_cards
 from big2.engine.jit import Floats, Ints, Structs
 from big2.engine.views import Choices, ViewBatch
@@ -71,16 +71,16 @@ def _worth_of_rest(plan: Structs) -> Floats:
 
 
 def _shortest_opposing_hand(views: ViewBatch) -> Ints:
-    played = count_cards(views.tables["played"])
-    is_opponent = np.arange(SEATS) != views.seats[:, None]
-    shortest: Ints = HAND_SIZE - (played * is_opponent).max(axis=1)
+    seats = np.arange(SEATS)
+    is_opponent = (seats != views.seats[:, None]) & (seats < views.rules.players)
+    shortest: Ints = views.cards_left.min(axis=1, where=is_opponent, initial=DECK_SIZE)
     return shortest
 
 
 def _exposure_to_last_card(views: ViewBatch, choices: Choices, size: Ints, risk: Floats) -> Floats:
     """From 0 to 1: how easily each move lets the next seat go out, if that seat is down to one card."""
     tables, next_seats = views.tables, (views.seats + 1) % views.rules.players
-    has_one = count_cards(tables["played"][np.arange(len(tables)), next_seats]) == HAND_SIZE - 1
+    has_one = views.cards_left[np.arange(len(tables)), next_seats] == 1
     # After a pass it can play that card on a single, or lead it if its own play stands.
     follows_pass = (count_cards(tables["top_cards"]) == 1) | (tables["top_seat"] == next_seats)
     exposure: Floats = np.where(size == 0, follows_pass[choices.owners], (size == 1) * risk)

@@ -1,49 +1,71 @@
-"""Which agent plays which seat."""
+"""Which agent plays which seat, and how each is seeded. Seeded results depend on every draw made here."""
 
+import copy
 from collections.abc import Sequence
-from typing import NamedTuple, TypeAlias
+from typing import NamedTuple
 
 import numpy as np
 
-from big2.agents.base import Agent, BatchAgent
-from big2.agents.loading import AgentLike, load_agent
+from big2.agents.base import Agent, BatchAgent, is_deterministic
+from big2.cards import SEATS
 from big2.engine.jit import Ints
-from big2.errors import Big2Error
-from big2.rules import Rules
 
-AgentsLike: TypeAlias = AgentLike | Sequence[AgentLike]
+CALLER = -1  # in place of an agent: play stops at this seat's turn, for the caller to move
 
 
 class Lineup(NamedTuple):
-    """Seat i is played by `agents[seats[i]]`, so that an agent with several seats is asked once for all."""
+    """Seat i is played by `agents[seats[i]]`, so that an agent with several seats is asked once for all.
 
-    agents: list[Agent]
+    Where the games are seated differently, `seats` has a row for each.
+    """
+
+    agents: Sequence[Agent]
     seats: Ints
+    names: Sequence[str | None] = ()  # of the agents, where they were loaded here and so are ours to seed
+
+    @classmethod
+    def of(cls, seated: Sequence[Agent]) -> "Lineup":
+        places = {id(agent): agent for agent in seated}
+        return cls(list(places.values()), np.array([list(places).index(id(agent)) for agent in seated]))
+
+    @classmethod
+    def alone(cls, agent: Agent, callers: Ints | None = None) -> "Lineup":
+        """One agent in every seat, apart from the caller's seat in each game, if `callers` gives those."""
+        if callers is None:
+            return cls.of([agent] * SEATS)
+        return cls([agent], np.where(np.arange(SEATS) == callers[:, None], CALLER, 0))
+
+    def drawn(self, games: int, seats: int, random: np.random.Generator) -> "Lineup":
+        """So many seats in each game, each played as any one of these is."""
+        return self._replace(seats=random.choice(self.seats, (games, seats)))
+
+    def after_caller(self) -> "Lineup":
+        return self._replace(seats=np.insert(self.seats, 0, CALLER, axis=-1))
+
+    def after(self, first: Agent) -> "Lineup":
+        if is_deterministic(first) and all(map(is_deterministic, self.agents)):
+            return Lineup.of([first, *(self.agents[index] for index in self.seats)])  # it may be among them
+        return Lineup([first, *self.agents], np.append(0, self.seats + 1))
+
+    def turned(self, steps: Ints) -> "Lineup":
+        """For each game, with every agent so many seats further on."""
+        seats = np.arange(len(self.seats))
+        return self._replace(seats=self.seats[(seats - steps[:, None]) % len(seats)])
 
     def for_rollouts(self) -> "Lineup":
         agents = [agent.for_rollouts() if isinstance(agent, BatchAgent) else agent for agent in self.agents]
-        return Lineup(agents, self.seats)
+        return self._replace(agents=agents)
 
+    def draw_from(self, random: np.random.Generator) -> None:
+        """Have every agent take its draws straight from `random`, and so keep no random state of its own."""
+        for agent in self.agents:
+            if isinstance(agent, BatchAgent):
+                agent.reseed(random)
 
-def load_lineup(agents: AgentsLike, seats: int, rules: Rules, seed: int, *, sample: bool = False) -> Lineup:
-    """From one agent for all `seats` seats, or a list with one for each. A repeated name is loaded once."""
-    is_list = isinstance(agents, Sequence) and not isinstance(agents, str | Agent)
-    given: Sequence[AgentLike] = agents if is_list else [agents] * seats  # type: ignore[assignment, list-item]
-    if len(given) != seats:
-        what = "the agents" if seats == rules.players else "the opponents"
-        raise Big2Error(
-            f"at a table of {rules.players}, {what} are one agent or a list of {seats}, not of {len(given)}"
-        )
-    keys = [agent if isinstance(agent, str) else id(agent) for agent in given]
-    distinct = dict(zip(keys, given, strict=True))
-    loaded = [
-        load_agent(agent, rules=rules, sample=sample, seed=seed + place)
-        for place, agent in enumerate(distinct.values())
-    ]
-    places = np.array([list(distinct).index(key) for key in keys])
-    return Lineup([playing_under(agent, rules) for agent in loaded], places)
-
-
-def playing_under(agent: Agent, rules: Rules) -> Agent:
-    """For `champion`, the network that it picks for these rules; most agents stand for themselves."""
-    return agent.under(rules) if isinstance(agent, BatchAgent) else agent
+    def reseed(self, random: np.random.Generator) -> None:
+        """Give a seed of its own to each agent that was given by name."""
+        spare = copy.deepcopy(random)  # only the agent `random` may use up draws, or seeds would deal anew
+        for name, agent in zip(self.names, self.agents, strict=True):
+            if name and isinstance(agent, BatchAgent):
+                seed = random.integers(2**32) if name == "random" else spare.integers(2**63)
+                agent.reseed(np.random.default_rng(int(seed)))

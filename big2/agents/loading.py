@@ -1,27 +1,26 @@
-"""Loading an agent from its name."""
+"""Loading agents from their names."""
 
-import os
-import pkgutil
-from pathlib import Path
+from collections.abc import Sequence
 from typing import Any, TypeAlias
 
+import numpy as np
+
 from big2.agents.adapter_2018 import Agent2018
-from big2.agents.base import Agent, BatchAgent
+from big2.agents.base import Agent, AgentLike, BatchAgent
 from big2.agents.baselines import GreedyAgent, RandomAgent
-from big2.agents.bots import import_named, load_bot
+from big2.agents.bots import load_bot
 from big2.agents.heuristic import HeuristicAgent
-from big2.agents.names import Kind, agent_file, ambiguity_notice, name_of_path, parse_name
-from big2.errors import AgentError
+from big2.agents.levels import load_level
+from big2.agents.lineup import Lineup
+from big2.agents.names import Kind, ambiguity_notice, name_given, parse_name
+from big2.agents.search.agent import load_search
+from big2.agents.trained import load_trained
+from big2.errors import AgentError, Big2Error
 from big2.plumbing.files import user_path
 from big2.plumbing.notices import tell_once
-from big2.rules import RulesLike, load_rules
+from big2.rules import Rules, RulesLike, load_rules
 
-AgentLike: TypeAlias = Agent | str | os.PathLike[str]
-# These agents are built on the ones here, so their loaders are looked up when they are named, not imported.
-_LOADERS_ABOVE = {
-    Kind.SEARCH: "big2.analysis.search:load_search",
-    Kind.LEVEL: "big2.analysis.levels:load_level",
-}
+AgentsLike: TypeAlias = AgentLike | Sequence[AgentLike]
 
 
 def load_agent(
@@ -39,9 +38,7 @@ def load_agent(
     cannot play them is refused now rather than at its first move. `network` is your own class, for a run or
     a file that was trained with it.
     """
-    if isinstance(agent, os.PathLike) and os.path.exists(agent):  # noqa: PTH110 (never raises)
-        agent = name_of_path(Path(agent))  # Path("./champion") has lost its "./"
-    name = os.fspath(agent) if isinstance(agent, str | os.PathLike) else None
+    name = name_given(agent)
     if network is not None and (name is None or parse_name(name).kind is not Kind.FILE):
         raise AgentError(f"network= goes with the path of a run or an agent file, not with {agent!r:.200}")
     if name is not None:
@@ -63,18 +60,38 @@ def _load_by_name(name: str, sample: bool, seed: int | None, network: type[Any] 
         return Agent2018(name, user_path(parsed.path), sample=sample, seed=seed)
     if parsed.kind is Kind.BOT:
         return load_bot(name)
-    # Only the agents below need torch, which takes seconds to import.
-    if parsed.kind in _LOADERS_ABOVE:
-        loaded: Agent = pkgutil.resolve_name(_LOADERS_ABOVE[parsed.kind])(name, seed)
-        return loaded
-    if parsed.kind is Kind.CHAMPION:
-        from big2.agents.champion import Champion, fixed_champion
+    if parsed.kind is Kind.SEARCH:
+        return load_search(name, seed)
+    if parsed.kind is Kind.LEVEL:
+        return load_level(name, seed)
+    return load_trained(name, sample, seed, network)
 
-        if parsed.argument:
-            return fixed_champion(parsed.argument, sample=sample, seed=seed)
-        return Champion(sample=sample, seed=seed)
-    path = agent_file(parsed.path)
-    from big2.agents.networks.agent import NetworkAgent
 
-    network = import_named(parsed.code) if parsed.code else network
-    return NetworkAgent.from_file(name, path, sample=sample, seed=seed, network=network)
+def load_lineup(
+    agents: AgentsLike,
+    seats: int,
+    rules: Rules,
+    seed: int | None = None,
+    *,
+    sample: bool = False,
+    apart: bool = False,
+) -> Lineup:
+    """From one agent for all `seats` seats, or a list with one for each.
+
+    What a list repeats is one agent, unless its seats are kept `apart`.
+    """
+    is_list = isinstance(agents, Sequence) and not isinstance(agents, str | Agent)
+    given: Sequence[AgentLike] = agents if is_list else [agents] * seats  # type: ignore[assignment, list-item]
+    if len(given) != seats:
+        what = "the agents" if seats == rules.players else "the opponents"
+        raise Big2Error(
+            f"at a table of {rules.players}, {what} are one agent or a list of {seats}, not of {len(given)}"
+        )
+    keys = range(seats) if apart and is_list else [one if isinstance(one, str) else id(one) for one in given]
+    distinct = dict(zip(keys, given, strict=True))
+    loaded, names = [], []
+    for place, one in enumerate(distinct.values()):
+        agent = load_agent(one, rules=rules, sample=sample, seed=None if seed is None else seed + place)
+        loaded.append(agent.under(rules) if isinstance(agent, BatchAgent) else agent)
+        names.append(None if agent is one else str(one))
+    return Lineup(loaded, np.array([list(distinct).index(key) for key in keys]), names)

@@ -143,6 +143,13 @@ def name_of_path(path: Path, code: str = "") -> str:
     return f"{code}@{text}" if code else text
 
 
+def name_given(agent: object) -> str | None:
+    """The name that a text or a path stands for, or None for anything else."""
+    if isinstance(agent, os.PathLike) and os.path.exists(agent):  # noqa: PTH110 (never raises)
+        return name_of_path(Path(agent))  # Path("./champion") has lost its "./"
+    return os.fspath(agent) if isinstance(agent, str | os.PathLike) else None
+
+
 def ambiguity_notice(name: str) -> str | None:
     """What to tell a user whose name for a built-in agent is also that of a run in the current folder."""
     if _is_path(name) or not os.path.exists(Path(name, RUN_AGENT)):  # noqa: PTH110 (never raises)

@@ -8,10 +8,10 @@ from numpy.typing import NDArray
 
 from big2.agents.base import BatchAgent
 from big2.agents.forks import safe_in_a_fork
-from big2.cards import HAND_SIZE, from_bits
 from big2.engine.jit import Ints
 from big2.engine.views import ViewBatch
 from big2.errors import AgentError, Big2Error
+from big2.game import view_at
 from big2.observations import get_layout
 from big2.observations.move_lists import Observations, Offer, list_length, observation_at
 from big2.rules import Rules
@@ -64,8 +64,8 @@ class PolicyAgent(BatchAgent):
         if not (allowed := offer.allows(actions)).all():
             row = int(allowed.argmin())
             error = offer.error(row, int(actions[row]))
-            raise AgentError(f"{self.name} made a bad move: {error} ({_position(views, row)})")
-        return offer.action_ids(rows, actions)
+            raise AgentError(f"{self.name} made a bad move: {error} ({view_at(views, row)})")
+        return offer.cards(rows, actions)
 
     def _ask(self, observation: Observations, mask: NDArray[np.bool_], views: ViewBatch, row: int) -> Ints:
         try:
@@ -74,7 +74,7 @@ class PolicyAgent(BatchAgent):
         except (Exception, SystemExit) as error:
             where = f"in a batch of {len(mask)}; in the first, " if self._batched else ""
             raise AgentError(
-                f"{self.name} raised {type(error).__name__}: {error} ({where}{_position(views, row)})"
+                f"{self.name} raised {type(error).__name__}: {error} ({where}{view_at(views, row)})"
             ) from error
         try:
             # `tolist` also reads a tensor that is on a GPU.
@@ -86,14 +86,3 @@ class PolicyAgent(BatchAgent):
         action = "action id" if self._max_moves is None else "row number"
         wanted = f"{len(mask)} integer {action}s" if self._batched else f"one integer {action}"
         raise AgentError(f"{self.name} must return {wanted}, not {' '.join(repr(answer).split()):.200}")
-
-
-def _position(views: ViewBatch, row: int) -> str:
-    def text(cards: int) -> str:
-        return " ".join(from_bits(cards, views.rules.suits))
-
-    table = views.tables[row]
-    top = f"to beat {text(table['top_cards'])}" if table["top_cards"] else "nothing to beat"
-    played = table["played"][: views.rules.players].tolist()
-    left = " ".join(str(HAND_SIZE - cards.bit_count()) for cards in played)
-    return f"seat {views.seats[row]} holds {text(views.hands[row])}; {top}; cards left {left}"

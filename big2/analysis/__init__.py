@@ -1,1 +1,1 @@
-"""Thinking beyond reflex: beliefs about the hidden cards, search, levels of play, and the coach."""
+"""The coach, and the training of the beliefs that it and search draw on."""

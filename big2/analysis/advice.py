@@ -4,13 +4,12 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from big2.agents.base import require_turn
-from big2.agents.loading import AgentLike
+from big2.agents.base import AgentLike, require_turn
+from big2.agents.search.trials import check_worlds
+from big2.agents.trained import load_network_agent
 from big2.analysis.plans import plan_for
 from big2.analysis.prices import DEFAULT_WORLDS, VERDICTS, Prices, price_moves
 from big2.analysis.reasons import Facts, fault_of, merit_of
-from big2.analysis.rollouts import load_network_agent, network_under
-from big2.analysis.trials import check_worlds
 from big2.engine.deals import check_seed
 from big2.errors import Big2Error
 from big2.game import View, batch_of_views
@@ -44,7 +43,7 @@ def analyse(
         raise Big2Error(f"analyse takes a View, such as game.view(), not {type(view).__name__}")
     require_turn(view)
     seed, worlds = check_seed(seed), check_worlds(worlds)
-    network = network_under(load_network_agent(agent, "the coach"), view.rules)
+    network = load_network_agent(agent, "the coach").under(view.rules)
     prices = price_moves(network, batch_of_views(view), seed, worlds)
     facts, advice = _gather_facts(view, prices), []
     best = facts[prices.order[0]]

@@ -10,15 +10,17 @@ from typing import NamedTuple
 
 import numpy as np
 
-from big2.agents.base import Agent, BatchAgent, ask_all
+from big2.agents.base import Agent
+from big2.agents.lineup import Lineup
 from big2.agents.loading import load_agent
-from big2.analysis.beliefs import by_place, certainties
-from big2.analysis.dealing import HOLDINGS, NUM_RANKS
-from big2.analysis.tells import encode_tells
+from big2.agents.playing import play_on
+from big2.agents.search.beliefs import by_place, certainties
+from big2.agents.search.dealing import HOLDINGS, NUM_RANKS
+from big2.agents.search.tells import encode_tells
 from big2.arena.playouts import one_numpy_thread
+from big2.cards import SEATS
 from big2.engine.batch import GameBatch
 from big2.engine.bits import DECK
-from big2.engine.deals import seeded_deals
 from big2.engine.jit import Bytes, Ints
 from big2.rules import Rules
 
@@ -58,25 +60,19 @@ class Examples(NamedTuple):
 
 def play_examples(agents: Sequence[Agent], rules: Rules, games: int, random: np.random.Generator) -> Examples:
     """Some turns of fresh games, as the seat to move sees them. Each seat's agent is drawn from `agents`."""
-    distinct = list({id(agent): agent for agent in agents}.values())  # each is asked once for all its seats
-    indexes = [distinct.index(agent) for agent in agents]
-    leaders = None
-    if rules.next_lead == "winner":  # most deals of a match are then led by any seat
-        leaders = np.where(random.random(games) < 0.5, random.integers(rules.players, size=games), -1)
-    batch = GameBatch(rules, seeded_deals(int(random.integers(2**63)), 0, games), leaders)
-    seated, rows, parts = random.choice(indexes, batch.hands.shape), np.arange(games), []
-    while len(rows):
-        kept = rows[random.random(len(rows)) < _KEPT]
-        parts.append(Examples.of(batch, kept))
-        movers = seated[rows, batch.seats[rows]]
-        for index, agent in enumerate(distinct):
-            if len(turn := rows[movers == index]):
-                batch.play(turn, ask_all(agent, batch, turn))
-        rows = rows[~batch.over[rows]]
+    batch, parts = GameBatch.for_practice(rules, games, random), []
+
+    def keep_some(rows: Ints) -> None:
+        parts.append(Examples.of(batch, rows[random.random(len(rows)) < _KEPT]))
+
+    pool = Lineup.of(agents).for_rollouts()
+    pool.draw_from(random)
+    with one_numpy_thread():
+        play_on(batch, pool.drawn(games, SEATS, random), skip_forced=False, watch=keep_some)
     return Examples.joined(parts)
 
 
-class Job(NamedTuple):
+class Errand(NamedTuple):
     """Some games for a worker to play."""
 
     agents: tuple[str, ...]
@@ -85,7 +81,7 @@ class Job(NamedTuple):
     seed: int
 
 
-def play_jobs(jobs: Iterable[Job], workers: int) -> Generator[Examples, None, None]:
+def play_jobs(jobs: Iterable[Errand], workers: int) -> Generator[Examples, None, None]:
     """Each job's examples, in order. They are the same for any number of workers."""
     if workers == 1:
         yield from map(_play_job, jobs)
@@ -105,14 +101,8 @@ def play_jobs(jobs: Iterable[Job], workers: int) -> Generator[Examples, None, No
         pool.shutdown(cancel_futures=True)
 
 
-def _play_job(job: Job) -> Examples:
-    random, agents = np.random.default_rng(job.seed), {name: _load(name) for name in job.agents}
-    for name, agent in agents.items():
-        if isinstance(agent, BatchAgent):
-            agent.reseed(random)
-            agents[name] = agent.for_rollouts()
-    with one_numpy_thread():
-        return play_examples([agents[name] for name in job.agents], job.rules, job.games, random)
+def _play_job(job: Errand) -> Examples:
+    return play_examples([*map(_load, job.agents)], job.rules, job.games, np.random.default_rng(job.seed))
 
 
 @functools.cache

@@ -11,9 +11,9 @@ from typing import NamedTuple
 import numpy as np
 import torch
 
-from big2.analysis.belief_examples import Examples, Job, play_jobs
-from big2.analysis.belief_network import BeliefNetwork
-from big2.analysis.dealing import holding_chances
+from big2.agents.search.belief_network import BeliefNetwork
+from big2.agents.search.dealing import holding_chances
+from big2.analysis.belief_examples import Errand, Examples, play_jobs
 from big2.engine.jit import Floats, Ints
 from big2.rules import Rules
 
@@ -61,11 +61,11 @@ def _games_per_job(course: Course) -> int:
     return min(_GAMES_PER_JOB, math.ceil(course.games / len(course.tables)))
 
 
-def _jobs(course: Course, random: np.random.Generator) -> Iterator[Job]:
+def _jobs(course: Course, random: np.random.Generator) -> Iterator[Errand]:
     step = _games_per_job(course)
     tables = (course.tables[at] for _ in itertools.count() for at in random.permutation(len(course.tables)))
     for done, rules in zip(range(0, course.games, step), tables, strict=False):
-        yield Job(tuple(course.agents), rules, min(step, course.games - done), int(random.integers(2**62)))
+        yield Errand(tuple(course.agents), rules, min(step, course.games - done), int(random.integers(2**62)))
 
 
 class _Learner:

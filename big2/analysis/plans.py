@@ -2,19 +2,18 @@
 
 import numpy as np
 
-from big2.cards import HAND_SIZE, from_bits, to_bits
-from big2.engine.actions import NUM_ACTIONS
+from big2.cards import HAND_SIZE, to_bits
+from big2.engine.actions import NO_ACTION
 from big2.engine.bits import DECK, cards_in, slots_of
+from big2.engine.combinations import MAX_MOVES
 from big2.engine.jit import Ints, Structs, kernel
-from big2.engine.ranking import KINDS, classify, kind_of
+from big2.engine.ranking import classify, kind_of
 from big2.engine.rulebook import rulebook
 from big2.engine.turns import all_played
 from big2.game import View, batch_of_views
-from big2.moves import Move
+from big2.moves import Move, move_of
 from big2.observations import plans
 from big2.observations.threats import THREATS, find_threats
-
-_NO_ACTION = -1
 
 
 def plan_for(view: View, move: Move, aim: int = plans.SHORTEST) -> tuple[Move, ...]:
@@ -30,7 +29,7 @@ def plan_for(view: View, move: Move, aim: int = plans.SHORTEST) -> tuple[Move, .
     spaces = np.empty(1, THREATS), np.zeros(1, plans.PLANNER)
     plays = _split(rest, hand, view.seat, views.tables, rulebook(rules), aim, *spaces).tolist()
     plays = sorted(plays, key=lambda play: play[2] > 0) if aim == plans.SAFEST else plays[::-1]
-    return tuple(Move(from_bits(cards, rules.suits), KINDS[kind], _NO_ACTION) for cards, kind, _ in plays)
+    return tuple(move_of(cards, kind, NO_ACTION, rules) for cards, kind, _ in plays)
 
 
 @kernel
@@ -48,7 +47,7 @@ def _split(
     rules, table = book[0], tables[0]
     threats, planner, slots = threat_space[0], plan_space[0], slots_of(rest, hand)
     find_threats(DECK ^ hand ^ all_played(table), seat, table, rules, threats)
-    plans.list_plays(hand, threats, rules, np.empty(NUM_ACTIONS, np.int64), planner)
+    plans.list_plays(hand, threats, rules, np.empty(MAX_MOVES, np.int64), planner)
     plans.want(slots, planner)
     plans.make_plans(planner)
     plays, found = np.empty((HAND_SIZE, 3), np.int64), 0

@@ -5,10 +5,10 @@ from typing import TYPE_CHECKING, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from big2.analysis.beliefs import load_beliefs
-from big2.analysis.dealing import Doubles
-from big2.analysis.rollouts import stakes, sure_wins
-from big2.analysis.trials import Trials
+from big2.agents.search.beliefs import load_beliefs
+from big2.agents.search.dealing import Doubles
+from big2.agents.search.rollouts import stakes, sure_wins
+from big2.agents.search.trials import Trials
 from big2.engine.jit import Floats, Ints
 from big2.engine.rulebook import rulebook
 from big2.engine.views import Choices, ViewBatch
@@ -47,7 +47,7 @@ def price_moves(network: "NetworkAgent", views: ViewBatch, seed: int, worlds: in
     choices, unit = views.choices(), stakes(views.rules)
     owners, certain = choices.owners, sure_wins(views, choices)
     log_probabilities, values = network.outputs(views, choices)
-    trials = Trials(network, load_beliefs(), views, owners, choices.actions, seed)
+    trials = Trials(network, load_beliefs(), views, owners, choices.cards, seed)
     fewest = np.minimum(worlds // 4, _FIRST_ROLLOUTS * worlds // choices.counts)[owners]
     head_starts = values.astype(np.float64) * _GLANCE_SHARE / (1 - _GLANCE_SHARE)
     leaders = trials.race(head_starts, _rounds(int(fewest.min()), worlds), fewest // 2 + 1)

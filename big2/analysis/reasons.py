@@ -36,16 +36,16 @@ class Facts(NamedTuple):
         return len(self.plan) + bool(self.move.cards)
 
 
-class Fault(NamedTuple):
+class Flaw(NamedTuple):
     kind: str
     reason: str
 
 
-def fault_of(view: View, facts: Facts, best: Facts) -> Fault | None:
+def fault_of(view: View, facts: Facts, best: Facts) -> Flaw | None:
     """The first thing on the list that is wrong with a move and right with the best one."""
     for kind, check in _FAULTS:
         if reason := check(view, facts, best):
-            return Fault(kind, reason[0].upper() + reason[1:])
+            return Flaw(kind, reason[0].upper() + reason[1:])
     return None
 
 

@@ -7,12 +7,13 @@ from typing import Self
 
 import numpy as np
 
-from big2.agents.loading import AgentLike
+from big2.agents.base import AgentLike
+from big2.agents.search.beliefs import hunches_of, load_beliefs
+from big2.agents.search.rollouts import roll_out
+from big2.agents.search.trials import check_worlds, generator_for
+from big2.agents.trained import load_network_agent
 from big2.analysis.advice import analyse
-from big2.analysis.beliefs import hunches_of, load_beliefs
 from big2.analysis.prices import DEFAULT_WORLDS
-from big2.analysis.rollouts import load_network_agent, network_under, roll_out
-from big2.analysis.trials import check_worlds, generator_for
 from big2.engine.batch import GameBatch
 from big2.engine.deals import check_seed
 from big2.errors import Big2Error
@@ -144,7 +145,7 @@ def deal_value(
     """The score to expect from the seat's hand before any move, if the agent played in every seat."""
     views, deals = batch_of_views(record.view(seat, 0)), _DEAL_WORLDS * check_worlds(worlds)
     hands = hunches_of(load_beliefs(), views).deal(0, deals, generator_for(views, 0, check_seed(seed)))
-    network = network_under(load_network_agent(agent, "the coach"), record.rules)
+    network = load_network_agent(agent, "the coach").under(record.rules)
     copies = views.take(np.zeros(deals, np.int64))
     points, _ = roll_out(network.for_rollouts(), GameBatch.from_views(copies, hands), copies.seats)
     return float(points.mean())

@@ -14,12 +14,10 @@ from typing import Any, TypeAlias, cast
 import numpy as np
 from numpy.typing import NDArray
 
-from big2.agents.base import select_choices
+from big2.engine.actions import action_ids
 from big2.engine.batch import GameBatch
-from big2.engine.jit import Ints
-from big2.engine.views import ViewBatch
 from big2.errors import Big2Error
-from big2.game import Game, GameSequence, batch_of_games, join_structs, live_batch
+from big2.game import Game, GameSequence, batch_of_games, live_batch
 from big2.observations import MOVES, Layout, encode, get_layout, move_features
 from big2.plumbing.files import user_path
 from big2.record import Record, SeatRecord
@@ -119,15 +117,12 @@ class _GrowingArray:
 
 def decision_arrays(games: GameBatch, layout: Layout, include_forced: bool) -> dict[str, NDArray[Any]]:
     """The dataset's arrays for the finished ones of `games`, ordered by game and then by turn."""
-    actions = games.actions()
-    views, rows = _views_before_each_move(games, actions)
+    views, rows = games.turns_so_far()
     choices = views.choices()
-    if not include_forced:
-        undecided = choices.counts > 1
-        views, choices = views.take(np.flatnonzero(undecided)), select_choices(choices, undecided)
-        rows = rows[undecided]
+    kept = games.over[rows] & ((choices.counts > 1) | include_forced)
+    views, choices, rows = views.take(np.flatnonzero(kept)), choices.of_views(kept), rows[kept]
     turns = views.tables["turns"]
-    made = np.flatnonzero(choices.actions == actions[rows, turns].repeat(choices.counts))
+    made = np.flatnonzero(choices.cards == games.logs["cards"][rows, turns].repeat(choices.counts))
     return {
         "observations": encode(layout, views),
         "choices": made - choices.starts[:-1],
@@ -137,29 +132,9 @@ def decision_arrays(games: GameBatch, layout: Layout, include_forced: bool) -> d
         "turns": turns.astype(np.int16),
         "starts": choices.starts,
         "moves": move_features(views, choices),
-        "actions": choices.actions.astype(np.int16),
+        "actions": action_ids(choices.cards, views.hands[choices.owners]).astype(np.int16),
         "cards": choices.cards,
     }
-
-
-def _views_before_each_move(games: GameBatch, actions: Ints) -> tuple[ViewBatch, Ints]:
-    """Replays the finished games. Returns the views, and the row of each one's game."""
-    replay, rows = games.restarted(), np.flatnonzero(games.over)
-    steps = []
-    while len(rows):
-        steps.append((replay.views(rows), rows))
-        replay.play(rows, actions[rows, replay.tables["turns"][rows]])
-        rows = rows[~replay.over[rows]]
-    rows = np.concatenate([rows for _, rows in steps])
-    views = ViewBatch(
-        games.rules,
-        np.concatenate([views.seats for views, _ in steps]),
-        np.concatenate([views.hands for views, _ in steps]),
-        join_structs([views.tables for views, _ in steps]),
-        (replay.logs, rows),
-    )
-    by_game = np.argsort(rows, kind="stable")
-    return views.take(by_game), rows[by_game]
 
 
 def _batches(sources: Source | Iterable[Source]) -> Iterator[GameBatch]:

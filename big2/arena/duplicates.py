@@ -8,10 +8,10 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from big2.agents.base import Agent, is_deterministic
-from big2.agents.lineup import AgentsLike, load_lineup
-from big2.agents.loading import AgentLike
-from big2.arena.playouts import one_numpy_thread, play_decisions, play_turns
+from big2.agents.base import Agent, AgentLike, is_deterministic
+from big2.agents.loading import AgentsLike, load_lineup
+from big2.agents.playing import play_on
+from big2.arena.playouts import one_numpy_thread
 from big2.engine.batch import GameBatch
 from big2.engine.deals import check_seed, seeded_deals
 from big2.engine.jit import Ints
@@ -140,16 +140,11 @@ def play_duplicates(
 ) -> Iterator[tuple[GameBatch, Ints]]:
     """Batches of finished games, with a deal's games next to each other, and the agent's seat in each."""
     players = rules.players
-    opponents = load_lineup(against, players - 1, rules, seed + 1)
-    agents, in_turn_order = [agent, *opponents.agents], np.append(0, opponents.seats + 1)
-    play = play_turns
-    if all(map(is_deterministic, agents)):  # no result can depend on the order of the calls
-        play = play_decisions
-        # An agent that plays on both sides gets one call for all its seats.
-        in_turn_order = np.array([agents.index(agents[index]) for index in in_turn_order])
+    lineup = load_lineup(against, players - 1, rules, seed + 1).after(agent)
+    in_any_order = all(map(is_deterministic, lineup.agents))
     for first in deals[::_DEALS_PER_BATCH]:
         hands = seeded_deals(seed, first, min(_DEALS_PER_BATCH, deals.stop - first))
         games = GameBatch(rules, hands.repeat(players, axis=0))
         seats = np.arange(len(games)) % players
-        play(games, agents, in_turn_order[(np.arange(players) - seats[:, None]) % players])
+        play_on(games, lineup.turned(seats), skip_forced=in_any_order)
         yield games, seats

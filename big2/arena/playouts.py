@@ -1,13 +1,15 @@
 """Playing many games to their end at once, with one call to each agent for each step."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable
 from contextlib import AbstractContextManager
 
 import numpy as np
 from threadpoolctl import threadpool_limits
 
-from big2.agents.base import Agent, ScoringAgent, ask_all
-from big2.agents.lineup import AgentsLike, Lineup, load_lineup
+from big2.agents.base import ScoringAgent
+from big2.agents.lineup import Lineup
+from big2.agents.loading import AgentsLike, load_lineup
+from big2.agents.playing import play_on
 from big2.engine.batch import GameBatch
 from big2.engine.deals import check_seed, seeded_deals
 from big2.engine.jit import Ints
@@ -87,34 +89,9 @@ def one_numpy_thread() -> AbstractContextManager[object]:
 
 def finish_games(games: GameBatch, lineup: Lineup) -> None:
     """Play `games` to their end, in place. A user's bot or policy is asked for every move, as in a match."""
-    play = play_decisions if all(isinstance(agent, ScoringAgent) for agent in lineup.agents) else play_turns
-    play(games, lineup.agents, np.broadcast_to(lineup.seats, (len(games), len(lineup.seats))))
-
-
-def play_turns(games: GameBatch, agents: Sequence[Agent], seating: Ints) -> None:
-    """Finish `games` one turn at a time, asking for forced moves too.
-
-    `seating` (games × players) holds each seat's index into `agents`. The order of the calls decides which
-    game gets which of an agent's random draws, so a change to it would change the results of seeded matches.
-    """
-    for first in range(0, len(games), _GAMES_AT_ONCE):
-        rows = np.arange(first, min(first + _GAMES_AT_ONCE, len(games)))
-        while len(rows := rows[~games.over[rows]]):
-            _play_one_move(games, rows, agents, seating)
-
-
-def play_decisions(games: GameBatch, agents: Sequence[Agent], seating: Ints) -> None:
-    """Like `play_turns`, but faster: the engine makes the forced moves, and no agent hears of them."""
-    rows = games.play_forced(np.arange(len(games)))
-    while len(rows):
-        batch, waiting = rows[:_GAMES_AT_ONCE], rows[_GAMES_AT_ONCE:]
-        _play_one_move(games, batch, agents, seating)
-        rows = np.concatenate([games.play_forced(batch), waiting])  # a waiting game replaces a finished one
-
-
-def _play_one_move(games: GameBatch, rows: Ints, agents: Sequence[Agent], seating: Ints) -> None:
-    movers, actions = seating[rows, games.seats[rows]], np.empty(len(rows), np.int64)
-    for index, agent in enumerate(agents):
-        if (turn := movers == index).any():
-            actions[turn] = ask_all(agent, games, rows[turn])
-    games.play(rows, actions)
+    rows = np.arange(len(games))
+    if all(isinstance(agent, ScoringAgent) for agent in lineup.agents):
+        play_on(games, lineup, at_once=_GAMES_AT_ONCE)
+    else:
+        for first in rows[::_GAMES_AT_ONCE]:
+            play_on(games, lineup, rows[first : first + _GAMES_AT_ONCE], skip_forced=False)

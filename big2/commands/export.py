@@ -34,7 +34,7 @@ def main(arguments: Sequence[str]) -> None:
 
 
 def _self_play(options: argparse.Namespace) -> Generator["GameSequence", None, None]:
-    from big2.agents.lineup import load_lineup
+    from big2.agents.loading import load_lineup
     from big2.arena.playouts import play_deals
     from big2.commands.agent_names import point_out_other_rules
     from big2.commands.progress import progress_bar

@@ -6,8 +6,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from big2.agents.base import Agent, is_deterministic
-from big2.agents.lineup import playing_under
-from big2.agents.loading import load_agent
+from big2.agents.loading import load_lineup
 from big2.agents.names import parse_name
 from big2.arena.duplicates import MatchResult, check_deals, evaluate
 from big2.commands.agent_names import point_out_other_rules
@@ -84,13 +83,12 @@ def _load(
         raise Big2Error(
             f"--opponents names {len(side.names)} agents, but at a table of {rules.players} it takes {seats}"
         )
-    loaded = {}
-    for place, name in enumerate(dict.fromkeys(side.names)):
-        key = name, side.sample
-        loaded[name] = shared.get(key) or load_agent(name, rules=rules, sample=side.sample, seed=seed + place)
-        if is_deterministic(playing_under(loaded[name], rules)):
-            shared[key] = loaded[name]
-    return [loaded[name] for name in side.names] * (seats // len(side.names))
+    given = [shared.get((name, side.sample), name) for name in side.names] * (seats // len(side.names))
+    lineup = load_lineup(given, seats, rules, seed, sample=side.sample)
+    for name, agent in zip(lineup.names, lineup.agents, strict=True):
+        if name and is_deterministic(agent):
+            shared[name, side.sample] = agent
+    return [lineup.agents[index] for index in lineup.seats]
 
 
 def _folders(name: str | None, matches: int) -> Sequence[Path | None]:

@@ -10,9 +10,9 @@ from big2.commands.parser import Parser
 def main(arguments: Sequence[str]) -> None:
     options = _parse(arguments)
 
+    from big2.agents.trained import load_network_agent
     from big2.analysis.prices import DEFAULT_WORLDS
     from big2.analysis.reviews import Review, review
-    from big2.analysis.rollouts import load_network_agent
     from big2.commands import review_report
     from big2.commands.progress import progress_bar
     from big2.commands.review_seats import Seat, find_seats

@@ -27,11 +27,11 @@ def main(arguments: Sequence[str]) -> None:
     import torch
 
     from big2.agents.loading import load_agent
-    from big2.analysis import belief_network
+    from big2.agents.search import belief_network
+    from big2.agents.search.beliefs import shipped_file
     from big2.analysis.belief_examples import play_examples
     from big2.analysis.belief_quality import assess
     from big2.analysis.belief_training import Course, train_beliefs
-    from big2.analysis.beliefs import shipped_file
     from big2.commands.progress import progress_bar
     from big2.engine.deals import check_seed
 
@@ -54,7 +54,7 @@ def main(arguments: Sequence[str]) -> None:
     with progress_bar(100, "percent") as show:
         games = train_beliefs(network, course, random, lambda share: show("Training", int(100 * share)))
     command = command_line("big2", "train-beliefs", *arguments)
-    network.description.history.append(belief_network.Stage(command=command, games=games))
+    network.description.history.append(belief_network.BeliefStage(command=command, games=games))
     belief_network.save_belief_network(path, network)
     name = command_line(f"search:champion,beliefs={path}")
     print(f"Saved {path} after {games:,} games. To search with it, name the agent {name}", flush=True)

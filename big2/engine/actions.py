@@ -1,10 +1,15 @@
-"""The 1,695 action ids. Each names slots of the hand, which is sorted from low to high."""
+"""The 1,695 action ids. Each names slots of the hand, which is sorted from low to high.
+
+They are how environments and datasets name a move. The engine and the agents play by cards.
+"""
 
 from itertools import combinations
 
 import numpy as np
 
 from big2.cards import HAND_SIZE
+from big2.engine.bits import cards_in, slots_of
+from big2.engine.jit import Ints, kernel
 
 _SLOTS = range(HAND_SIZE)
 # Cards of one rank lie within four slots of each other.
@@ -22,3 +27,20 @@ PASS_ACTION = NUM_ACTIONS - 1
 SLOTS_OF_ACTION = np.array([sum(1 << slot for slot in slots) for slots in _ACTIONS], np.int16)
 ACTION_OF_SLOTS = np.full(1 << HAND_SIZE, -1, np.int16)
 ACTION_OF_SLOTS[SLOTS_OF_ACTION] = np.arange(NUM_ACTIONS)
+NO_ACTION = NO_CARDS = -1
+
+
+@kernel
+def action_ids(cards: Ints, hands: Ints) -> Ints:
+    """The id of each move in the hand that it is played from, or NO_ACTION if that hand lacks its cards."""
+    actions = np.empty(len(cards), np.int64)
+    for move, hand in enumerate(hands):
+        actions[move] = NO_ACTION if cards[move] & ~hand else ACTION_OF_SLOTS[slots_of(cards[move], hand)]
+    return actions
+
+
+def cards_of_action(action: int, hand: int) -> int:
+    """The cards that an id names in `hand`, or NO_CARDS if it is no id or names a slot past the last."""
+    if not 0 <= action < NUM_ACTIONS or (slots := int(SLOTS_OF_ACTION[action])) >> hand.bit_count():
+        return NO_CARDS
+    return cards_in(slots, hand)

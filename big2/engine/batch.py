@@ -7,14 +7,14 @@ import numpy as np
 
 from big2.cards import SEATS
 from big2.engine import scoring, turns
-from big2.engine.actions import ACTION_OF_SLOTS, NUM_ACTIONS, SLOTS_OF_ACTION
-from big2.engine.bits import cards_in, count, slots_of
+from big2.engine.combinations import MAX_MOVES
+from big2.engine.deals import MAX_SEED, seeded_deals
 from big2.engine.jit import Ints, Structs, kernel
 from big2.engine.ranking import classify
 from big2.engine.rulebook import rulebook
-from big2.engine.verdicts import action_error
+from big2.engine.verdicts import why_illegal
 from big2.engine.views import ViewBatch
-from big2.errors import Big2Error
+from big2.errors import IllegalMoveError
 from big2.rules.switches import Rules
 
 
@@ -32,6 +32,16 @@ class GameBatch:
         self.tables = np.zeros(len(hands), turns.TABLE_STATE)
         self.logs = np.zeros((len(hands), turns.MAX_TURNS), turns.LOG_ENTRY)
         self.redeal(np.arange(len(hands)), hands, leaders)
+
+    @classmethod
+    def for_practice(cls, rules: Rules, games: int, random: np.random.Generator) -> Self:
+        """Fresh deals to learn from. Where the last winner leads, half are led so, since a match has both."""
+        leaders = None
+        if rules.next_lead == "winner":
+            leaders = np.where(
+                random.random(games) < 0.5, random.integers(rules.players, size=games), turns.NO_LEADER
+            )
+        return cls(rules, seeded_deals(int(random.integers(MAX_SEED)), 0, games), leaders)
 
     @classmethod
     def at(cls, rules: Rules, hands: Ints, tables: Structs, logs: Structs) -> Self:
@@ -86,28 +96,22 @@ class GameBatch:
         history = (self.logs, np.array(rows, np.int64))
         return ViewBatch(self.rules, seats, self.hands[rows, seats], self.tables.take(rows), history)
 
+    def turns_so_far(self) -> tuple[ViewBatch, Ints]:
+        """The view before each move that a seat made, by game and then by turn; and the row of its game."""
+        numbers, first = np.arange(turns.MAX_TURNS), self.restarted().tables["turns"]
+        rows, numbers = np.nonzero((first[:, None] <= numbers) & (numbers < self.tables["turns"][:, None]))
+        return self.views(np.arange(len(self))).earlier(rows, numbers, self.hands[rows]), rows
+
     def log(self, row: int) -> Structs:
         """A copy of one game's turns so far."""
         return self.logs[row, : self.tables["turns"][row]].copy()
 
-    def actions(self) -> Ints:
-        """The action id of each turn in `logs` (games × the most turns), padded with -1."""
-        return logged_actions(self.deals, self.tables, self.logs)
-
-    def try_play(self, rows: Ints, actions: Ints) -> int:
-        """Make every move and return -1, or make none and return the index of the first illegal one."""
-        return _try_play(rows, actions, self.hands, self.tables, self.logs, self.book)
-
-    def play(self, rows: Ints, actions: Ints) -> None:
+    def play(self, rows: Ints, cards: Ints) -> None:
         """Make every move, or make none and raise an error that names the game."""
-        if (illegal := self.try_play(rows, actions)) >= 0:
-            error = self.error(int(rows[illegal]), int(actions[illegal]))
-            raise type(error)(f"game {rows[illegal]}: {error}")
-
-    def error(self, row: int, action: int) -> Big2Error:
-        """Why `action` is not legal in one game."""
-        hand = int(self.hands[row, self.seats[row]])
-        return action_error(action, hand, self.tables[row : row + 1], self.rules)
+        if (illegal := _try_play(rows, cards, self.hands, self.tables, self.logs, self.book)) >= 0:
+            row = rows[illegal]
+            hand, table = int(self.hands[row, self.seats[row]]), self.tables[row : row + 1]
+            raise IllegalMoveError(f"game {row}: {why_illegal(int(cards[illegal]), hand, table, self.rules)}")
 
     def play_forced(self, rows: Ints) -> Ints:
         """Play on while there is only one legal move. Returns the rows that then await a decision."""
@@ -130,24 +134,21 @@ def _start(rows: Ints, leaders: Ints, hands: Ints, tables: Structs, logs: Struct
 
 
 @kernel
-def _try_play(rows: Ints, actions: Ints, hands: Ints, tables: Structs, logs: Structs, book: Structs) -> int:
+def _try_play(rows: Ints, cards: Ints, hands: Ints, tables: Structs, logs: Structs, book: Structs) -> int:
+    """Make every move and return -1, or make none and return the index of the first illegal one."""
     rules = book[0]
-    plays = np.empty(len(rows), np.int64)
     for index, game in enumerate(rows):
-        if not 0 <= actions[index] < NUM_ACTIONS:
-            return index
-        hand, slots = hands[game, tables[game].seat], np.int64(SLOTS_OF_ACTION[actions[index]])
-        cards = plays[index] = cards_in(int(slots), hand)
-        if slots >> count(hand) or turns.judge(cards, classify(cards, rules), hand, tables[game], rules):
+        table = tables[game]
+        if turns.judge(cards[index], classify(cards[index], rules), hands[game, table.seat], table, rules):
             return index
     for index, game in enumerate(rows):
-        turns.play(plays[index], hands, tables, logs, game, rules)
+        turns.play(cards[index], hands, tables, logs, game, rules)
     return -1
 
 
 @kernel
 def _play_forced(rows: Ints, hands: Ints, tables: Structs, logs: Structs, book: Structs) -> None:
-    legal = np.empty(NUM_ACTIONS, np.int64)
+    legal = np.empty(MAX_MOVES, np.int64)
     for game in rows:
         while turns.list_legal(hands[game, tables[game].seat], tables[game], book[0], legal) == 1:
             turns.play(legal[0], hands, tables, logs, game, book[0])
@@ -156,24 +157,8 @@ def _play_forced(rows: Ints, hands: Ints, tables: Structs, logs: Structs, book: 
 @kernel
 def _settle(hands: Ints, tables: Structs, logs: Structs, book: Structs) -> tuple[Ints, Ints]:
     scores, payers = np.zeros_like(hands), np.full(len(hands), -1, np.int64)
-    scratch = np.empty(NUM_ACTIONS, np.int64)
+    scratch = np.empty(MAX_MOVES, np.int64)
     for game in range(len(hands)):
         if tables[game].over:
             payers[game] = scoring.settle(hands, tables, logs, game, book[0], scratch, scores)
     return scores, payers
-
-
-@kernel
-def logged_actions(deals: Ints, tables: Structs, logs: Structs) -> Ints:
-    """The action id of each turn, or -1 where it is past the end or its cards are not in `deals`."""
-    most_turns = 0
-    for game in range(len(deals)):
-        most_turns = max(most_turns, tables[game].turns)
-    actions, hands = np.full((len(deals), most_turns), -1, np.int64), deals.copy()
-    for game in range(len(deals)):
-        for turn in range(tables[game].turns):
-            cards, seat = logs[game, turn].cards, logs[game, turn].seat
-            if not cards & ~hands[game, seat]:
-                actions[game, turn] = ACTION_OF_SLOTS[slots_of(cards, hands[game, seat])]
-                hands[game, seat] ^= cards
-    return actions

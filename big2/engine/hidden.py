@@ -7,7 +7,7 @@ A pass proves nothing, since a seat may always pass.
 
 import numpy as np
 
-from big2.cards import HAND_SIZE, SEATS
+from big2.cards import SEATS
 from big2.engine import turns
 from big2.engine.bits import DECK, count, lowest
 from big2.engine.jit import Ints, Struct, Structs, kernel, subroutine
@@ -30,11 +30,11 @@ def sample_hands(views: ViewBatch, random: np.random.Generator, each: int = 1) -
 
 def has_a_deal(views: ViewBatch) -> bool:
     """Whether the opponents in the first view can all fill their hands. In a typed game they may not."""
-    allowed, played = may_hold(views)[0].tolist(), views.tables["played"][0].tolist()
+    allowed, held = may_hold(views)[0].tolist(), views.cards_left[0].tolist()
     opponents = [seat for seat in range(views.rules.players) if seat != views.seats[0]]
     needed = 0
     for seat in sorted(opponents, key=allowed.__getitem__):
-        needed += HAND_SIZE - played[seat].bit_count()
+        needed += held[seat]
         if needed > allowed[seat].bit_count():
             return False
     return True

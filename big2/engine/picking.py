@@ -49,18 +49,3 @@ def pick_sampled(logits: Floats, starts: Ints, draws: NDArray[np.float64]) -> In
                 if remaining < 0:
                     break
     return picks
-
-
-@kernel
-def select_moves(starts: Ints, wanted: NDArray[np.bool_]) -> tuple[Ints, Ints]:
-    """For the views where `wanted` is true: their own `starts`, and the indexes of their moves."""
-    new_starts, moves = np.zeros(len(starts), np.int64), np.empty(starts[-1], np.int64)
-    views = found = 0
-    for view in range(len(wanted)):
-        if wanted[view]:
-            for move in range(starts[view], starts[view + 1]):
-                moves[found] = move
-                found += 1
-            views += 1
-            new_starts[views] = found
-    return new_starts[: views + 1], moves[:found]

@@ -47,6 +47,7 @@ RULEBOOK = np.dtype(
         ("last_card_pays", np.bool_),
         ("pairwise", np.bool_),
         ("players", np.int64),
+        ("hand_size", np.int64),
         ("flushes", np.int64),
         ("runs", np.int64),
         ("run_ranks", np.int64, _MAX_RUNS),  # rank sets, from the lowest run to the highest
@@ -63,6 +64,7 @@ def rulebook(rules: Rules) -> Structs:
     book = np.zeros(1, RULEBOOK)
     for switch in ("triples", "four_cards", "same_kind", "bombs", "pass_locks", "players"):
         book[switch] = getattr(rules, switch)
+    book["hand_size"] = HAND_SIZE
     book["deal_opens"] = rules.opening == "single"
     book["twos_double"] = rules.scoring in ("taiwan", "taiwan-online")
     book["bombs_double"] = rules.scoring == "taiwan-online"

@@ -78,7 +78,7 @@ def settle(
 ) -> int:
     """Write a finished game's scores to `scores[game]`, which is `players` wide or more.
 
-    Returns the seat that pays for everyone, or -1. `scratch` is working space for NUM_ACTIONS integers.
+    Returns the seat that pays for everyone, or -1. `scratch` is working space for MAX_MOVES integers.
     """
     table = tables[game]
     doublings = 0

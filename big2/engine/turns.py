@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from big2.cards import DECK_SIZE, HAND_SIZE, RANKS, SEATS
+from big2.cards import DECK_SIZE, RANKS, SEATS
 from big2.engine.bits import count, highest, lowest
 from big2.engine.combinations import add_bombs, add_combinations, add_larger_combinations
 from big2.engine.jit import Ints, Struct, Structs, subroutine
@@ -32,6 +32,7 @@ TABLE_STATE = np.dtype(
         ("kinds_played", np.int8, (SEATS, len(KINDS))),
         # By size of play, 13 less the lowest rank that the seat has passed on; 0 if it has not.
         ("refused", np.int8, (SEATS, MAX_PLAY_SIZE)),
+        ("dealt", np.int8, SEATS),  # how many cards each seat began with
         ("over", np.bool_),
         ("players", np.int8),  # the seats from this number on are absent, and all that is theirs is zero
         ("leader", np.int8),  # the seat that was given the first lead, or NO_LEADER
@@ -58,7 +59,7 @@ _NUM_RANKS = len(RANKS)
 
 @subroutine
 def cards_left(table: Struct, seat: int) -> int:
-    return HAND_SIZE - count(table.played[seat]) if seat < table.players else 0
+    return int(table.dealt[seat]) - count(table.played[seat])
 
 
 @subroutine
@@ -209,7 +210,7 @@ def advance(cards: int, tables: Structs, logs: Structs, game: int, rules: Struct
     table.top_cards, table.top_key, table.top_seat = cards, key, seat
     if not rules.pass_locks:
         table.passed = 0
-    table.over = count(table.played[seat]) == HAND_SIZE
+    table.over = cards_left(table, seat) == 0
     if not table.over:
         table.seat = _next_unless_passed(table, table.passed)
 
@@ -227,6 +228,7 @@ def clear(table: Struct, seat: int, leader: int, rules: Struct) -> None:
     table.top_cards = table.top_key = table.top_seat = table.passed = table.turns = 0
     table.seat, table.leader, table.players, table.over = seat, leader, rules.players, False
     for other in range(SEATS):
+        table.dealt[other] = rules.hand_size * (other < rules.players)
         table.played[other] = table.last_cards[other] = 0
         for kind in range(_NUM_KINDS):
             table.kinds_played[other, kind] = 0

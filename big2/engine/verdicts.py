@@ -2,8 +2,7 @@
 
 from big2.cards import RANKS, from_bits
 from big2.engine import turns
-from big2.engine.actions import NUM_ACTIONS, SLOTS_OF_ACTION
-from big2.engine.bits import slots_of
+from big2.engine.actions import NO_CARDS, NUM_ACTIONS, SLOTS_OF_ACTION, cards_of_action
 from big2.engine.jit import Structs, kernel
 from big2.engine.ranking import KIND_SHIFT, KINDS, classify, is_bomb, kind_of
 from big2.engine.rulebook import rulebook
@@ -18,12 +17,12 @@ _COMBINATIONS_OF_SIZE = {
 
 
 @kernel
-def examine(cards: int, hand: int, tables: Structs, book: Structs) -> tuple[int, int, int, bool]:
-    """The verdict on `cards` at the first table, their kind and slots, and whether they meet a bomb."""
+def examine(cards: int, hand: int, tables: Structs, book: Structs) -> tuple[int, int, bool]:
+    """The verdict on `cards` at the first table, their kind, and whether they meet a bomb."""
     table, rules = tables[0], book[0]
     key = classify(cards, rules)
     verdict = turns.judge(cards, key, hand, table, rules)
-    return verdict, kind_of(key), slots_of(cards, hand), is_bomb(kind_of(table.top_key), rules)
+    return verdict, kind_of(key), is_bomb(kind_of(table.top_key), rules)
 
 
 def why_illegal(cards: int, hand: int, tables: Structs, rules: Rules) -> str:
@@ -32,7 +31,7 @@ def why_illegal(cards: int, hand: int, tables: Structs, rules: Rules) -> str:
     def text(bits: int) -> str:
         return " ".join(from_bits(bits, rules.suits))
 
-    verdict, kind, _, against_bomb = examine(cards, hand, tables, rulebook(rules))
+    verdict, kind, against_bomb = examine(cards, hand, tables, rulebook(rules))
     if verdict == turns.GAME_OVER:
         return "the game is over"
     if verdict == turns.NOT_HELD:
@@ -66,13 +65,10 @@ def action_error(action: int, hand: int, tables: Structs, rules: Rules) -> Big2E
     """The error for an action id that is not legal at the first table."""
     if not 0 <= action < NUM_ACTIONS:
         return InvalidMoveError(f"action {action} is out of range: ids run from 0 to {NUM_ACTIONS - 1}")
-    slots = int(SLOTS_OF_ACTION[action])
-    held = [1 << card for card in range(hand.bit_length()) if hand >> card & 1]
-    if slots >> len(held) and not tables[0]["over"]:
-        reason = f"it names card {slots.bit_length()} of a hand of {len(held)}"
+    if (cards := cards_of_action(action, hand)) == NO_CARDS and not tables[0]["over"]:
+        reason = f"it names card {int(SLOTS_OF_ACTION[action]).bit_length()} of a hand of {hand.bit_count()}"
     else:
-        cards = sum(card for slot, card in enumerate(held) if slots >> slot & 1)
-        reason = why_illegal(cards, hand, tables, rules)
+        reason = why_illegal(max(cards, 0), hand, tables, rules)
     return IllegalMoveError(f"action {action} is illegal: {reason}")
 
 

@@ -3,13 +3,14 @@
 from typing import NamedTuple
 
 import numpy as np
+from numpy.typing import NDArray
 
-from big2.engine.actions import ACTION_OF_SLOTS, NUM_ACTIONS
-from big2.engine.bits import slots_of
+from big2.engine.combinations import MAX_MOVES
+from big2.engine.counts import count_cards
 from big2.engine.jit import Ints, Structs, kernel, subroutine
 from big2.engine.ranking import classify, kind_of
 from big2.engine.rulebook import rulebook
-from big2.engine.turns import LOG_ENTRY, list_legal
+from big2.engine.turns import LOG_ENTRY, MAX_TURNS, TABLE_STATE, advance, clear, list_legal
 from big2.rules.switches import Rules
 
 
@@ -21,17 +22,25 @@ class Choices(NamedTuple):
 
     starts: Ints
     cards: Ints
-    actions: Ints
     kinds: Ints
 
     @property
     def counts(self) -> Ints:
-        return np.diff(self.starts)
+        return self.starts[1:] - self.starts[:-1]
 
     @property
     def owners(self) -> Ints:
         """For each move, the index of its view."""
         return np.repeat(np.arange(len(self.starts) - 1), self.counts)
+
+    def only(self, kept: NDArray[np.bool_]) -> "Choices":
+        """Without the moves where `kept` is false."""
+        return Choices(np.append(0, kept.cumsum())[self.starts], self.cards[kept], self.kinds[kept])
+
+    def of_views(self, wanted: NDArray[np.bool_]) -> "Choices":
+        """The moves of the views where `wanted` is true, without listing them again."""
+        kept = wanted.repeat(self.counts)
+        return Choices(np.append(0, self.counts[wanted].cumsum()), self.cards[kept], self.kinds[kept])
 
 
 class ViewBatch(NamedTuple):
@@ -49,6 +58,12 @@ class ViewBatch(NamedTuple):
         return ViewBatch(self.rules, self.seats[rows], self.hands[rows], self.tables.take(rows), history)
 
     @property
+    def cards_left(self) -> Ints:
+        """The size of each hand (views × 4)."""
+        left: Ints = self.tables["dealt"] - count_cards(self.tables["played"])
+        return left
+
+    @property
     def logs(self) -> Structs:
         """A copy of each view's turns so far (views × the most turns), padded with turns of seat -1.
 
@@ -58,6 +73,19 @@ class ViewBatch(NamedTuple):
             raise ValueError("these views were built without their history")
         turns = self.tables["turns"]
         return _copy_logs(*self.history, np.ascontiguousarray(turns), turns.max(initial=0))
+
+    def earlier(self, rows: Ints, turns: Ints, hands: Ints) -> "ViewBatch":
+        """What the seat to move saw before each of `turns`, in the game of the view at each of `rows`.
+
+        `hands` (turns × 4) says what the seats hold now. Each view's turns are quickest in rising order.
+        """
+        assert self.history is not None
+        history = self.history[0], self.history[1][rows]
+        tables = _tables_before(self.tables, rows, turns, *history, rulebook(self.rules))
+        seats = np.ascontiguousarray(tables["seat"])
+        own = np.arange(len(rows)), seats
+        since = self.tables["played"][rows, seats] ^ tables["played"][own]
+        return ViewBatch(self.rules, seats, hands[own] | since, tables, history)
 
     def choices(self) -> Choices:
         """The legal moves; a seat that is not on turn has none."""
@@ -76,6 +104,21 @@ def _copy_logs(logs: Structs, rows: Ints, turns: Ints, width: int) -> Structs:
     return copies
 
 
+@kernel
+def _tables_before(
+    now: Structs, views: Ints, turns: Ints, logs: Structs, rows: Ints, book: Structs
+) -> Structs:
+    tables = np.empty(len(views), TABLE_STATE)
+    replay, replay_log = np.zeros(1, TABLE_STATE), np.empty((1, MAX_TURNS), LOG_ENTRY)
+    for index, row in enumerate(rows):
+        if not index or row != rows[index - 1] or turns[index] < replay[0].turns:
+            clear(replay[0], logs[row, 0].seat, now[views[index]].leader, book[0])
+        for turn in range(replay[0].turns, turns[index]):
+            advance(logs[row, turn].cards, replay, replay_log, 0, book[0])
+        tables[index] = replay[0]
+    return tables
+
+
 @subroutine
 def _sort_plays(cards: Ints, keys: Ints, first: int, end: int) -> None:
     """Insertion sort by key, then cards: the lists are short and nearly in order already."""
@@ -90,9 +133,9 @@ def _sort_plays(cards: Ints, keys: Ints, first: int, end: int) -> None:
 
 
 @kernel
-def _list_choices(seats: Ints, hands: Ints, tables: Structs, book: Structs) -> tuple[Ints, Ints, Ints, Ints]:
+def _list_choices(seats: Ints, hands: Ints, tables: Structs, book: Structs) -> tuple[Ints, Ints, Ints]:
     rules = book[0]
-    legal = np.empty(NUM_ACTIONS, np.int64)
+    legal = np.empty(MAX_MOVES, np.int64)
     starts = np.zeros(len(hands) + 1, np.int64)
     found = []
     for view in range(len(hands)):
@@ -101,7 +144,7 @@ def _list_choices(seats: Ints, hands: Ints, tables: Structs, book: Structs) -> t
                 found.append(legal[move])
         starts[view + 1] = len(found)
     cards = np.array(found)
-    actions, kinds = np.empty_like(cards), np.empty_like(cards)
+    kinds = np.empty_like(cards)
     for view in range(len(hands)):
         first, end = starts[view], starts[view + 1]
         keys = kinds  # the same array holds the keys until the moves are sorted
@@ -109,6 +152,5 @@ def _list_choices(seats: Ints, hands: Ints, tables: Structs, book: Structs) -> t
             keys[move] = classify(cards[move], rules)
         _sort_plays(cards, keys, first, end - (tables[view].top_cards != 0))
         for move in range(first, end):
-            actions[move] = ACTION_OF_SLOTS[slots_of(cards[move], hands[view])]
             kinds[move] = kind_of(keys[move])
-    return starts, cards, actions, kinds
+    return starts, cards, kinds

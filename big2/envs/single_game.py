@@ -53,7 +53,7 @@ class SingleGame:
         self.seeding = Seeding()
         self.to_move: int | None = None  # None once the game has ended, by an illegal move too
         self.rewards: tuple[int, ...] = (0,) * self.rules.players
-        self._skip_forced = skip_forced
+        self.skip_forced = skip_forced
         self._referee = Referee(illegal, self.rules)
         self._game: Game | None = None
         self._offer: Offer | None = None  # of the seat to move
@@ -102,7 +102,7 @@ class SingleGame:
     def update(self) -> None:
         """Catch up with the moves that were made."""
         game, self._offer = self.game, None
-        if self._skip_forced:
+        if self.skip_forced:
             self.games.play_forced(ONLY_GAME)
         if game.over:
             self.rewards, self.to_move = game.scores, None
@@ -155,9 +155,9 @@ class SingleGame:
         if self.max_moves is None or isinstance(action, Move | str):
             return action
         offer, row = self.offer(seat), action_id(action)
-        if not (0 <= row < self.max_moves and offer.mask[0, row]):
+        if offer.moves is None or not 0 <= row < len(offer.moves.actions):
             raise offer.error(0, row)
-        return int(offer.action_ids(ONLY_GAME, np.array([row]))[0])
+        return int(offer.moves.actions[row])
 
 
 class SingleGameEnv:

@@ -6,11 +6,13 @@ from typing import Any
 
 import gymnasium
 
+from big2.agents.loading import AgentsLike
+from big2.agents.playing import play_on
 from big2.engine.actions import NUM_ACTIONS
 from big2.envs.arrays import solo_space
-from big2.envs.one_seat import LEARNER, Opponents, OpponentsLike, learner_masks, learner_sees
+from big2.envs.one_seat import LEARNER, learner_masks, learner_sees, seat_opponents
 from big2.envs.seeding import GymnasiumSeeding
-from big2.envs.single_game import ONLY_GAME, RENDER_FPS, RENDER_MODES, SingleGame, SingleGameEnv
+from big2.envs.single_game import RENDER_FPS, RENDER_MODES, SingleGame, SingleGameEnv
 from big2.moves import MoveLike
 from big2.observations.move_lists import Bools, observation_at
 from big2.rules import RulesLike
@@ -27,7 +29,7 @@ class SoloEnv(SingleGameEnv, GymnasiumSeeding, gymnasium.Env[Any, Any]):
 
     def __init__(
         self,
-        opponents: OpponentsLike = "heuristic",
+        opponents: AgentsLike = "heuristic",
         *,
         rules: RulesLike = "classic",
         observation: str = "full",
@@ -39,7 +41,7 @@ class SoloEnv(SingleGameEnv, GymnasiumSeeding, gymnasium.Env[Any, Any]):
     ) -> None:
         self._single = SingleGame(rules, observation, render_mode, illegal, actions, max_moves, skip_forced)
         self._seeding = self._single.seeding
-        self._opponents = Opponents(opponents, self.rules)
+        self._opponents = seat_opponents(opponents, self.rules)
         self._ended_in_reset = False
         self.render_mode = render_mode
         self.observation_space = solo_space(self.layout, self._single.max_moves)
@@ -75,12 +77,13 @@ class SoloEnv(SingleGameEnv, GymnasiumSeeding, gymnasium.Env[Any, Any]):
 
     def _await_turn(self) -> None:
         single = self._single
-        single.show()
-        while single.to_move not in (LEARNER, None):
-            single.to_move = None  # if the opponent fails, the next step must not move in its place
-            self._opponents.move(single.games, ONLY_GAME)
+        if single.to_move not in (LEARNER, None):
+            single.to_move = None  # if an opponent fails, the next step must not move in its place
+            play_on(
+                single.games, self._opponents, skip_forced=single.skip_forced, watch=lambda _: single.show()
+            )
             single.update()
-            single.show()
+        single.show()
 
     def _observe(self) -> tuple[Any, dict[str, Any]]:
         observations, infos = learner_sees(self._single.offer(LEARNER), self.layout)

@@ -10,6 +10,8 @@ from gymnasium.vector import AutoresetMode
 from gymnasium.vector.utils import batch_space
 from numpy.typing import ArrayLike, NDArray
 
+from big2.agents.loading import AgentsLike
+from big2.agents.playing import play_on
 from big2.engine.actions import NUM_ACTIONS
 from big2.engine.batch import GameBatch
 from big2.engine.deals import MAX_SEED, check_seed, seeded_deals
@@ -17,7 +19,7 @@ from big2.engine.jit import Ints
 from big2.envs.arrays import solo_space
 from big2.envs.batches import check_actions, check_size, first_error
 from big2.envs.illegal import Referee
-from big2.envs.one_seat import LEARNER, Opponents, OpponentsLike, learner_masks, learner_sees
+from big2.envs.one_seat import LEARNER, learner_masks, learner_sees, seat_opponents
 from big2.envs.seeding import GymnasiumSeeding, Seeding
 from big2.envs.single_game import NO_GAME_YET
 from big2.errors import Big2Error, unknown
@@ -41,7 +43,7 @@ class SoloVectorEnv(GymnasiumSeeding, gymnasium.vector.VectorEnv[Any, Any, Any])
     def __init__(
         self,
         num_envs: int = 1,
-        opponents: OpponentsLike = "heuristic",
+        opponents: AgentsLike = "heuristic",
         *,
         rules: RulesLike = "classic",
         observation: str = "full",
@@ -75,7 +77,7 @@ class SoloVectorEnv(GymnasiumSeeding, gymnasium.vector.VectorEnv[Any, Any, Any])
         self.action_space = gymnasium.spaces.MultiDiscrete(np.full(self.num_envs, num_actions))
         self._seeding = Seeding()
         self._referee = Referee(illegal, self.rules)
-        self._opponents = Opponents(opponents, self.rules)
+        self._opponents = seat_opponents(opponents, self.rules)
         self._games: GameBatch | None = None
         self._steps = np.zeros(self.num_envs, np.int64)  # of each game so far
         self._forfeited = np.zeros(self.num_envs, np.bool_)
@@ -175,7 +177,7 @@ class SoloVectorEnv(GymnasiumSeeding, gymnasium.vector.VectorEnv[Any, Any, Any])
             self._referee.object_to(first_error(offer, actions, illegal))
         self._forfeited |= illegal
         rows = np.flatnonzero(asked & ~illegal)
-        games.play(rows, offer.action_ids(rows, actions[rows]))
+        games.play(rows, offer.cards(rows, actions[rows]))
 
     def _deal(self, chosen: Bools) -> Ints:
         """New hands for the chosen games, whose episodes start over."""
@@ -191,11 +193,7 @@ class SoloVectorEnv(GymnasiumSeeding, gymnasium.vector.VectorEnv[Any, Any, Any])
 
     def _await_turns(self, games: GameBatch) -> None:
         self._games = None  # if an opponent fails, the next step must not move in its place
-        rows = np.arange(self.num_envs)
-        while len(rows):
-            rows = games.play_forced(rows) if self._skip_forced else rows[~games.over[rows]]
-            rows = rows[games.seats[rows] != LEARNER]
-            self._opponents.move(games, rows)
+        play_on(games, self._opponents, skip_forced=self._skip_forced)
         self._games = games
 
     def _offer_in(self, games: GameBatch, rows: Ints) -> Offer:

@@ -6,7 +6,7 @@ from typing import NamedTuple, Self
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
-from big2.engine.actions import NUM_ACTIONS
+from big2.engine.actions import NO_ACTION, NUM_ACTIONS
 from big2.engine.batch import GameBatch
 from big2.engine.deals import seeded_deals
 from big2.engine.jit import Bytes, Floats, Ints
@@ -76,17 +76,17 @@ class VectorEnv:
             self._dealt = 0
         self._games = GameBatch(self.rules, seeded_deals(self._seeding.seed, self._dealt, self.num_games))
         self._dealt += self.num_games
-        return self._advance(self._games, np.full(self.num_games, kernels.NO_ACTION, np.int64))
+        return self._advance(self._games, np.full(self.num_games, NO_ACTION, np.int64))
 
     def step(self, actions: ArrayLike) -> Turn:
         """Make one move in each game. If any is illegal, the error names its game and none is made."""
         games, actions = self._started(), check_actions(actions, self.num_games)
-        if self._offer is not None:
-            if not (allowed := self._offer.allows(actions)).all():
-                raise first_error(self._offer, actions, ~allowed)
-            actions = self._offer.action_ids(self._rows, actions)
-        elif not kernels.all_legal(actions, self._cells, self._starts):
-            games.play(self._rows, actions)  # raises the error that names the game and the rule
+        if self._offer is not None or not kernels.all_legal(actions, self._cells, self._starts):
+            offer = self._offer or Offer(games.views(self._rows), None)
+            if not (allowed := offer.allows(actions)).all():
+                raise first_error(offer, actions, ~allowed)
+            if offer.moves is not None:
+                actions = offer.moves.actions[offer.moves.starts[:-1] + actions]
         return self._advance(games, actions)
 
     def moves(self) -> LegalMoves:

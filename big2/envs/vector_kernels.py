@@ -10,13 +10,13 @@ import numpy as np
 from numpy.typing import NDArray
 
 from big2.engine import scoring, turns
-from big2.engine.actions import ACTION_OF_SLOTS, NUM_ACTIONS, PASS_ACTION, SLOTS_OF_ACTION
+from big2.engine.actions import ACTION_OF_SLOTS, NO_ACTION, NUM_ACTIONS, PASS_ACTION, SLOTS_OF_ACTION
 from big2.engine.bits import cards_in, count, slots_of
+from big2.engine.combinations import MAX_MOVES
 from big2.engine.deals import deal
 from big2.engine.jit import Floats, Ints, Struct, Structs, kernel, subroutine
 
 Cells: TypeAlias = NDArray[np.uint32]
-NO_ACTION = -1
 _SINGLES_WRITTEN = 16  # at least a whole hand, and the size of one vector register
 
 
@@ -68,7 +68,7 @@ def advance(
 
     The arguments from `cells` on are outputs. Returns the number of deals that `seed` has given so far.
     """
-    rules, scratch, end = book[0], np.empty(NUM_ACTIONS, np.int64), 0
+    rules, scratch, end = book[0], np.empty(MAX_MOVES, np.int64), 0
     rewards.fill(0)
     done.fill(False)
     for game in range(len(hands)):

@@ -69,6 +69,7 @@ EXTENDED = Layout(
             members=OPPONENTS,
         ),
     ),
+    shows_rules=True,
 )
 
 

@@ -69,6 +69,7 @@ class Layout:
 
     name: str
     groups: tuple[Group, ...]
+    shows_rules: bool = False  # so one network can learn many, with its values on the scale of each
 
     @cached_property
     def dtype(self) -> np.dtype[Any]:

@@ -6,7 +6,8 @@ from typing import Any, TypeAlias
 import numpy as np
 from numpy.typing import NDArray
 
-from big2.engine.actions import NUM_ACTIONS
+from big2.engine.actions import ACTION_OF_SLOTS, NUM_ACTIONS, SLOTS_OF_ACTION, action_ids
+from big2.engine.bits import cards_in, slots_of
 from big2.engine.jit import Bytes, Floats, Ints, kernel
 from big2.engine.ranking import PASS
 from big2.engine.verdicts import action_error
@@ -77,15 +78,15 @@ def list_length(actions: str, max_moves: int | None) -> int | None:
 
 def list_moves(views: ViewBatch, choices: Choices, max_moves: int | None = None) -> LegalMoves:
     """`choices` with their features, and at most `max_moves` of them for each view."""
-    features, counts = move_features(views, choices), choices.starts[1:] - choices.starts[:-1]
-    if max_moves is None or counts.max() <= max_moves:
-        return LegalMoves(choices.starts, choices.actions, choices.cards, features, np.zeros_like(counts))
-    kept = np.ones(len(features), np.bool_)
-    for view in np.flatnonzero(counts > max_moves):
-        rows = slice(choices.starts[view], choices.starts[view + 1])
-        kept[rows][_by_priority(features[rows])[max_moves:]] = False
-    choices = _only(choices, kept)
-    return LegalMoves(choices.starts, choices.actions, choices.cards, features[kept], counts - choices.counts)
+    features, counts = move_features(views, choices), choices.counts
+    if max_moves is not None and counts.max() > max_moves:
+        kept = np.ones(len(features), np.bool_)
+        for view in np.flatnonzero(counts > max_moves):
+            rows = slice(choices.starts[view], choices.starts[view + 1])
+            kept[rows][_by_priority(features[rows])[max_moves:]] = False
+        choices, features = choices.only(kept), features[kept]
+    actions = action_ids(choices.cards, views.hands.repeat(choices.counts))
+    return LegalMoves(choices.starts, actions, choices.cards, features, counts - choices.counts)
 
 
 class Offer:
@@ -98,9 +99,9 @@ class Offer:
         self.views = views
         choices = views.choices()
         if stopped is not None and stopped.any():
-            choices = _only(choices, ~stopped[choices.owners])
+            choices = choices.only(~stopped[choices.owners])
         if max_moves is None:
-            self.moves, self.mask = None, _mask_of(choices.starts, choices.actions)
+            self.moves, self.mask = None, _mask_of(choices.starts, choices.cards, views.hands)
         else:
             self.moves = list_moves(views, choices, max_moves)
             self.mask = np.arange(max_moves) < self.moves.counts[:, None]
@@ -122,9 +123,11 @@ class Offer:
         allowed: Bools = in_range & self.mask[np.arange(len(actions)), np.where(in_range, actions, 0)]
         return allowed
 
-    def action_ids(self, rows: Ints, actions: Ints) -> Ints:
-        """The action ids of `actions`, which the views in `rows` allow."""
-        return actions if self.moves is None else self.moves.actions[self.moves.starts[rows] + actions]
+    def cards(self, rows: Ints, actions: Ints) -> Ints:
+        """The cards of `actions`, which the views in `rows` allow."""
+        if self.moves is None:
+            return _cards_of(actions, self.views.hands[rows])
+        return self.moves.cards.take(self.moves.starts[rows] + actions)
 
     def error(self, row: int, action: int) -> Big2Error:
         """Why one view does not allow `action`."""
@@ -146,11 +149,6 @@ def observation_at(observations: Observations, row: int) -> Observations:
     return observation
 
 
-def _only(choices: Choices, kept: Bools) -> Choices:
-    starts = np.append(0, kept.cumsum())[choices.starts]
-    return Choices(starts, choices.cards[kept], choices.actions[kept], choices.kinds[kept])
-
-
 def _by_priority(features: Bytes) -> Ints:
     """One view's rows, from the first to keep to the first to drop. Among equals the earlier row is kept."""
     named = MOVES.named(features)
@@ -160,9 +158,14 @@ def _by_priority(features: Bytes) -> Ints:
 
 
 @kernel
-def _mask_of(starts: Ints, actions: Ints) -> Bools:
+def _mask_of(starts: Ints, cards: Ints, hands: Ints) -> Bools:
     mask = np.zeros((len(starts) - 1, NUM_ACTIONS), np.bool_)
     for view in range(len(mask)):
         for move in range(starts[view], starts[view + 1]):
-            mask[view, actions[move]] = True
+            mask[view, ACTION_OF_SLOTS[slots_of(cards[move], hands[view])]] = True
     return mask
+
+
+@kernel
+def _cards_of(actions: Ints, hands: Ints) -> Ints:
+    return np.array([cards_in(SLOTS_OF_ACTION[actions[view]], hands[view]) for view in range(len(hands))])

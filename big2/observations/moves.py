@@ -3,8 +3,8 @@
 import numpy as np
 
 from big2.cards import HAND_SIZE, RANKS, SEATS
-from big2.engine.actions import NUM_ACTIONS
 from big2.engine.bits import DECK, count, of_suit, slots_of
+from big2.engine.combinations import MAX_MOVES
 from big2.engine.jit import Ints, Struct, Structs, kernel, subroutine
 from big2.engine.ranking import KINDS, MAX_PLAY_SIZE
 from big2.engine.turns import all_played, cards_left, seat_after
@@ -132,7 +132,7 @@ def encode_moves(
 ) -> None:
     rules = book[0]
     threat_space, plan_space = np.empty(1, THREATS), np.zeros(1, plans.PLANNER)
-    scratch = np.empty(NUM_ACTIONS, np.int64)
+    scratch = np.empty(MAX_MOVES, np.int64)
     for view in range(len(hands)):
         seat, hand, table = seats[view], hands[view], tables[view]
         threats, planner = threat_space[0], plan_space[0]

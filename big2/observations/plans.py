@@ -7,9 +7,8 @@ card, with the best plan of the rest. Only the few hundred subsets that this rea
 import numpy as np
 
 from big2.cards import HAND_SIZE
-from big2.engine.actions import NUM_ACTIONS
 from big2.engine.bits import highest, slots_of
-from big2.engine.combinations import add_combinations
+from big2.engine.combinations import MAX_MOVES, add_combinations
 from big2.engine.jit import Ints, Struct, subroutine
 from big2.engine.ranking import MAX_PLAY_SIZE
 from big2.observations.threats import risk_of
@@ -23,7 +22,7 @@ _SUBSETS = 1 << HAND_SIZE
 _NO_PLAN = 2**30
 PLANNER = np.dtype(
     [
-        ("plays", np.uint16, (HAND_SIZE, NUM_ACTIONS)),  # the slots of each play, listed by its highest slot
+        ("plays", np.uint16, (HAND_SIZE, MAX_MOVES)),  # the slots of each play, listed by its highest slot
         ("play_counts", np.int64, HAND_SIZE),
         ("risk", np.int8, _SUBSETS),  # of a play, by its slots
         ("wanted", np.int64, _SUBSETS // 64),  # a bit for each subset that awaits a plan

@@ -5,7 +5,7 @@ from collections.abc import Collection, Sequence
 from dataclasses import dataclass
 from typing import Literal, NamedTuple
 
-from big2.analysis.levels import LEVELS
+from big2.agents.levels import LEVELS
 from big2.moves import Move, Play
 from big2.rules.wording import explain
 

@@ -4,8 +4,8 @@ from dataclasses import replace
 from functools import partial
 from typing import NamedTuple
 
+from big2.agents.levels import LEVELS
 from big2.agents.names import WORDS
-from big2.analysis.levels import LEVELS
 from big2.analysis.reviews import Decision
 from big2.cards import RANKS
 from big2.game import Game

@@ -2,7 +2,7 @@
 
 from functools import partial
 
-from big2.analysis.levels import LEVELS
+from big2.agents.levels import LEVELS
 from big2.errors import Big2Error
 from big2.rules import PRESETS, Rules
 

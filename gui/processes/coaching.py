@@ -1,7 +1,7 @@
 """The calls that run in the coach's process."""
 
+from big2.agents.search.beliefs import load_beliefs
 from big2.analysis.advice import Advice, analyse
-from big2.analysis.beliefs import load_beliefs
 from big2.analysis.plans import plan_for
 from big2.game import Game, View
 from big2.moves import Move

@@ -50,7 +50,7 @@ def test_a_match_plays_the_moves_of_the_plain_network_apart_from_near_ties(name,
     plain = plain_outputs(agent.network, batch).log_probabilities.numpy()
     best = plain[pick_best(plain, choices.starts)]
     for player, tie in ((agent, 1e-3), (agent.for_rollouts(), 1.0)):  # the second may be in bfloat16
-        regret = best - plain[choices.actions == player.choose_batch(batch)[choices.owners]]
+        regret = best - plain[choices.cards == player.choose_batch(batch)[choices.owners]]
         assert regret.max() < tie
         assert (regret < 1e-3).mean() > 0.95
 

@@ -10,12 +10,12 @@ import pytest
 
 import big2
 from big2.__main__ import main
+from big2.agents.search.belief_network import load_belief_network
+from big2.agents.search.beliefs import load_beliefs, shipped_file
+from big2.agents.search.dealing import draw_deals, holding_chances
+from big2.agents.search.tells import TELLS, encode_tells
 from big2.analysis.belief_examples import play_examples
-from big2.analysis.belief_network import load_belief_network
 from big2.analysis.belief_quality import assess
-from big2.analysis.beliefs import load_beliefs, shipped_file
-from big2.analysis.dealing import draw_deals, holding_chances
-from big2.analysis.tells import TELLS, encode_tells
 from big2.game import batch_of_views
 
 from support.endgames import leading_to_a_last_card

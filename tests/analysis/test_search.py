@@ -9,8 +9,9 @@ import torch
 
 import big2
 from big2.agents.base import ask_all
-from big2.analysis import search
-from big2.analysis.levels import LEVELS
+from big2.agents.levels import LEVELS
+from big2.agents.search import agent as search
+from big2.cards import from_bits
 from big2.game import batch_of_games
 from big2.observations import MOVES
 
@@ -29,16 +30,16 @@ def decisions(games, rules="classic"):
             game.play(agent.choose(game.view()))
 
 
-def actions_of(name, games, seed=0):
+def cards_of(name, games, seed=0):
     return ask_all(big2.load_agent(name, seed=seed), batch_of_games(games), np.arange(len(games)))
 
 
 def test_a_seed_repeats_the_search_and_it_overrules_its_network_only_now_and_then():
     games = list(decisions(3))
-    searched = actions_of("search:champion,worlds=16", games)
-    assert (actions_of("search:champion,worlds=16", games) == searched).all()
-    assert (actions_of("search:champion,worlds=16", games, seed=1) != searched).any()
-    assert 0.02 < (actions_of("champion", games) != searched).mean() < 0.4
+    searched = cards_of("search:champion,worlds=16", games)
+    assert (cards_of("search:champion,worlds=16", games) == searched).all()
+    assert (cards_of("search:champion,worlds=16", games, seed=1) != searched).any()
+    assert 0.02 < (cards_of("champion", games) != searched).mean() < 0.4
 
 
 def test_it_cannot_see_the_hidden_cards():
@@ -53,8 +54,8 @@ def test_a_sure_win_is_never_thrown_away(name):
         game for game in decisions(8) if MOVES.named(game.view().move_features())["move"]["sure_win"].any()
     ]
     assert len(games) > 5
-    for game, action in zip(games, actions_of(name, games), strict=True):
-        chosen = game.legal_moves().index(game.view().move(action))
+    for game, cards in zip(games, cards_of(name, games), strict=True):
+        chosen = [move.cards for move in game.legal_moves()].index(from_bits(cards, game.rules.suits))
         assert MOVES.named(game.view().move_features())["move"]["sure_win"][chosen]
     agent = big2.load_agent(name)
     assert str(agent.choose(leading_from("2C 2H 2S").view())) == "2C 2H 2S"
@@ -133,5 +134,5 @@ def test_the_levels_run_from_below_greedy_to_the_champion():
         > big2.evaluate("random", "level:1", deals=100).score
     )
     games = list(decisions(2))
-    assert (actions_of("level:5", games) == actions_of("champion", games)).all()
+    assert (cards_of("level:5", games) == cards_of("champion", games)).all()
     assert all(big2.load_agent(name).name == name for name in LEVELS)

@@ -8,7 +8,7 @@ import pytest
 
 import big2
 from big2.agents.base import ask_all
-from big2.analysis.sifting import sift
+from big2.agents.search.sifting import sift
 from big2.engine.batch import GameBatch
 from big2.engine.deals import seeded_deals
 from big2.engine.hidden import sample_hands

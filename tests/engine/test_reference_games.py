@@ -8,6 +8,7 @@ import pytest
 
 import big2
 from big2.agents.adapter_2018 import omitted_moves
+from big2.engine.actions import action_ids
 
 # Bit numbers of the 2018 program, written out so that they check our layout too.
 OPPONENT_STRAIGHTS, OPPONENT_FULL_HOUSES = (310, 337, 364), (312, 339, 366)
@@ -53,7 +54,11 @@ def test_classic_games_and_the_2018_network(reference):
                 faulty_turns += 1
 
             choices = view._choices
-            assert sorted(choices.actions[~omitted_moves(view._views, choices)]) == sorted(turn["offered"])
+            assert sorted(
+                action_ids(choices.cards, view._views.hands[choices.owners])[
+                    ~omitted_moves(view._views, choices)
+                ]
+            ) == sorted(turn["offered"])
             recorded = dict(zip(turn["offered"], turn["probabilities"], strict=True))
             assert np.abs(seen.probabilities - [recorded.get(action, 0) for action in moves]).max() < 1e-4
             assert abs(seen.value / 5 - turn["value"]) < 1e-4

@@ -101,13 +101,13 @@ def test_three_opponents_keep_their_seats_and_one_that_fails_stops_the_game(make
         env.step(actions)
     with pytest.raises(big2.Big2Error, match=r"call reset\(\)"):
         env.step(actions)
-    with pytest.raises(big2.Big2Error, match="one agent or a list of three"):
+    with pytest.raises(big2.Big2Error, match="one agent or a list of 3"):
         make(bots[:2])
 
 
 @pytest.mark.parametrize("make", [big2.SoloEnv, partial(big2.SoloVectorEnv, 2)])
 def test_what_cannot_work_at_a_small_table_is_refused_at_once(make):
-    with pytest.raises(big2.Big2Error, match="at a table of 3, opponents must be one agent or a list of two"):
+    with pytest.raises(big2.Big2Error, match="at a table of 3, the opponents are one agent or a list of 2"):
         make(["greedy"] * 3, rules=SMALL_TABLE)
     with pytest.raises(big2.Big2Error, match="the classic observation cannot describe"):
         make(rules={"players": 3}, observation="classic")

@@ -14,6 +14,7 @@ from big2.trainer.learning.thinning import draw_decisions, drop_unlikely_moves
 from big2.trainer.ranks.group import Ranks
 
 import big2
+from big2.agents.lineup import Lineup
 from big2.agents.networks.agent import NetworkAgent
 from big2.agents.networks.inputs import Encoded
 from big2.agents.networks.outputs import run_network
@@ -153,7 +154,7 @@ def test_all_four_seats_receive_their_final_score(monkeypatch):
 
 
 def test_against_fixed_opponents_one_seat_learns_and_forced_moves_are_left_out():
-    _, batch = play(tiny_settings(games_per_update=1), opponents=[big2.load_agent("greedy")])
+    _, batch = play(tiny_settings(games_per_update=1), opponents=Lineup.of([big2.load_agent("greedy")]))
     assert len(set(batch.rewards.tolist())) == 1
     assert np.diff(batch.starts).min() >= 2
 

@@ -5,7 +5,7 @@ is then one forward pass for all of them. The result does not depend on the numb
 """
 
 import itertools
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Iterable
 from concurrent.futures import ThreadPoolExecutor
 from typing import Any
 
@@ -13,7 +13,7 @@ import numpy as np
 import torch
 from torch import Tensor
 
-from big2.agents.base import Agent
+from big2.agents.lineup import Lineup
 from big2.agents.networks.inputs import Inputs, make_inputs, upload
 from big2.agents.networks.network import Network
 from big2.agents.networks.outputs import expected_values, run_network
@@ -35,7 +35,7 @@ _FEWEST_RULE_SETS = 8  # in an update under random rules
 
 def play_games(
     learner: Learner,
-    opponents: Sequence[Agent],
+    opponents: Lineup | None,
     settings: Settings,
     random: np.random.Generator,
     threads: int = 1,
@@ -75,7 +75,7 @@ def play_games(
 
 def _deal(
     settings: Settings,
-    opponents: Sequence[Agent],
+    opponents: Lineup | None,
     random: np.random.Generator,
     each: Callable[..., Iterable[Any]],
 ) -> list[Shard]:
@@ -122,7 +122,7 @@ def _play(
 def _evaluate(learner: Learner, forward: Callable[[Inputs], Any], asked: Questions) -> list[Tensor]:
     """The moves' log-probabilities and values, and the decisions' values."""
     inputs = make_inputs(asked.states, asked.moves, starts_of(asked.counts), asked.history)
-    outputs = run_network(forward, inputs, learner.precision)
+    outputs = run_network(learner.network, inputs, learner.precision, forward)
     if asked.hands is not None:
         outputs = outputs._replace(move_values=learner.values_with_hands(inputs, asked.hands))
     return [*outputs, expected_values(outputs, inputs)]

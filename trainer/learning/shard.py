@@ -1,26 +1,21 @@
 """A share of an update's games, under one set of rules. One thread at a time moves it on."""
 
-from collections.abc import Sequence
 from typing import NamedTuple
 
 import numpy as np
 from torch import Tensor
 
-from big2.agents.base import Agent, ask_all, name_of
+from big2.agents.lineup import CALLER, Lineup
 from big2.agents.networks.inputs import upload
 from big2.agents.networks.outputs import points_per_reward
+from big2.agents.playing import play_on
 from big2.cards import SEATS
 from big2.engine.batch import GameBatch
-from big2.engine.deals import MAX_SEED, seeded_deals
 from big2.engine.jit import Floats, Ints
 from big2.engine.picking import pick_sampled
 from big2.rules import Rules
 
-from ..ranks.watchdog import inside
 from .learner import Learner
-
-_LEARNER = -1
-_WINNER_LEADS_SHARE = 0.5  # of the games under `next_lead = winner`: a match has both kinds of deal
 
 
 class Questions(NamedTuple):
@@ -47,22 +42,18 @@ class Shard:
     """Every seat learns, or seat 0 if there are `opponents`. `first` numbers its first game in the update."""
 
     def __init__(
-        self, rules: Rules, first: int, count: int, opponents: Sequence[Agent], random: np.random.Generator
+        self, rules: Rules, first: int, count: int, opponents: Lineup | None, random: np.random.Generator
     ) -> None:
-        self._first, self._opponents, self._random = first, opponents, random
-        leaders = None
-        if rules.next_lead == "winner":
-            later = random.random(count) < _WINNER_LEADS_SHARE
-            leaders = np.where(later, random.integers(rules.players, size=count), -1)
-        self.games = GameBatch(rules, seeded_deals(int(random.integers(MAX_SEED)), 0, count), leaders)
-        self._seated = np.full((count, SEATS), _LEARNER)
+        self._first, self._random = first, random
+        self.games = GameBatch.for_practice(rules, count, random)
+        self._lineup = Lineup([], np.full(SEATS, CALLER))
         if opponents:  # the deal favours no seat
-            self._seated[:, 1:] = random.integers(len(opponents), size=(count, SEATS - 1))
+            self._lineup = opponents.drawn(count, SEATS - 1, random).after_caller()
         self._rows = np.arange(count)
 
     def ask(self, learner: Learner) -> Questions | None:
         """Play on until a learning seat has a choice in every game. None once all are over."""
-        self._play_for_others()
+        self._rows = play_on(self.games, self._lineup, self._rows)
         if not len(self._rows):
             return None
         views = self.games.views(self._rows)
@@ -76,26 +67,12 @@ class Shard:
         """Draw a move for each of the last questions, and make it."""
         rows, starts = self._rows, self._choices.starts
         made = pick_sampled(log_probabilities, starts, self._random.random(len(rows)))
-        self.games.play(rows, self._choices.actions[made])
+        self.games.play(rows, self._choices.cards[made])
         players = (self._first + rows) * SEATS + self._seats
         return Answers(players, made - starts[:-1], log_probabilities[made], values.copy(), move_values[made])
 
     def rewards(self) -> Floats:
         return (self.games.scores().ravel() / points_per_reward(self.games.rules)).astype(np.float32)
-
-    def _play_for_others(self) -> None:
-        games = self.games
-        self._rows = games.play_forced(self._rows)
-        while self._opponents:
-            movers = self._seated[self._rows, games.seats[self._rows]]
-            if (movers == _LEARNER).all():
-                return
-            for mover in np.unique(movers[movers != _LEARNER]):
-                rows = self._rows[movers == mover]
-                opponent = self._opponents[mover]
-                with inside(f"the opponent {name_of(opponent)}"):
-                    games.play(rows, ask_all(opponent, games, rows))
-            self._rows = games.play_forced(self._rows)
 
     def _opposing_hands(self) -> Ints:
         """In turn order; an absent seat's is empty."""

@@ -9,7 +9,7 @@ import numpy as np
 import torch
 from torch import nn
 
-from big2.agents.base import Inspection, ScoringAgent, legal_moves_of, select_choices
+from big2.agents.base import Inspection, ScoringAgent
 from big2.agents.networks.agent_file import load_network
 from big2.agents.networks.building import NetworkClass
 from big2.agents.networks.hardware import CPU, fastest_precision, one_thread
@@ -21,7 +21,8 @@ from big2.engine.jit import Floats
 from big2.engine.views import Choices, ViewBatch
 from big2.errors import AgentError, Big2Error
 from big2.game import View, batch_of_views
-from big2.observations import EXTENDED, HISTORY, MOVES, get_layout
+from big2.moves import legal_moves_of
+from big2.observations import HISTORY, MOVES, get_layout
 from big2.rules import Rules
 
 _MOST_DECISIONS = 4096  # in one forward pass, which bounds its memory
@@ -82,9 +83,7 @@ class NetworkAgent(ScoringAgent):
         if count <= _MOST_DECISIONS:
             return self._run(self._encoder.encode(views, choices), views.rules)
         halves = [np.arange(count) < count // 2, np.arange(count) >= count // 2]
-        parts = [
-            self.outputs(views.take(np.flatnonzero(half)), select_choices(choices, half)) for half in halves
-        ]
+        parts = [self.outputs(views.take(np.flatnonzero(half)), choices.of_views(half)) for half in halves]
         log_probabilities, points = np.concatenate(parts, axis=1)
         return log_probabilities, points
 
@@ -123,7 +122,7 @@ class NetworkAgent(ScoringAgent):
         probabilities, starts = np.exp(log_probabilities), choices.starts.tolist()
         values = np.bincount(choices.owners, probabilities * points, len(views)).tolist()
         inspections = []
-        for row, moves in enumerate(legal_moves_of(choices, batch.rules)):
+        for row, moves in enumerate(legal_moves_of(batch, choices)):
             own, value = slice(starts[row], starts[row + 1]), values[row] if moves else None
             given = self._encoder.layout, encoded.states[row], moves, MOVES, encoded.moves[own]
             inspections.append(Inspection(*given, probabilities[own], value, move_values=points[own]))
@@ -137,10 +136,10 @@ class NetworkAgent(ScoringAgent):
         if not len(encoded.moves):
             return np.zeros(0, np.float32), np.zeros(0, np.float32)
         with one_thread(), torch.no_grad():
-            outputs = run_network(self._forward(), encoded.on(self._device), self._precision)
+            outputs = run_network(self.network, encoded.on(self._device), self._precision, self._forward())
             log_probabilities, values = torch.stack(outputs).cpu().numpy()
         # A network that reads the switches gives its values on the scale of the rules in force.
-        scale = points_per_reward(rules) if self._encoder.layout is EXTENDED else self.points_per_reward
+        scale = points_per_reward(rules) if self._encoder.layout.shows_rules else self.points_per_reward
         return log_probabilities, values * np.float32(scale)
 
     def _forward(self) -> Callable[[Inputs], Any]:

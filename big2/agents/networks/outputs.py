@@ -1,15 +1,16 @@
 """From a network's logits and values to a policy. Ours and users' networks go through the same steps."""
 
+import functools
 from collections.abc import Callable
 from typing import Any, NamedTuple
 
 import torch
-from torch import Tensor
+from torch import Tensor, nn
 
-from big2.agents.networks.inputs import Inputs
+from big2.agents.networks.inputs import Encoder, Inputs
 from big2.agents.networks.segments import log_softmax, sum_by_decision
 from big2.errors import AgentError
-from big2.observations import EXTENDED, MOVES, Layout
+from big2.observations import MOVES, Layout
 from big2.rules import Rules
 
 _HEAD_START = 50.0  # in logits
@@ -18,13 +19,7 @@ _POINTS_BY_SCORING = {"cards": 10.0, "tiered": 15.0, "taiwan": 18.0, "hong-kong"
 _FACTOR_BY_PLAYERS = {4: 1.0, 3: 0.75, 2: 0.6}
 
 
-def _cell(layout: Layout, group: str, field: str, label: str | None = None) -> int:
-    span = next(span for span in layout.spans() if (span.group.name, span.field.name) == (group, field))
-    return span.start + (span.field.labels.index(label) if label else 0)
-
-
-_SURE_WIN, _CARDS_LEFT = _cell(MOVES, "move", "sure_win"), _cell(MOVES, "rest", "cards_left")
-_LAST_PLAY_COUNTS = _cell(EXTENDED, "rules", "scoring", "taiwan-online")
+_SURE_WIN, _CARDS_LEFT = MOVES.columns("move.sure_win").start, MOVES.columns("rest.cards_left").start
 
 
 class Outputs(NamedTuple):
@@ -40,16 +35,21 @@ def points_per_reward(rules: Rules) -> float:
     return points * 1.25 if rules.last_card == "pays" and rules.players > 2 else points
 
 
-def run_network(network: Callable[[Inputs], Any], inputs: Inputs, precision: torch.dtype) -> Outputs:
+def run_network(
+    network: nn.Module, inputs: Inputs, precision: torch.dtype, forward: Callable[[Inputs], Any] | None = None
+) -> Outputs:
     """`precision` is that of the matrix products; the outputs are float32."""
     with products_in(precision, inputs.states.device):
-        answer = network(inputs)
+        answer = (forward or network)(inputs)
     name = f"{type(network).__name__}.forward"
     if not isinstance(answer, tuple | list) or len(answer) != 2:
         raise AgentError(f"{name} must return two tensors, logits and values, not {_describe(answer)}")
     logits = one_for_each_move(answer[0], inputs, f"the logits of {name}")
     values = one_for_each_move(answer[1], inputs, f"the values of {name}")
-    return Outputs(log_softmax(logits + _head_starts(inputs), inputs.owners, inputs.starts), values)
+    return Outputs(
+        log_softmax(logits + _head_starts(inputs, Encoder.of(network).layout), inputs.owners, inputs.starts),
+        values,
+    )
 
 
 def products_in(precision: torch.dtype, device: torch.device) -> torch.autocast:
@@ -73,16 +73,22 @@ def expected_values(outputs: Outputs, inputs: Inputs) -> Tensor:
     )
 
 
-def _head_starts(inputs: Inputs) -> Tensor:
+def _head_starts(inputs: Inputs, layout: Layout) -> Tensor:
     """One for a sure win, and another for going out at once, since no other move can score more.
 
     Left to learn this, a network sees no reason to prefer going out to an equally sure, slower win.
     """
     starts = _HEAD_START * (inputs.moves[:, _SURE_WIN] + (inputs.moves[:, _CARDS_LEFT] == 0))
-    if inputs.states.shape[1] != EXTENDED.size:
+    if not layout.shows_rules:
         return starts
     # Where the last play can double the score, a slower or a riskier win may be worth more.
-    return starts * (1 - inputs.states[:, _LAST_PLAY_COUNTS]).index_select(0, inputs.owners)
+    return starts * (1 - inputs.states[:, _last_play_counts(layout)]).index_select(0, inputs.owners)
+
+
+@functools.cache
+def _last_play_counts(layout: Layout) -> int:
+    span = next(span for span in layout.spans() if span.field.name == "scoring")
+    return span.start + span.field.labels.index("taiwan-online")
 
 
 def _describe(answer: object) -> str:

@@ -7,12 +7,12 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from big2.agents.base import BatchAgent, Inspection
-from big2.agents.loading import AgentLike
+from big2.agents.base import AgentLike, BatchAgent, Inspection
 from big2.agents.names import parse_name
-from big2.analysis.beliefs import Beliefs, load_beliefs
-from big2.analysis.rollouts import load_network_agent, network_under, stakes
-from big2.analysis.trials import MAX_WORLDS, Trials, check_worlds
+from big2.agents.search.beliefs import Beliefs, load_beliefs
+from big2.agents.search.rollouts import stakes
+from big2.agents.search.trials import MAX_WORLDS, Trials, check_worlds
+from big2.agents.trained import load_network_agent
 from big2.engine.deals import MAX_SEED, check_seed
 from big2.engine.jit import Ints
 from big2.engine.picking import pick_best
@@ -73,19 +73,19 @@ class SearchAgent(BatchAgent):
         return self._agent.inspect(view)
 
     def choose_batch(self, views: ViewBatch) -> Ints:
-        rows, actions = np.arange(len(views.seats)), np.empty(len(views.seats), np.int64)
+        rows, cards = np.arange(len(views.seats)), np.empty(len(views.seats), np.int64)
         # With a budget of time, each move has its own clock.
         step = max(1, _WORLDS_AT_ONCE // self._worlds) if self._seconds is None else 1
         for first in rows[::step]:
-            actions[first : first + step] = self._choose(views.take(rows[first : first + step]))
-        return actions
+            cards[first : first + step] = self._choose(views.take(rows[first : first + step]))
+        return cards
 
     def _choose(self, views: ViewBatch) -> Ints:
         started = time.perf_counter()
-        network, choices = network_under(self._agent, views.rules), views.choices()
+        network, choices = self._agent.under(views.rules), views.choices()
         log_probabilities, _ = network.outputs(views, choices)
         favourites = pick_best(log_probabilities, choices.starts)
-        owners, actions = choices.owners, choices.actions[favourites]
+        owners, cards = choices.owners, choices.cards[favourites]
         odds = log_probabilities[favourites][owners] - log_probabilities
         odds[favourites] = -1e-3  # so that it comes first, and a tie goes to the network's own choice
         likeliest = np.lexsort((odds, owners))
@@ -94,12 +94,12 @@ class SearchAgent(BatchAgent):
         moves = moves[np.bincount(owners[moves])[owners[moves]] > 1]
         if len(moves):
             unclear, places = np.unique(owners[moves], return_inverse=True)
-            tried = choices.actions[moves]
+            tried = choices.cards[moves]
             task = views.take(unclear), places, tried, check_seed(self._seed)
             trials = Trials(network, self._beliefs, *task, short=False, sifted=_DEALS_PER_WORLD)
             head_starts = -odds[moves].astype(np.float64) * stakes(views.rules) / _NATS_PER_POINT
-            actions[unclear] = tried[trials.race(head_starts, self._rounds(started))]
-        return actions
+            cards[unclear] = tried[trials.race(head_starts, self._rounds(started))]
+        return cards
 
     def _rounds(self, started: float) -> Iterator[int]:
         """The worlds tried by the end of each round. They double, as far as the clock allows."""

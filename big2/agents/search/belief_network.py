@@ -10,8 +10,8 @@ from torch.nn import functional
 from big2.agents.networks.architecture import first_problem
 from big2.agents.networks.hardware import one_thread
 from big2.agents.networks.tensor_file import parse_tensors, write_tensors
-from big2.analysis.dealing import HOLDINGS, NUM_RANKS, PLACES
-from big2.analysis.tells import TELLS
+from big2.agents.search.dealing import HOLDINGS, NUM_RANKS, PLACES
+from big2.agents.search.tells import TELLS
 from big2.engine.jit import Bytes, Floats
 from big2.errors import Big2Error
 from big2.plumbing.files import read_bytes
@@ -25,7 +25,7 @@ _LARGEST_LOGIT = 12.0  # the product of a deal's 39 weights then stays within fl
 _TERMS = 8  # for each rank: one for each card, and one for each number of cards
 
 
-class Stage(BaseModel):
+class BeliefStage(BaseModel):
     """One command that trained the model."""
 
     command: str
@@ -34,7 +34,7 @@ class Stage(BaseModel):
 
 class BeliefDescription(BaseModel):
     width: int = Field(default=256, ge=1, le=MAX_WIDTH)
-    history: list[Stage] = []
+    history: list[BeliefStage] = []
 
 
 class BeliefNetwork(nn.Module):

@@ -8,9 +8,9 @@ from typing import TYPE_CHECKING, NamedTuple
 
 import numpy as np
 
-from big2.analysis.dealing import NUM_RANKS, PLACES, card_chances, draw_deals, holding_chances
-from big2.analysis.tells import encode_tells
-from big2.cards import DECK_SIZE, HAND_SIZE, SEATS, card_id, from_bits
+from big2.agents.search.dealing import NUM_RANKS, PLACES, card_chances, draw_deals, holding_chances
+from big2.agents.search.tells import encode_tells
+from big2.cards import DECK_SIZE, SEATS, card_id, from_bits
 from big2.engine.batch import GameBatch
 from big2.engine.bits import DECK
 from big2.engine.counts import count_cards
@@ -23,7 +23,7 @@ from big2.plumbing.arguments import check_count
 from big2.plumbing.files import user_path
 
 if TYPE_CHECKING:
-    from big2.analysis.belief_network import BeliefNetwork
+    from big2.agents.search.belief_network import BeliefNetwork
 
 
 class Hunches(NamedTuple):
@@ -74,7 +74,7 @@ class Beliefs:
 
 def load_beliefs(path: str | os.PathLike[str] | None = None) -> Beliefs:
     """The shipped belief model, or one that `big2 train-beliefs` saved."""
-    from big2.analysis.belief_network import load_belief_network  # imports torch
+    from big2.agents.search.belief_network import load_belief_network  # imports torch
 
     return _shipped() if path is None else Beliefs(load_belief_network(user_path(path)))
 
@@ -106,6 +106,5 @@ def by_place(views: ViewBatch, by_seat: Ints, undealt: Ints | int) -> Ints:
 def certainties(views: ViewBatch) -> tuple[Ints, Ints]:
     """The cards that may lie in each place, and how many do (both views × places)."""
     unseen = DECK ^ views.hands ^ np.bitwise_or.reduce(views.tables["played"], axis=1)
-    held = HAND_SIZE - count_cards(views.tables["played"])
-    undealt = HAND_SIZE * (SEATS - views.rules.players)
-    return by_place(views, may_hold(views), unseen), by_place(views, held, undealt)
+    undealt = count_cards(unseen | views.hands) - views.cards_left.sum(axis=1)
+    return by_place(views, may_hold(views), unseen), by_place(views, views.cards_left, undealt)

@@ -9,10 +9,10 @@ from typing import TYPE_CHECKING
 import numpy as np
 from numpy.typing import NDArray
 
-from big2.analysis.beliefs import Beliefs, hunches_of
-from big2.analysis.dealing import Doubles
-from big2.analysis.rollouts import roll_out, stakes
-from big2.analysis.sifting import sift
+from big2.agents.search.beliefs import Beliefs, hunches_of
+from big2.agents.search.dealing import Doubles
+from big2.agents.search.rollouts import roll_out, stakes
+from big2.agents.search.sifting import sift
 from big2.cards import SEATS
 from big2.engine.batch import GameBatch
 from big2.engine.jit import Ints, Structs
@@ -62,7 +62,7 @@ class Trials:
         beliefs: Beliefs,
         views: ViewBatch,
         owners: Ints,
-        actions: Ints,
+        cards: Ints,
         seed: int,
         *,
         short: bool = True,
@@ -70,7 +70,7 @@ class Trials:
     ) -> None:
         self._short, self._sifted = short, sifted
         self._agent, self._hunches = agent.for_rollouts(), hunches_of(beliefs, views)
-        self._views, self._owners, self._actions = views, owners, actions
+        self._views, self._owners, self._cards = views, owners, cards
         self._generators = [generator_for(views, view, seed) for view in range(len(views.seats))]
         self.outcomes = np.zeros((len(owners), 0), OUTCOME)  # moves × worlds
         self.worlds = np.zeros(len(owners), np.int64)  # how many each move has met
@@ -144,7 +144,7 @@ class Trials:
     def _play(self, moves: Ints, hands: Ints, out: Structs) -> None:
         views, rows = self._views.take(self._owners[moves]), np.arange(len(moves))
         games, turn, players = GameBatch.from_views(views, hands), views.tables["turns"], views.rules.players
-        games.play(rows, self._actions[moves])
+        games.play(rows, self._cards[moves])
         out["points"], out["guessed"] = roll_out(self._agent, games, views.seats, short=self._short)
 
         # With fewer seats in the trick than at the table, these turns can reach into the next trick.

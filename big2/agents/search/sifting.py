@@ -9,10 +9,8 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 
-from big2.analysis.dealing import Doubles
-from big2.engine import turns
-from big2.engine.jit import Floats, Ints, Structs, kernel
-from big2.engine.rulebook import rulebook
+from big2.agents.search.dealing import Doubles
+from big2.engine.jit import Floats, Ints
 from big2.engine.views import ViewBatch
 
 if TYPE_CHECKING:
@@ -28,7 +26,6 @@ def sift(agent: "NetworkAgent", views: ViewBatch, deals: Ints, credits: Doubles,
     Each deal pays for its surprises out of its credit, an exponential draw, and is out when that runs out.
     """
     logs, credits = views.logs, credits.copy()
-    before = _tables_before(views.tables, logs, rulebook(views.rules))
     theirs = (logs["seat"] >= 0) & (logs["seat"] != views.seats[:, None])
     latest_first = np.argsort(~theirs[:, ::-1], axis=1, kind="stable")
     for step in range(theirs.sum(axis=1).max()):
@@ -38,10 +35,7 @@ def sift(agent: "NetworkAgent", views: ViewBatch, deals: Ints, credits: Doubles,
         if not len(rows):
             break
         turn = logs.shape[1] - 1 - latest_first[rows, step]
-        tables = before.take(rows * logs.shape[1] + turn)
-        seats = tables["seat"].astype(np.int64)
-        since = views.tables["played"][rows, seats] ^ tables["played"][np.arange(len(rows)), seats]
-        then = ViewBatch(views.rules, seats, deals[rows, places, seats] | since, tables, (logs, rows))
+        then = views.earlier(rows, turn, deals[rows, places])
         credits[~alive & alive.any(axis=1, keepdims=True)] = -np.inf
         credits[alive] -= _surprises(agent, then, logs["cards"][rows, turn])
     # In the order of the deals, so that the first few are as fair a sample as all.
@@ -60,17 +54,3 @@ def _surprises(agent: "NetworkAgent", views: ViewBatch, cards: Ints) -> Floats:
         made = np.where(choices.cards == cards[free][choices.owners], log_probabilities, -np.inf)
         surprises[free] = np.maximum.reduceat(log_probabilities, firsts) - np.maximum.reduceat(made, firsts)
     return np.minimum(surprises, _GREATEST_SURPRISE)
-
-
-@kernel
-def _tables_before(tables: Structs, logs: Structs, book: Structs) -> Structs:
-    """The table as it was before each turn of `logs`, end to end."""
-    before = np.zeros(logs.size, turns.TABLE_STATE)
-    replay, replay_log = np.zeros(1, turns.TABLE_STATE), np.zeros((1, turns.MAX_TURNS), turns.LOG_ENTRY)
-    for view in range(len(tables)):
-        for turn in range(tables[view].turns):
-            if turn == 0:
-                turns.clear(replay[0], logs[view, 0].seat, tables[view].leader, book[0])
-            before[view * logs.shape[1] + turn] = replay[0]
-            turns.advance(logs[view, turn].cards, replay, replay_log, 0, book[0])
-    return before

@@ -50,7 +50,7 @@ def _beginners_moves(views: ViewBatch, random: np.random.Generator) -> Ints:
     careless = (random.random(len(views.hands)) < _OVERLOOKED)[choices.owners]
     scores += _NOT_SEEN * (careless & np.isin(choices.kinds, (STRAIGHT, FLUSH)))
     scores += _SURE_WIN * (features["move"]["sure_win"].astype(float) + (left == 0))
-    return choices.actions[pick_best(scores.astype(np.float32), choices.starts)]
+    return choices.cards[pick_best(scores.astype(np.float32), choices.starts)]
 
 
 class LevelAgent(BatchAgent):
@@ -70,11 +70,11 @@ class LevelAgent(BatchAgent):
         self._champion.check_rules(rules)
 
     def choose_batch(self, views: ViewBatch) -> Ints:
-        actions, random = np.empty(len(views.hands), np.int64), self._randomness.generator
-        lapsed = random.random(len(actions)) < self._lapses
-        actions[lapsed] = _beginners_moves(views.take(np.flatnonzero(lapsed)), random)
-        actions[~lapsed] = self._champion.choose_batch(views.take(np.flatnonzero(~lapsed)))
-        return actions
+        cards, random = np.empty(len(views.hands), np.int64), self._randomness.generator
+        lapsed = random.random(len(cards)) < self._lapses
+        cards[lapsed] = _beginners_moves(views.take(np.flatnonzero(lapsed)), random)
+        cards[~lapsed] = self._champion.choose_batch(views.take(np.flatnonzero(~lapsed)))
+        return cards
 
 
 def load_level(name: str, seed: int | None = None) -> LevelAgent:

@@ -174,7 +174,7 @@ def _encode(seats: Ints, hands: Ints, tables: Structs, logs: Structs, players: i
             if entry.cards:
                 top = turn
                 shed[entry.seat] += count(entry.cards)
-                late |= shed[entry.seat] >= HAND_SIZE - _NEARLY_OUT
+                late |= table.dealt[entry.seat] - shed[entry.seat] <= _NEARLY_OUT
         unseen = DECK ^ hands[view] ^ all_played(table)
         for opponent in range(players - 1):
             _note_now((seats[view] + 1 + opponent) % players, unseen, table, players, out[view, opponent].now)
