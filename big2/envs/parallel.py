@@ -6,12 +6,24 @@ from typing import Any
 from pettingzoo import ParallelEnv
 
 from big2.envs.all_seats import AllSeats, Infos, Observation
+from big2.envs.one_seat import learner_masks
 from big2.envs.single_game import SingleGame
 from big2.errors import Big2Error
 from big2.rules import RulesLike
 
 
 class Big2ParallelEnv(AllSeats, ParallelEnv):  # type: ignore[misc]
+    def __init__(self, single: SingleGame, nonempty_masks: bool) -> None:
+        super().__init__(single)
+        self._nonempty_masks = nonempty_masks
+
+    def observe(self, agent: str) -> Observation:
+        """What any seat sees at any time. Off turn its mask is all zero, unless `nonempty_masks` is set."""
+        seen = super().observe(agent)
+        if self._nonempty_masks:
+            seen["action_mask"][:] = learner_masks(self._single.offer(self._seat_of(agent)))[0]
+        return seen
+
     def reset(
         self, seed: int | None = None, options: Mapping[str, Any] | None = None
     ) -> tuple[dict[str, Observation], Infos]:
@@ -60,10 +72,12 @@ def parallel_env(
     actions: str = "ids",
     max_moves: int | None = None,
     skip_forced: bool = False,
+    nonempty_masks: bool = False,
 ) -> Big2ParallelEnv:
     """A PettingZoo Parallel environment: all agents observe every step, and the one on turn moves.
 
-    The arguments are those of `big2.env`.
+    With `nonempty_masks`, a seat that has no move to make is offered one action, which is ignored. That is
+    for libraries that draw an action for every seat. The other arguments are those of `big2.env`.
     """
     single = SingleGame(rules, observation, render_mode, illegal, actions, max_moves, skip_forced)
-    return Big2ParallelEnv(single)
+    return Big2ParallelEnv(single, nonempty_masks)

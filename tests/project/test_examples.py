@@ -209,3 +209,20 @@ def test_rllib_wrapper_and_masking_module_play_whole_games(tmp_path, monkeypatch
         assert env.env.game.over
         assert tuple(paid[f"player_{seat}"] for seat in range(4)) == env.env.game.scores
     assert not ray.is_initialized()
+
+
+@needs_libraries
+@pytest.mark.parametrize(("actions", "idle"), [("ids", big2.PASS_ACTION), ("moves", 0)])
+def test_torchrl_plays_whole_games_of_the_parallel_env(actions, idle):
+    from torchrl.envs import PettingZooWrapper, check_env_specs
+
+    table = big2.parallel_env(actions=actions, illegal="raise", nonempty_masks=True)
+    env = PettingZooWrapper(table, use_mask=True, group_map={"player": table.possible_agents}, seed=1)
+    check_env_specs(env)
+    steps = env.rollout(1000)
+    on_turn = steps["player", "info", "on_turn"].reshape(-1, 4).bool()
+    assert table.game.over
+    assert on_turn.nonzero()[:, 1].tolist() == [play.seat for play in table.game.plays[1:]]  # 3D opens itself
+    assert (steps["player", "action"][~on_turn] == idle).all()
+    assert tuple(steps["next", "player", "reward"].sum(0).flatten().tolist()) == table.game.scores
+    assert env.rollout(300, break_when_any_done=False)["next", "done"].sum() > 1
