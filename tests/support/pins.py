@@ -14,6 +14,8 @@ import numpy as np
 
 import big2
 import big2.observations
+from big2.analysis.tells import TELLS, encode_tells
+from big2.game import batch_of_views
 from big2.observations import HISTORY
 from big2.rules import PRESETS
 
@@ -106,6 +108,19 @@ def _add_environments(hashes, preset):
         hashes.add("SoloVectorEnv", *solos.step(solos.action_masks().argmax(axis=1))[:3])
 
 
+def pins_of_tells():
+    """The input of every belief file: its cells, and their values in games under each preset."""
+    hashes = Hashes()
+    for span in TELLS.spans():
+        hashes.add("cells", span.group.name, span.field.name, span.start, span.stop, span.field.high)
+    for preset in PRESETS:
+        for players in (4, 3, 2):
+            for game in big2.play_games("random", 2, seed=1, rules=_at(preset, players)):
+                views = big2.Record.from_game(game).views(1)
+                hashes.add(preset, encode_tells(batch_of_views(list(views))))
+    return hashes.texts()
+
+
 def _seeded(add, *arguments):
     hashes = Hashes()
     add(hashes, *arguments)
@@ -128,6 +143,7 @@ SECTIONS = {
         f"seating-{players}": partial(_seeded, seeded_pins.add_seating, _at(preset, players))
         for preset, players in (("classic", 4), ("taiwan", 3), ("hong-kong", 2))
     },
+    "tells": pins_of_tells,
     "many-games": partial(_seeded, seeded_pins.add_many_games),
 }
 

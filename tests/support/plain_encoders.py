@@ -135,6 +135,84 @@ def full(game, seat):
     }
 
 
+def tells(game, seat):
+    """What the belief model reads about each opponent. One that is not at the table has only the rules."""
+    rules = game.rules
+    switches = [
+        *[rules.triples, rules.four_cards, rules.flushes != "none"],
+        rules.straights in ("ace-low", "taiwan", "hong-kong"),
+        *[rules.same_kind, rules.bombs, rules.pass_locks],
+        *[rules.scoring != "cards", rules.scoring in ("taiwan", "taiwan-online")],
+        *[rules.last_card != "free", rules.settlement == "pairwise", rules.players == 3, rules.players == 2],
+    ]
+    opponents = _with_absent([_tells_of(game, seat, other) for other in game.opponents_of(seat)], 3)
+    return [{"rules": switches, **opponent} for opponent in opponents]
+
+
+def _tells_of(game, viewer, seat):
+    rules, held = game.rules, [13] * game.rules.players
+    leads, replies, passed_on, passed_on_late = [], [], [], []
+    for mover, move, faced in game.history:
+        if mover == seat and not move:
+            passed_on.append(faced)
+            passed_on_late += [faced] * (min(held) <= 3)
+        elif mover == seat and faced:
+            replies.append((move, faced))
+        elif mover == seat:
+            leads.append(move)
+        held[mover] -= len(move)
+    plays, followed = game.plays_by(seat), [move for move, _ in replies]
+    refused_singles = [play for play in passed_on if len(play) == 1]
+
+    def above(play):
+        return range(called_rank(play) + 1, 13)
+
+    def tally(ranks, most=3):
+        return [min(list(ranks).count(each), most) for each in range(13)]
+
+    def latest(plays):
+        play = plays[-1] if plays else ()
+        return at_least(called_rank(play) + 1 if play else 0, 13) + one_hot(len(play) - 1, 5)
+
+    def sets_of(size):
+        skipped = [
+            each
+            for move, faced in replies
+            if len(move) == size
+            for each in above(faced)
+            if each < called_rank(move)
+        ]
+        return {
+            "led": tally([called_rank(play) for play in leads if len(play) == size]),
+            "followed": tally([called_rank(play) for play in followed if len(play) == size]),
+            "skipped": tally(skipped),
+            "refused": tally([each for play in passed_on if len(play) == size for each in above(play)]),
+            "late": tally([each for play in passed_on_late if len(play) == size for each in above(play)], 1),
+        }
+
+    def cards_in(kinds):
+        return rank_counts([card for play in plays if kind_of(play, rules) in kinds for card in play])
+
+    def by_kind(plays):
+        return [min([kind_of(play, rules) for play in plays].count(kind), 3) for kind in WEAKEST_FIRST]
+
+    return {
+        "cards_left": at_least(held[seat], 13),
+        "shortest": at_least(min(held[other] for other in game.opponents_of(seat)), 7),
+        "unseen": rank_counts(game.unseen_by(viewer)),
+        "suits": [min(count, 6) for count in suit_counts(game.cards_played_by(seat), rules)],
+        "last play": latest(plays),
+        "last_led": bool(leads) and leads[-1] == plays[-1],
+        "last lead": latest(leads),
+        "last_refused": tally(above(refused_singles[-1]) if refused_singles else ()),
+        "sets": [sets_of(size) for size in (1, 2, 3)],
+        "straights": cards_in(["straight"]),
+        "flushes": cards_in(["flush"]),
+        "others": cards_in(set(WEAKEST_FIRST[3:]) - {"straight", "flush"}),
+        "kinds": by_kind(leads) + by_kind(followed) + by_kind(passed_on),
+    }
+
+
 def flatten(fields):
     """The numbers in nested fields, in the order in which they are written above."""
     if isinstance(fields, dict):

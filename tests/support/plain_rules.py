@@ -159,13 +159,13 @@ class PlainGame:
         plays = self.plays_of(self.seat)
         if self.opening_card and not self.history:
             plays = [play for play in plays if self.opening_card in play]
-        if self.rules.last_card == "highest" and len(self.hands[self._seat_after_a_play()]) == 1:
+        if self.rules.last_card == "highest" and len(self.hands[self.seat_after_a_play()]) == 1:
             plays = [play for play in plays if len(play) > 1 or play[0] == self.hands[self.seat][-1]]
         if not self.top:
             return plays
         return [*(play for play in plays if beats(play, self.top, self.rules)), ()]
 
-    def _seat_after_a_play(self):
+    def seat_after_a_play(self):
         locked_out = self.passed if self.rules.pass_locks else set()
         return next(seat for seat in self.opponents_of(self.seat) if seat not in locked_out)
 
