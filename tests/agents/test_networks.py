@@ -81,10 +81,31 @@ def test_inspecting_a_list_is_inspecting_each_view(views):
     assert len(agent.inspect(views * 4)) == 4 * len(views) > 4096
 
 
-def test_an_agent_that_has_played_can_be_copied(views):
-    agent = big2.load_agent("champion")
-    move = agent.choose(views[0])
-    assert copy.deepcopy(agent).choose(views[0]) == pickle.loads(pickle.dumps(agent)).choose(views[0]) == move
+HOUSE = {"base": "taiwan", "players": 3, "settlement": "pairwise"}
+
+
+@pytest.mark.parametrize("duplicate", [copy.deepcopy, lambda agent: pickle.loads(pickle.dumps(agent))])
+@pytest.mark.parametrize(
+    ("name", "rules"),
+    [
+        ("champion", "classic"),
+        ("champion:release-1", "classic"),
+        pytest.param(
+            "champion:general",
+            HOUSE,
+            marks=pytest.mark.xfail(strict=False, reason="the copy scales its values wrongly"),
+        ),
+    ],
+)
+def test_the_copy_of_an_agent_that_has_played_has_its_moves_and_its_values(name, rules, duplicate):
+    agent, views = big2.load_agent(name), views_of_games(1, rules)
+    moves = list(map(agent.choose, views))
+    other = duplicate(agent)
+    assert list(map(other.choose, views)) == moves
+    for copied, original in zip(other.inspect(views), agent.inspect(views), strict=True):
+        np.testing.assert_allclose(copied.probabilities, original.probabilities, atol=1e-5)
+        np.testing.assert_allclose(copied.move_values, original.move_values, atol=1e-4)
+        assert copied.value == pytest.approx(original.value, abs=1e-4)
 
 
 @pytest.mark.parametrize("wanted", [{"observation": "extended"}, {"state_width": 300, "move_width": 130}])

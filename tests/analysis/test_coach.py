@@ -13,6 +13,7 @@ from support.endgames import leading_from, leading_to_a_last_card
 from support.tables import game_with, play, random_rules
 
 QUICK = {"worlds": 16}
+STRONG, WEAK = "10D JC QH KS AD AC AH KD KC 2D 2C 2H 2S", "3D 3C 4H 5S 6D 8C 8H 9S 10C JH 4D 5C 9D"
 
 
 def advice_on(game, move, **options):
@@ -72,12 +73,35 @@ def test_two_games_that_give_the_same_view_get_the_same_advice(record):
     assert big2.analyse(other.view(), **QUICK) == advice != big2.analyse(view, seed=1, **QUICK)
 
 
-def test_a_review_of_one_hand_is_that_of_the_whole_game_and_its_parts_add_up(record):
+def test_a_review_of_one_hand_is_that_of_the_whole_game(record):
     review = big2.review(record, seat=2, **QUICK)
     assert big2.review(big2.SeatRecord.from_view(record.view(2)), **QUICK) == review
-    assert review.score == record.scores[2] == pytest.approx(review.deal + review.mistakes + review.rest)
+    assert (review.seat, review.score) == (2, record.scores[2])
     assert review.decisions[-1] == review_decision(record, 2, decision_turns(record, 2)[-1], **QUICK)
     assert all(str(each.played) == record.moves[each.turn] for each in review.decisions)
+
+
+def test_a_review_has_every_decision_of_the_seat_with_the_advice_on_it(record):
+    game, expected = big2.Game.from_deal(record.deal), []
+    for turn, move in list(enumerate(record.moves))[len(game.plays) :]:
+        if game.seat == 2 and len(game.legal_moves()) > 1:
+            best, played = big2.analyse(game.view(), **QUICK)[0], advice_on(game, move, **QUICK)
+            expected.append((turn, best.move, best.points, played.cost, played.cost_ci95, played.verdict))
+        game.play(move)
+    review = big2.review(record, seat=2, **QUICK)
+    assert [(d.turn, d.best, d.points, d.cost, d.ci95, d.verdict) for d in review.decisions] == expected
+    assert any(decision.cost for decision in review.decisions)
+
+
+def test_the_deal_is_worth_what_such_a_hand_scores_among_champions():
+    """`rest` is whatever remains of a score, so only this shows that `deal` is the right part of it."""
+    record = big2.Record.from_game(game_with(STRONG, WEAK, rules="standard"))
+    for seat in (0, 1):
+        games = record.view(seat, 0).sample_games(300, seed=1)
+        mean = big2.play_out(games, "champion")[:, seat].mean()
+        review = big2.review(record, seat, worlds=64)
+        assert review.deal == pytest.approx(mean, rel=0.15, abs=3) and abs(mean) > 6
+    assert (review.score, review.rest, review.decisions) == (None, None, ())
 
 
 def test_only_clear_mistakes_count_against_the_player(record):
@@ -87,14 +111,6 @@ def test_only_clear_mistakes_count_against_the_player(record):
     review = big2.Review(seat=0, decisions=tuple(decisions), score=-9, deal=2.0)
     assert (review.mistakes, review.rest) == (-7.5, -3.5)
     assert review.worst() == [decisions[2], decisions[1]]
-
-
-def test_the_deal_of_a_strong_hand_is_worth_more_than_that_of_a_weak_one():
-    strong, weak = "10D JC QH KS AD AC AH KD KC 2D 2C 2H 2S", "3D 3C 4H 5S 6D 8C 8H 9S 10C JH 4D 5C 9D"
-    record = big2.Record.from_game(game_with(strong, weak, rules="standard"))
-    strong_review, weak_review = (big2.review(record, seat, **QUICK) for seat in (0, 1))
-    assert strong_review.deal > 10 and weak_review.deal < -3
-    assert (weak_review.score, weak_review.rest, weak_review.decisions) == (None, None, ())
 
 
 @pytest.mark.parametrize("players", [2, 3, 4])

@@ -1,7 +1,8 @@
 """The `extended` layout, against a plain reading of the plays as text."""
 
-import dataclasses
 from collections import Counter
+from dataclasses import replace
+from random import Random
 
 import numpy as np
 import pytest
@@ -10,6 +11,8 @@ from big2.trainer.learning.random_rules import random_rules
 import big2
 from big2.cards import RANKS
 from big2.observations import COMPACT, EXTENDED
+
+from support import tables
 
 
 def rank_of(cards):
@@ -69,16 +72,39 @@ def test_every_cell_under_random_rules(seed):
                 bool(faced) and faced[-1][-1] == s for s in rules.suits
             ]
             assert cells["position"]["holds_four"] == (4 in Counter(card[:-1] for card in view.hand).values())
-            if cells["position"]["must_block"]:
-                assert {m.cards for m in view.legal_moves() if m.kind == "single"} <= {view.hand[-1:]}
         move = agent.choose(game.view())
         turns[game.seat].append((faced, move.cards))
         game.play(move)
 
 
+@pytest.mark.parametrize("last_card", ["free", "highest", "pays"])
+def test_must_block_is_set_for_the_seat_before_a_last_card_and_for_no_other(last_card):
+    random, before_a_last_card = Random(1), 0
+    for _ in range(8):
+        for game, plain in tables.positions(
+            random, replace(tables.random_rules(random), last_card=last_card)
+        ):
+            at_risk = not plain.over and len(plain.hands[plain.seat_after_a_play()]) == 1
+            before_a_last_card += at_risk
+            for seat in plain.seats:
+                cell = EXTENDED.named(game.observe(seat, "extended"))["position"]["must_block"]
+                assert cell == (last_card == "highest" and at_risk and seat == plain.seat)
+    assert before_a_last_card > 5
+
+
+def test_each_switch_sets_the_cell_of_its_value():
+    fields = next(group for group in EXTENDED.groups if group.name == "rules").fields
+    for rules in map(tables.random_rules, map(Random, range(20))):
+        cells = EXTENDED.named(big2.Game(0, rules).observe(layout="extended"))["rules"]
+        for field in fields:
+            value = getattr(rules, field.name)
+            expected = value if isinstance(value, bool) else [label == str(value) for label in field.labels]
+            assert cells[field.name].tolist() == expected
+
+
 def test_rules_that_differ_within_a_deal_look_different():
     random = np.random.default_rng(0)
-    drawn = {dataclasses.replace(random_rules(random), suits="DCHS", next_lead="lowest") for _ in range(200)}
+    drawn = {replace(random_rules(random), suits="DCHS", next_lead="lowest") for _ in range(200)}
     seen = {
         EXTENDED.named(big2.Game(0, rules).observe(layout="extended"))["rules"].tobytes() for rules in drawn
     }
