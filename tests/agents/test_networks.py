@@ -90,11 +90,8 @@ HOUSE = {"base": "taiwan", "players": 3, "settlement": "pairwise"}
     [
         ("champion", "classic"),
         ("champion:release-1", "classic"),
-        pytest.param(
-            "champion:general",
-            HOUSE,
-            marks=pytest.mark.xfail(strict=False, reason="the copy scales its values wrongly"),
-        ),
+        ("champion", HOUSE),
+        ("champion:general", HOUSE),
     ],
 )
 def test_the_copy_of_an_agent_that_has_played_has_its_moves_and_its_values(name, rules, duplicate):

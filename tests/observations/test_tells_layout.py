@@ -4,7 +4,7 @@ from random import Random
 
 import numpy as np
 
-from big2.analysis.tells import TELLS, encode_tells
+from big2.agents.search.tells import TELLS, encode_tells
 from big2.game import batch_of_views
 
 from support import plain_encoders

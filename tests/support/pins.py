@@ -14,7 +14,7 @@ import numpy as np
 
 import big2
 import big2.observations
-from big2.analysis.tells import TELLS, encode_tells
+from big2.agents.search.tells import TELLS, encode_tells
 from big2.game import batch_of_views
 from big2.observations import HISTORY
 from big2.rules import PRESETS
