@@ -81,6 +81,7 @@ def replay(arguments: Sequence[str]) -> None:
     parser.add_argument("file", type=Path, metavar="FILE", help="a game record")
     parser.add_argument(
         "--agent",
+        type=_agent_name,
         help="open the inspector on this network: champion, a run folder, a .safetensors file or 2018:PATH",
     )
     options = parser.parse(arguments)
@@ -127,11 +128,14 @@ def _parse_live(parser: Parser, arguments: Sequence[str]) -> argparse.Namespace:
     )
     options = parser.parse(arguments)
     options.save_games = None if options.save_games is None else user_path(options.save_games)
+    options.rules_file = Path(options.rules).name if str(options.rules).endswith(".toml") else ""
     options.rules = None if options.rules is None else load_rules(options.rules)
     return options
 
 
 def _agent_name(name: str) -> str:
+    if not name:
+        raise argparse.ArgumentTypeError("an agent's name cannot be empty")
     if name == PERSON:
         raise argparse.ArgumentTypeError(f"{name!r} is not an agent; big2 play seats you by itself")
     return name
@@ -167,6 +171,7 @@ def _deal(
         rules = dataclasses.replace(rules, players=options.players or rules.players)
         setup = Setup(rules, seat_players(rules.players), options.deals, options.until)
         session.inspect = options.inspector
+        session.given_rules = {options.rules_file: options.rules} if options.rules_file else {}
         loading, make = new_table(session, setup, options.seed)
         sit_down(session, make, loading.result())
 

@@ -9,7 +9,7 @@ from pygame import FRect
 from ..model.dialogs import Help, Message, NewGame, ScoreSheet
 from ..model.house_rules import summary_of
 from ..model.prompts import match_result
-from ..model.words import rules_title, signed
+from ..model.words import signed
 from ..modes.session import Mode
 from . import theme
 from .bars import draw_button
@@ -27,7 +27,8 @@ def draw_dialog(canvas: Canvas, mode: Mode) -> None:
     canvas.hotspots.clear()  # nothing behind a dialog can be reached
     canvas.slots.clear()
     if isinstance(dialog, Help):
-        _draw_help(canvas, sheet(f"How to play: {rules_title(dialog.rules)}", 1000, 540), mode, dialog)
+        title = f"How to play: {mode.session.rules_title(dialog.rules)}"
+        _draw_help(canvas, sheet(title, 1000, 540), mode, dialog)
     elif isinstance(dialog, ScoreSheet):
         series, match = dialog.series, dialog.series.match
         title = match_result(match, dialog.names).text if match and match.over else series.title

@@ -46,10 +46,10 @@ def draw_my_games(canvas: Canvas, panel: FRect, games: MyGames) -> None:
                 canvas.box(row, theme.HOVERED if hovered else theme.RAISED, 6)
             if index == games.cursor:
                 canvas.box(row, theme.GOLD, 6, outline=1.5)
-            _draw_entry(canvas, row, games.entries[index])
+            _draw_entry(canvas, row, games.entries[index], games.rules_of(games.entries[index]))
 
 
-def _draw_entry(canvas: Canvas, row: FRect, entry: Entry) -> None:
+def _draw_entry(canvas: Canvas, row: FRect, entry: Entry, rules: str) -> None:
     if entry.seat is None:
         result = "watched" if entry.opponents else ""
     elif entry.finished:
@@ -62,7 +62,7 @@ def _draw_entry(canvas: Canvas, row: FRect, entry: Entry) -> None:
     )
     cells = [
         (entry.date, theme.MUTED),
-        (entry.rules, theme.TEXT),
+        (rules, theme.TEXT),
         (", ".join(dict.fromkeys(map(agent_title, entry.opponents))), theme.TEXT),
         (result, theme.score_colour(entry.score or 0)),
         (priced, theme.GOOD if entry.lost == 0 else theme.TEXT),

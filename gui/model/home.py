@@ -1,11 +1,14 @@
 """The folder in which the table keeps what it remembers. No game depends on being able to write there."""
 
+import contextlib
 import json
 import os
+from collections.abc import Callable, Iterator
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 from typing import Any, TypeVar
 
+import filelock
 import platformdirs
 import pydantic
 
@@ -13,8 +16,9 @@ from big2.errors import Big2Error
 from big2.plumbing.files import read_text, user_path, write_atomically
 from big2.plumbing.formats import Format
 
-Stored = TypeVar("Stored", bound=pydantic.BaseModel)
+Stored = TypeVar("Stored")
 _MAX_BYTES = 10_000_000
+_LOCK_SECONDS = 2
 
 
 def default_folder() -> Path:
@@ -32,15 +36,39 @@ class Home:
         self.unfinished = folder / "unfinished"
         self.rules = folder / "rules"
         self.problems: list[str] = []  # for the user, who has not been told yet
+        self._folder = folder
+        self._owed: dict[object, Callable[[], object]] = {}  # the writes that failed, by owner
         self._told: set[str] = set()
         self._writer = ThreadPoolExecutor(1)
 
-    def store(self, path: Path, kind: Format[Any], contents: pydantic.BaseModel) -> None:
-        text = json.dumps({"version": kind.version, **contents.model_dump(mode="json")}, indent=1)
-        self._writer.submit(self._write, path, kind.name, text.encode())
+    def write(self, owner: object, what: str, write: Callable[[], object]) -> None:
+        """Call `write` under the lock. If it fails, `retry` repeats it, until `owner` hands in another."""
 
-    def remove(self, path: Path, kind: Format[Any]) -> None:
-        self._writer.submit(self._write, path, kind.name, None)
+        def attempt() -> None:
+            try:
+                with self.locked():
+                    write()
+                self._owed.pop(owner, None)
+            except OSError as error:
+                self._owed[owner] = attempt
+                self.complain(f"Cannot keep the {what} in {self._folder}: {error.strerror}.")
+
+        self._writer.submit(attempt)
+
+    def retry(self) -> None:
+        self._writer.submit(lambda: [attempt() for attempt in list(self._owed.values())])
+
+    @contextlib.contextmanager
+    def locked(self) -> Iterator[None]:
+        """Keeps other windows out between a look at a file and a write to it.
+
+        Where there are no locks, or a stopped process holds this one, the look alone must do.
+        """
+        with contextlib.ExitStack() as held:
+            with contextlib.suppress(OSError, NotImplementedError):
+                self._folder.mkdir(parents=True, exist_ok=True)
+                held.enter_context(filelock.FileLock(self._folder / ".lock", timeout=_LOCK_SECONDS))
+            yield
 
     def flush(self) -> None:
         self._writer.submit(lambda: None).result()
@@ -51,22 +79,28 @@ class Home:
             self._told.add(problem)
             self.problems.append(problem)
 
-    def _write(self, path: Path, what: str, data: bytes | None) -> None:
-        try:
-            if data is not None:
-                path.parent.mkdir(parents=True, exist_ok=True)
-                write_atomically(path, data)
-            elif path.exists():
-                path.unlink()
-        except OSError as error:
-            self.complain(f"Cannot keep the {what} in {path.parent}: {error.strerror}.")
+
+def contents_of(path: Path) -> bytes | None:
+    """None if there is no such file."""
+    try:
+        return path.read_bytes()
+    except (FileNotFoundError, NotADirectoryError):
+        return None
 
 
-def load_stored(path: Path, kind: Format[Any], model: type[Stored]) -> Stored:
-    """Read what `Home.store` wrote. Whatever is wrong with the file, that is a Big2Error."""
+def store(path: Path, kind: Format[Any], contents: pydantic.BaseModel) -> bytes:
+    """Returns what the file now holds."""
+    data = json.dumps({"version": kind.version, **contents.model_dump(mode="json")}, indent=1).encode()
+    path.parent.mkdir(parents=True, exist_ok=True)
+    write_atomically(path, data)
+    return data
+
+
+def load_stored(path: Path, kind: Format[Any], validate: Callable[[Any], Stored]) -> Stored:
+    """Read what `store` wrote. Whatever is wrong with the file, that is a Big2Error."""
     try:
         contents = json.loads(read_text(path, kind.name, _MAX_BYTES))
-        return model.model_validate(kind.upgrade(contents, contents["version"]))
+        return validate(kind.upgrade(contents, contents["version"]))
     except Big2Error:
         raise
     except (ValueError, TypeError, KeyError, RecursionError):

@@ -4,6 +4,7 @@ import contextlib
 import dataclasses
 import itertools
 import re
+from collections.abc import Mapping
 from pathlib import Path
 from typing import Any
 
@@ -99,17 +100,17 @@ def for_players(rules: Rules, players: int) -> Rules:
     return rules if rules.players == players else dataclasses.replace(rules, players=players)
 
 
-def save_house_rules(folder: Path, title: str, rules: Rules, replacing: str | None) -> Path:
-    """An existing file is only replaced if it is the one being edited, and nobody has edited it by hand."""
+def save_house_rules(folder: Path, title: str, rules: Rules, replacing: Mapping[str, Rules]) -> Path:
+    """A file is replaced only if `replacing` has it by name, with the rules that it still holds."""
     title = title.strip().removesuffix(".toml")
     if not re.fullmatch(r"\w[\w '’-]*", title):
         raise Big2Error("give these rules a name, made of letters, digits, spaces and hyphens")
     path = folder / f"{title}.toml"
     try:
-        if path.exists() and path.name != replacing:
+        if path.exists() and path.name not in replacing:
             raise Big2Error(f"there are already house rules called “{title}”; choose another name")
-        if path.exists() and read_text(path, "rules file") != _as_text(load_rules(path)):
-            raise Big2Error(f"{path} was edited by hand, so it is left as it is; choose another name")
+        if path.exists() and read_text(path, "rules file") != _as_text(replacing[path.name]):
+            raise Big2Error(f"{path} was edited by hand or in another window; choose another name")
         folder.mkdir(parents=True, exist_ok=True)
         write_atomically(path, _as_text(rules).encode())
     except OSError as error:

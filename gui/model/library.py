@@ -1,6 +1,7 @@
 """The games that have been saved, with what is known of each, so that a list need not open their records."""
 
 import contextlib
+import functools
 import itertools
 import json
 import os
@@ -8,22 +9,37 @@ import re
 import time
 from collections.abc import Collection
 from pathlib import Path
-from typing import Any
+from typing import Annotated, Any
 
 import pydantic
 
 from big2.errors import Big2Error
 from big2.plumbing.formats import Format
 from big2.record import AnyRecord
+from big2.rules import Rules, rules_from_line, rules_line
 
 from .home import Home
 from .position import last_position
-from .words import rules_title
 
-RESULTS: Format[dict[str, Any]] = Format("list of results")
+
+def _rules_for_title(old: dict[str, Any]) -> dict[str, Any]:
+    """Version 1 had the title of the rules. That of house rules does not say which they were."""
+    preset = re.fullmatch(r"([\w ]+)(?:, (\d) players)?", old.get("rules", ""))
+    return {**old, "rules": preset and f"{preset[1].replace(' ', '-')}, players = {preset[2] or 4}"}
+
+
+RESULTS: Format[dict[str, Any]] = Format("list of results", [_rules_for_title])
 TREND_GAMES = 10
 _STAMP = "%Y-%m-%d-%H%M%S"
 _STAMPED = re.compile(r"\d{4}-\d\d-\d\d-\d{6}")
+
+
+@functools.lru_cache(maxsize=256)
+def _read_rules(line: object) -> Rules:
+    return line if isinstance(line, Rules) else rules_from_line(str(line))
+
+
+_Rules = Annotated[Rules, pydantic.BeforeValidator(_read_rules), pydantic.PlainSerializer(rules_line)]
 
 
 class Entry(pydantic.BaseModel):
@@ -31,7 +47,7 @@ class Entry(pydantic.BaseModel):
 
     file: str  # a name in the folder of games, or a whole path
     when: str  # as _STAMP has it, which sorts by time
-    rules: str = ""
+    rules: _Rules | None = None  # until the record has been read
     opponents: tuple[str, ...] = ()
     seat: int | None = None  # the person's; None for a game that was watched
     seed: int | None = None
@@ -48,7 +64,7 @@ class Entry(pydantic.BaseModel):
     def describe(self, record: AnyRecord, seat: int | None) -> None:
         """Fill in what the record says. `seat` is the person's."""
         end = last_position(record)
-        self.rules, self.seat, self.seed = rules_title(record.rules), seat, record.seed
+        self.rules, self.seat, self.seed = record.rules, seat, record.seed
         self.opponents = tuple(name for other, name in enumerate(record.players) if other != seat and name)
         self.finished, self.won = end.over, end.over and end.winner == seat
         self.score = end.scores[seat] if end.scores and seat is not None else None
@@ -80,6 +96,7 @@ class Library:
         self._home = home
         self._noted: dict[str, Entry] = {}
         self._read_up_to = 0  # in bytes
+        self._unwritten = b""
         self._catch_up()
 
     def path_of(self, entry: Entry) -> Path:
@@ -92,14 +109,31 @@ class Library:
     def note(self, entry: Entry) -> None:
         self._noted[entry.file] = entry
         line = json.dumps({"version": RESULTS.version, **entry.model_dump(exclude_defaults=True)})
+        self._unwritten += f"\n{line}".encode()  # the break comes first, in case a crash cut the last line
+        self.flush()
+
+    def amend(self, entry: Entry, **changes: object) -> None:
+        """Change `entry`, and note that unless another window has noted something newer about its game."""
+        self._catch_up()
+        is_current = self._noted.get(entry.file, entry) == entry
+        for name, value in changes.items():
+            setattr(entry, name, value)
+        if is_current:
+            self.note(entry)
+
+    def flush(self) -> None:
+        """Lines that cannot be written wait for the next call."""
+        if not self._unwritten:
+            return
         try:
-            self._home.results.parent.mkdir(parents=True, exist_ok=True)
-            with self._home.results.open("ab") as file:
-                file.write(f"\n{line}".encode())  # the break comes first, in case a crash cut the last line
+            with self._home.locked(), self._home.results.open("ab") as file:
+                file.write(self._unwritten)
+            self._unwritten = b""
         except OSError as error:
             self._home.complain(f"Cannot add to the {RESULTS.name} {self._home.results}: {error.strerror}.")
 
     def has_seen(self, seed: int | None) -> bool:
+        self._catch_up()
         return seed is not None and any(entry.seed == seed for entry in self._noted.values())
 
     def entries(self, leaving_out: Collection[Path] = ()) -> list[Entry]:
@@ -140,12 +174,12 @@ class Library:
             return ""
 
 
-def trend(entries: list[Entry], rules: str) -> list[float]:
+def trend(entries: list[Entry], rules: Rules | None) -> list[float]:
     """At each unaided game under these rules, from the oldest: the mean points lost in the latest few."""
     lost = [
         entry.lost
         for entry in reversed(entries)
-        if entry.rules == rules and entry.lost is not None and not entry.marks
+        if rules and entry.rules == rules and entry.lost is not None and not entry.marks
     ]
     sums = [0.0, *itertools.accumulate(lost)]
     return [

@@ -2,6 +2,7 @@
 
 import contextlib
 import os
+from functools import partial
 from typing import Annotated, Any
 
 import pydantic
@@ -9,8 +10,8 @@ import pydantic
 from big2.errors import Big2Error
 from big2.plumbing.formats import Format, NewerFormatError
 
-from .home import Home, load_stored
-from .words import PERSON, sentence
+from .home import Home, load_stored, store
+from .words import PERSON, printable, sentence
 
 SPEEDS = (0.25, 0.5, 1, 2, 4, 8)
 MAX_NAME = 30
@@ -23,12 +24,17 @@ def _agent_name(name: str) -> str:
     return name
 
 
+def _one_line(name: object) -> object:
+    return " ".join(printable(name).splitlines()) if isinstance(name, str) else name
+
+
 _Agent = Annotated[str, pydantic.AfterValidator(_agent_name)]
+_Name = Annotated[str, pydantic.BeforeValidator(_one_line)]
 _Positive = Annotated[int, pydantic.Field(ge=1, le=10_000)]
 
 
 class Preferences(pydantic.BaseModel):
-    name: str = pydantic.Field(default="", max_length=MAX_NAME)
+    name: _Name = pydantic.Field(default="", max_length=MAX_NAME)
     rules: str = "standard"  # a preset, or the name of a file in the folder of house rules
     players: int = pydantic.Field(default=4, ge=2, le=4)
     opponents: list[_Agent] = pydantic.Field(default=["level:2"] * 3, min_length=3, max_length=3)
@@ -42,24 +48,47 @@ class Preferences(pydantic.BaseModel):
 
 
 class SettingsFile:
-    """If the file cannot be used, the defaults apply, and the user is told."""
+    """If the file cannot be used, the defaults apply, and the user is told.
+
+    A window stores only the choices that were changed in it, so it never undoes those of another.
+    """
 
     def __init__(self, home: Home) -> None:
-        self.preferences = Preferences()
-        self._home, self._writable = home, True
+        self._home, self.preferences = home, Preferences()
+        with contextlib.suppress(NewerFormatError):
+            self.preferences = self._read() or self.preferences
+        self._handed_in = self._written = self.preferences.model_copy(deep=True)
+
+    def store_changes(self) -> None:
+        if self.preferences != self._handed_in:
+            self._handed_in = self.preferences.model_copy(deep=True)
+            self._home.write(self, SETTINGS.name, partial(self._write, self._handed_in))
+
+    def _read(self) -> Preferences | None:
+        home = self._home
         try:
             if os.path.exists(home.settings):  # noqa: PTH110 (never raises)
-                self.preferences = load_stored(home.settings, SETTINGS, Preferences)
+                return load_stored(home.settings, SETTINGS, Preferences.model_validate)
         except NewerFormatError as error:
-            self._writable = False
-            home.complain(f"{sentence(str(error))}. It is left alone, and the defaults apply.")
+            home.complain(f"{sentence(str(error))}. It is left alone, so your choices are not remembered.")
+            raise
         except Big2Error as error:
             with contextlib.suppress(OSError):  # someone may have edited it, and want to try again
                 home.settings.replace(home.settings.with_suffix(".damaged"))
             home.complain(f"{sentence(str(error))}. The settings start afresh; your games are not affected.")
-        self._stored = self.preferences.model_copy(deep=True)
+        return None
 
-    def store_changes(self) -> None:
-        if self._writable and self.preferences != self._stored:
-            self._stored = self.preferences.model_copy(deep=True)
-            self._home.store(self._home.settings, SETTINGS, self._stored)
+    def _write(self, ours: Preferences) -> None:
+        with contextlib.suppress(NewerFormatError):
+            before, theirs = self._written, self._read() or ours
+            merged = {name: _merge(vars(before)[name], value, vars(theirs)[name]) for name, value in ours}
+            if (ours.deals, ours.until) != (before.deals, before.until):  # the two are one choice
+                merged |= {"deals": ours.deals, "until": ours.until}
+            store(self._home.settings, SETTINGS, ours.model_copy(update=merged))
+            self._written = ours
+
+
+def _merge(before: Any, ours: Any, theirs: Any) -> Any:
+    if isinstance(ours, list):  # each seat is a choice of its own
+        return list(map(_merge, before, ours, theirs))
+    return theirs if ours == before else ours

@@ -1,9 +1,11 @@
 """Games in progress, each in a file of its own, so that a new game never takes the place of an old one."""
 
 import contextlib
+import uuid
 from collections.abc import Collection
+from functools import partial
 from pathlib import Path
-from typing import Any, NamedTuple, Self
+from typing import Annotated, Any, Literal, NamedTuple, Self
 
 import pydantic
 
@@ -11,13 +13,13 @@ from big2.agents.names import absolute_name
 from big2.errors import Big2Error
 from big2.game import Game
 from big2.plumbing.formats import Format
-from big2.record import Record
-from big2.rules import load_rules
+from big2.record import Record, SeatRecord
+from big2.rules import Rules, load_rules
 
-from .home import Home, load_stored
+from .home import Home, contents_of, load_stored, store
 from .scene import agent_title
 from .series import Row, Series, Setup
-from .words import PERSON, rules_title
+from .words import PERSON
 
 
 def _deal_as_record(old: dict[str, Any]) -> dict[str, Any]:
@@ -31,7 +33,19 @@ def _deal_as_record(old: dict[str, Any]) -> dict[str, Any]:
 UNFINISHED: Format[dict[str, Any]] = Format("game in progress", [_deal_as_record])
 
 
+def _usable(path: Path) -> Path:
+    if "\0" in str(path):
+        raise ValueError("not a path")
+    return path.absolute()
+
+
+_Path = Annotated[Path, pydantic.AfterValidator(_usable)]
+
+
 class Unfinished(pydantic.BaseModel):
+    """A game or a match against agents."""
+
+    kind: Literal["played"] = "played"
     record: Record  # of the deal on the table
     marks: tuple[str, ...]
     players: tuple[str, ...]
@@ -39,8 +53,8 @@ class Unfinished(pydantic.BaseModel):
     until: int | None
     match_seed: int | None
     rows: list[Row]
-    folder: Path  # for its records
-    saved_as: Path | None  # where this deal was last saved, unless it has ended
+    folder: _Path  # for its records
+    saved_as: _Path | None  # where this deal was last saved, unless it has ended
 
     @classmethod
     def of(cls, series: Series, game: Game, marks: Collection[str], folder: Path, file: Path | None) -> Self:
@@ -52,54 +66,113 @@ class Unfinished(pydantic.BaseModel):
             until=series.setup.until,
             match_seed=series.match.seed if series.match else None,
             rows=series.rows,
-            folder=folder.absolute(),
-            saved_as=file.absolute() if file and not game.over else None,
+            folder=folder,
+            saved_as=None if game.over else file,
         )
 
     @pydantic.model_validator(mode="after")
     def _check_seats(self) -> Self:
         by_seat = [self.players, *(row.scores for row in self.rows if row.scores is not None)]
-        if self.players.count(PERSON) != 1 or set(map(len, by_seat)) != {self.record.rules.players}:
+        if self.players.count(PERSON) != 1 or set(map(len, by_seat)) != {self.rules.players}:
             raise ValueError("the seats do not agree")
         return self
 
+    @property
+    def rules(self) -> Rules:
+        return self.record.rules
+
+    def summary(self, rules_title: str) -> str:
+        against = dict.fromkeys(agent_title(name) for name in self.players if name != PERSON)
+        played = sum(row.counts for row in self.rows)
+        match = f"Match, {played} of {self.deals} deals played" if self.deals else "Match" * bool(self.until)
+        return "  ·  ".join([match or f"Move {len(self.record.moves) + 1}", rules_title, ", ".join(against)])
+
     def series(self) -> Series:
-        setup = Setup(self.record.rules, self.players, self.deals, self.until)
-        return Series(setup, self.match_seed, self.rows)
+        return Series(Setup(self.rules, self.players, self.deals, self.until), self.match_seed, self.rows)
 
     def game(self) -> Game:
         return self.record.game()
 
 
-class Resumable(NamedTuple):
-    """A game that can be continued, as the start screen lists it."""
+class PartlyEntered(pydantic.BaseModel):
+    """A game from elsewhere, as far as it has been clicked in."""
 
-    path: Path
-    state: Unfinished
-    summary: str
+    kind: Literal["entered"] = "entered"
+    rules: Rules
+    hand: frozenset[str]
+    selected: frozenset[str]
+    opener: int | None
+    leads: bool
+    record: SeatRecord | None
+    folder: _Path
+    saved_as: _Path | None
+
+    def summary(self, rules_title: str) -> str:
+        step = f"move {len(self.record.moves) + 1}" if self.record else "your hand"
+        return f"Entering a game: {step}  ·  {rules_title}"
+
+
+Progress = Unfinished | PartlyEntered
+_PROGRESS: pydantic.TypeAdapter[Progress] = pydantic.TypeAdapter(Progress)
+
+
+class ProgressFile:
+    """It is replaced or removed only while it holds what this window last read or wrote."""
+
+    def __init__(self, home: Home, path: Path | None = None) -> None:
+        self._home = home
+        self.path = path or self._new_path()
+        self._seen: bytes | None = None
+        self._state: Progress | None = None
+
+    def load(self) -> Progress | None:
+        """None if the file has gone."""
+        with contextlib.suppress(OSError):  # `load_stored` gives the reason
+            self._seen = contents_of(self.path)
+            if self._seen is None:
+                return None
+        self._state = load_stored(self.path, UNFINISHED, _PROGRESS.validate_python)
+        return self._state
+
+    def keep(self, state: Progress | None) -> None:
+        """None removes the file."""
+        if state != self._state:
+            self._state = state
+            self._home.write(self, UNFINISHED.name, partial(self._write, state))
+
+    def _write(self, state: Progress | None) -> None:
+        if contents_of(self.path) not in (None, self._seen):
+            self.path = self._new_path()
+            self._home.problems.append("Another window has gone on with this game. Its moves are kept.")
+        if state:
+            self._seen = store(self.path, UNFINISHED, state)
+        elif self.path.exists():
+            self.path.unlink()
+
+    def _new_path(self) -> Path:
+        return self._home.unfinished / f"{uuid.uuid4().hex}.json"
+
+
+class Resumable(NamedTuple):
+    """A game that can be continued."""
+
+    file: ProgressFile
+    state: Progress
 
 
 def games_in_progress(home: Home, most: int | None = None) -> list[Resumable]:
     """The latest first. A file that cannot be read is left where it is, and the user is told."""
     home.flush()
-    paths, offers = [], []
-    with contextlib.suppress(OSError):
-        paths = sorted(home.unfinished.glob("*.json"), key=lambda path: -path.stat().st_mtime_ns)
-    for path in paths:
+    times, offers = {}, []
+    for path in home.unfinished.glob("*.json"):
+        with contextlib.suppress(OSError):  # another window may have removed it since
+            times[path] = path.stat().st_mtime_ns
+    for path in sorted(times, key=times.__getitem__, reverse=True):
         try:
-            state = load_stored(path, UNFINISHED, Unfinished)
+            if state := (file := ProgressFile(home, path)).load():
+                offers.append(Resumable(file, state))
         except Big2Error as error:
             home.complain(f"A game cannot be continued: {error}.")
-            continue
-        offers.append(Resumable(path, state, _summary(state)))
         if len(offers) == most:
             break
     return offers
-
-
-def _summary(state: Unfinished) -> str:
-    against = dict.fromkeys(agent_title(name) for name in state.players if name != PERSON)
-    played = sum(row.counts for row in state.rows)
-    match = f"Match, {played} of {state.deals} deals played" if state.deals else "Match" * bool(state.until)
-    progress = match or f"Move {len(state.record.moves) + 1}"
-    return "  ·  ".join([progress, rules_title(state.record.rules), ", ".join(against)])

@@ -16,6 +16,11 @@ def with_signs(text: object) -> str:
     return re.sub(r"\b(10|[2-9JQKA]|)([DCHS])\b", lambda card: card[1] + _SIGNS[card[2]], str(text))
 
 
+def printable(text: str) -> str:
+    """Without what SDL refuses: a file name can hold a lone surrogate, and a bot's message a null."""
+    return text.encode(errors="replace").decode().replace("\0", " ")
+
+
 def sentence(text: str) -> str:
     return text[:1].upper() + text[1:]
 
@@ -56,9 +61,9 @@ def preset_title(name: str) -> str:
     return name.replace("-", " ").title()
 
 
-def rules_title(rules: Rules) -> str:
-    """Such as `Hong Kong, 3 players`, or `House rules (Taiwan)`."""
+def rules_title(rules: Rules, name: str = "") -> str:
+    """Such as `Hong Kong, 3 players`. House rules go by `name`, or else as in `House rules (Taiwan)`."""
     for_four = dataclasses.replace(rules, players=4)
-    preset = nearest_preset(for_four)
-    title = preset_title(preset) if for_four == PRESETS[preset] else f"House rules ({preset_title(preset)})"
+    base = preset_title(preset := nearest_preset(for_four))
+    title = base if for_four == PRESETS[preset] else name or f"House rules ({base})"
     return title if rules == for_four else f"{title}, {rules.players} players"

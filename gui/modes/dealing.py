@@ -7,7 +7,7 @@ from functools import partial
 from big2.rules import PRESETS
 
 from ..model.series import Series, Setup
-from ..model.unfinished import Resumable
+from ..model.unfinished import Unfinished
 from .bookkeeper import Bookkeeper
 from .in_progress import GameInProgress
 from .live import Live
@@ -33,11 +33,10 @@ def new_table(session: Session, setup: Setup, seed: int | None) -> Opening:
     return loading, lambda: table(session, GameInProgress(Bookkeeper(session), series, game), Reviewing)
 
 
-def resumed_table(session: Session, offer: Resumable) -> Opening:
-    series, game = offer.state.series(), offer.state.game()
+def resumed_table(books: Bookkeeper, state: Unfinished) -> Opening:
+    session, series, game = books.session, state.series(), state.game()
     loading = session.opponents.prepare(series.setup.players, game.rules, game.seed)
-    books, marks = Bookkeeper(session, offer), offer.state.marks
-    return loading, lambda: Playing(session, GameInProgress(books, series, game, marks), Reviewing)
+    return loading, lambda: Playing(session, GameInProgress(books, series, game, state.marks), Reviewing)
 
 
 def sit_down(session: Session, make: Callable[[], Live], notices: list[str]) -> None:

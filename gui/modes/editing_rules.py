@@ -9,7 +9,7 @@ from big2.rules import Rules
 from ..model.controls import Control
 from ..model.dialogs import Message
 from ..model.forms import Choice, Field, Focus, TextField
-from ..model.house_rules import SWITCH_WORDS, save_house_rules, title_of
+from ..model.house_rules import SWITCH_WORDS, for_players, save_house_rules, title_of
 from ..model.scrolling import Scrolling
 from ..model.words import sentence
 from .session import Mode, Session
@@ -23,12 +23,12 @@ class EditingRules(Mode):
     def __init__(self, session: Session, rules: Rules, file: str | None) -> None:
         super().__init__(session)
         self.focus, self.scrolling = Focus(), Scrolling()
-        self._rules, self._file = rules, file
+        self._rules, self._replacing = rules, {file: rules} if file else {}
         self._name = title_of(file) if file else "Our rules"
 
     @property
     def rules(self) -> Rules:
-        return self._rules
+        return for_players(self._rules, self.session.preferences.players)
 
     def fields(self) -> list[Field]:
         switches = [
@@ -52,7 +52,8 @@ class EditingRules(Mode):
     def _save(self) -> None:
         session = self.session
         try:
-            path = save_house_rules(session.home.rules, self._name, self._rules, self._file)
+            with session.home.locked():
+                path = save_house_rules(session.home.rules, self._name, self._rules, self._replacing)
         except Big2Error as error:
             self.show(Message("These rules are not saved yet", f"{sentence(str(error))}."))
             return

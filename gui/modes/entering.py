@@ -9,26 +9,26 @@ from big2.record import SeatRecord
 from big2.rules import Rules
 
 from ..model.controls import Control, shortcut
-from ..model.dialogs import Message
 from ..model.hand import DoubleClicks
 from ..model.position import last_position
 from ..model.scene import Scene, ShownSeat, Status, scene_of, seat_names
 from ..model.scrolling import Scrolling
 from ..model.series import ENTERED
-from ..model.words import PERSON, YOU, for_the_table, rules_title
+from ..model.unfinished import PartlyEntered
+from ..model.words import PERSON, YOU, for_the_table
 from .bookkeeper import Bookkeeper
 from .reviewing import Reviewing
-from .session import Mode, Session
+from .session import Mode
 
 
 class Entering(Mode):
-    """The person has seat 0. Each step adds to `hand`, `opener` or the records, and undo takes it back."""
+    """The person has seat 0. Each step adds to `hand`, `opener` or the record, and undo takes it back."""
 
     title = "Enter a game"
 
-    def __init__(self, session: Session, rules: Rules) -> None:
-        super().__init__(session)
-        self.detail, self._rules = rules_title(rules), rules
+    def __init__(self, books: Bookkeeper, rules: Rules, resumed: PartlyEntered | None = None) -> None:
+        super().__init__(books.session)
+        self.detail, self._rules = self.session.rules_title(rules), rules
         self._players = (PERSON, *[""] * (rules.players - 1))
         self.names = seat_names(self._players, 0)
         self.deck = [[rank + suit for rank in RANKS] for suit in reversed(rules.suits)]
@@ -38,11 +38,14 @@ class Entering(Mode):
         self.hand: frozenset[str] = frozenset()
         self.opener: int | None = None
         self._leads = False  # the opener won the deal before, and so needs no lowest card
-        self._records: list[SeatRecord] = []
-        self._scene = self._scene_before_play()
+        self._record: SeatRecord | None = None
+        if resumed:
+            self.hand, self.selected, self.opener = resumed.hand, resumed.selected, resumed.opener
+            self._leads, self._record = resumed.leads, resumed.record
+        self._refresh()
         self._clicks = DoubleClicks()
         self._saved: SeatRecord | None = None
-        self._books, self._error = Bookkeeper(session), ""
+        self._books, self._error = books, ""
 
     @property
     def rules(self) -> Rules:
@@ -76,12 +79,16 @@ class Entering(Mode):
         else:
             self.toggle(card)
 
+    def update(self, now: float) -> bool:
+        self._keep()
+        return False
+
     def choose_opener(self, seat: int) -> None:
         self.opener = seat
         # With cards undealt, nobody else's automatic first card is known until it has been clicked.
         if not (seat and self.rules.opening == "single" and self.rules.players < SEATS and not self._leads):
             self._enter(None)
-            self.opener = seat if self._records else None
+            self.opener = seat if self._record else None
         self._refresh()
 
     def close(self) -> None:
@@ -125,9 +132,7 @@ class Entering(Mode):
             ]
         chosen = bool(self.selected)
         return [
-            Control(
-                "Review", "r", self._review, "bottom", bool(self._records), help="review the game so far"
-            ),
+            Control("Review", "r", self._review, "bottom", bool(self._record), help="review the game so far"),
             Control(
                 "Pass",
                 "p",
@@ -175,8 +180,8 @@ class Entering(Mode):
         return Scene(seats, self.names, (), None, False, Status(""))
 
     def _refresh(self) -> None:
-        if self._records:
-            self._scene = scene_of(last_position(self._records[-1]), self._players, 0, ())
+        if self._record:
+            self._scene = scene_of(last_position(self._record), self._players, 0, ())
         else:
             self._scene = self._scene_before_play()
 
@@ -191,8 +196,8 @@ class Entering(Mode):
     def _enter(self, move: str | None) -> None:
         """With no move, this only starts the record."""
         try:
-            if self._records and move:
-                record = self._records[-1].after(move)
+            if self._record and move:
+                record = self._record.after(move)
             else:
                 names = (self.session.preferences.name.strip() or PERSON, *self._players[1:])
                 record = SeatRecord(
@@ -207,16 +212,15 @@ class Entering(Mode):
         except Big2Error as error:
             self._error = for_the_table(error, self.names)
             return
-        self._records.append(record)
-        self.selected, self._error = frozenset(), ""
+        self._record, self.selected, self._error = record, frozenset(), ""
         self._refresh()
 
     def _undo(self) -> None:
         self.selected, self._error = frozenset(), ""
-        if len(self._records) > 1:
-            self._records.pop()
+        if self._record and self._has_moves():
+            self._record = replace(self._record, moves=self._record.moves[:-1], scores=None)
         elif self.opener is not None:
-            self._records, self.opener = [], None
+            self._record = self.opener = None
         else:
             self.selected, self.hand = self.hand, frozenset()
         self._refresh()
@@ -229,28 +233,42 @@ class Entering(Mode):
         if self.cursor:
             self.toggle(self.deck[self.cursor[0]][self.cursor[1]])
 
+    def _has_moves(self) -> bool:
+        """Beyond an opening card that the rules play by themselves."""
+        automatic = self.rules.opening == "single" and not self._leads
+        return self._record is not None and len(self._record.moves) > automatic
+
+    def _keep(self) -> None:
+        """For Continue, until the whole game has been saved."""
+        books = self._books
+        state = PartlyEntered(
+            rules=self.rules,
+            hand=self.hand,
+            selected=self.selected,
+            opener=self.opener,
+            leads=self._leads,
+            record=self._record,
+            folder=books.folder,
+            saved_as=books.file,
+        )
+        done = self._scene.over and self._record == self._saved
+        books.keep_progress(None if done or not (self.hand or self.selected) else state)
+
     def _save(self) -> None:
-        if len(self._records) > 1 and self._records[-1] != self._saved:
-            self._saved = self._records[-1]
-            self._books.save(self._saved, 0, (ENTERED,))
+        if self._record and self._has_moves() and self._record != self._saved:
+            self._saved = self._record
+            self._books.save(self._record, 0, (ENTERED,))
+        self._keep()
 
     def _review(self) -> None:
+        assert self._record
         self._save()
-        self.session.open(Reviewing(self.session, self._records[-1], 0))
+        self.session.open(Reviewing(self.session, self._record, 0))
 
     def _leave(self) -> None:
         if self.selected:
             self.selected, self._error = frozenset(), ""
-        elif not self.hand:
-            self.session.back()
-        elif self._scene.over:
+        elif self.hand:
             self.session.to_start_screen()
         else:
-            leave = Control("Leave", "return", self.session.to_start_screen, "bottom", lit=True)
-            self.show(
-                Message(
-                    "Stop entering this game?",
-                    "The moves so far are kept in My games, but you cannot add to them here later.",
-                    leave,
-                )
-            )
+            self.session.back()

@@ -81,11 +81,10 @@ class GameInProgress:
             self.save()
             self._keep()
         elif not self.own_turns() and not self.series.rows:
-            self.books.drop_progress()
+            self.books.keep_progress(None)
 
     def _keep(self) -> None:
         series, books, game = self.series, self.books, self.latest.game
-        if self.person is None or self.is_retry or (game.over and (series.over or not series.match)):
-            books.drop_progress()
-        else:
-            books.keep_progress(Unfinished.of(series, game, self.marks, books.folder, books.file))
+        if self.person is not None and not self.is_retry:
+            state = Unfinished.of(series, game, self.marks, books.folder, books.file)
+            books.keep_progress(None if game.over and (series.over or not series.match) else state)

@@ -12,11 +12,11 @@ from big2.rules import Rules
 
 from ..model.controls import Control, shortcut
 from ..model.dialogs import Message, NewGame, ScoreSheet
-from ..model.house_rules import for_players, rules_on_offer, title_of
+from ..model.house_rules import for_players, title_of
 from ..model.preferences import SPEEDS
 from ..model.scene import Scene, Status
 from ..model.series import Series
-from ..model.words import PERSON, rules_title, sentence
+from ..model.words import PERSON, sentence
 from .bookkeeper import report
 from .in_progress import GameInProgress
 from .session import Mode, Session
@@ -134,15 +134,14 @@ class Live(Table):
     def _update_titles(self) -> None:
         series, game = self.game.series, self.game.latest.game
         progress = series.progress(between_deals=game.over or not series.would_count(game))
-        parts = ("Retry" * self.game.is_retry, rules_title(self.rules), progress)
+        parts = ("Retry" * self.game.is_retry, self.session.rules_title(self.rules), progress)
         self.title = "  ·  ".join(filter(None, parts))
         self.detail = "" if game.seed is None else f"seed {game.seed}"
 
     def _new_game(self) -> None:
-        offer = {
-            for_players(rules, self.rules.players): title_of(name)
-            for name, rules in rules_on_offer(self.session.home.rules).items()
-        }
+        offer: dict[Rules, str] = {}
+        for name, rules in (*self.session.read_rules().items(), *self.session.given_rules.items()):
+            offer.setdefault(for_players(rules, self.rules.players), title_of(name))
         for rules in (self._first_rules, self.rules):
             offer.setdefault(rules, "House rules")
         match = self.game.series.match

@@ -10,32 +10,35 @@ from ..model.controls import Control, shortcut
 from ..model.dialogs import Message
 from ..model.library import Entry, trend
 from ..model.scrolling import Scrolling
-from ..model.unfinished import games_in_progress
+from ..model.unfinished import Unfinished, games_in_progress
 from ..model.words import counted, sentence
 from .bookkeeper import count_losses
 from .reviewing import Reviewing, own_seat
 from .session import Mode, Session
 
-_UNREADABLE = "(cannot be read)"
 _UNKNOWN_HELP = "saved elsewhere"  # nobody knows whether such a game was played with help
 _PAGE = 10
 
 
 class MyGames(Mode):
-    """A record is only opened when its row is on the screen and something is missing from it."""
+    """A record is only opened when a row on the screen, or the trend, lacks something that it has."""
 
     title = "My games"
 
     def __init__(self, session: Session) -> None:
         super().__init__(session)
         # The review of a game that can still be continued would give its hidden cards away.
-        states = [offer.state for offer in games_in_progress(session.home)]
+        offers = games_in_progress(session.home)
+        states = [offer.state for offer in offers if isinstance(offer.state, Unfinished)]
         self.entries = session.library.entries([state.saved_as for state in states if state.saved_as])
         self.detail = counted(len(self.entries), "game")
         self.scrolling = Scrolling()
         self.cursor = 0
         self.visible = range(0)  # the rows on the screen, which the drawing sets
-        self._trends: dict[str, list[float]] = {}
+        self._unreadable: set[str] = set()  # by file
+        self._trends: dict[Rules | None, list[float]] = {}
+        # Version 1 of the list did not tell house rules apart, so for the trend their records must.
+        self._unsorted = [entry for entry in self.entries if not entry.rules and entry.lost is not None]
         self._handed_in: dict[str, Entry] = {}  # to the coach, by file, until it has priced them
 
     @property
@@ -44,17 +47,23 @@ class MyGames(Mode):
 
     def trend(self) -> tuple[str, list[float]]:
         """Points differ from one set of rules to another, so this is for those of the chosen game."""
-        rules = self.entries[self.cursor].rules if self.entries else ""
-        if rules not in self._trends:
-            self._trends[rules] = trend(self.entries, rules)
-        return rules, self._trends[rules]
+        entry = self.entries[self.cursor]
+        if entry.rules not in self._trends:
+            self._trends[entry.rules] = trend(self.entries, entry.rules)
+        return self.rules_of(entry), self._trends[entry.rules]
+
+    def rules_of(self, entry: Entry) -> str:
+        if entry.rules:
+            return self.session.rules_title(entry.rules)
+        return "(cannot be read)" * (entry.file in self._unreadable)
 
     def update(self, now: float) -> bool:
         if priced := [file for file, entry in self._handed_in.items() if entry.lost is not None]:
             self._trends.pop(self._handed_in.pop(priced[0]).rules, None)
             return True
         shown = [self.entries[row] for row in self.visible]
-        if entry := next((entry for entry in shown if not entry.rules), None):
+        unread = (entry for entry in shown if not entry.rules and entry.file not in self._unreadable)
+        if entry := next(unread, None) or (self._unsorted.pop() if self._unsorted else None):
             self._read(entry)
             return True
         unpriced = (entry for entry in shown if self._is_unpriced(entry))
@@ -117,9 +126,12 @@ class MyGames(Mode):
         try:
             record = load_record(self.session.library.path_of(entry))
         except Big2Error:
-            entry.rules = entry.rules or _UNREADABLE
+            self._unreadable.add(entry.file)
             return None
-        if not entry.rules:
+        if not entry.rules and entry.seat is not None:
+            self.session.library.amend(entry, rules=record.rules)
+            self._trends.pop(record.rules, None)
+        elif not entry.rules:
             entry.describe(record, self._seat_in(record, entry))
             entry.marks = (_UNKNOWN_HELP,)
         return record

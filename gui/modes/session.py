@@ -6,19 +6,21 @@ from pathlib import Path
 from typing import Any, NamedTuple, TypeVar
 
 from big2.errors import Big2Error
-from big2.rules import Rules
+from big2.rules import PRESETS, Rules
 
 from ..model.controls import Control, shortcut
 from ..model.dialogs import Dialog, Help, Message
 from ..model.home import Home
+from ..model.house_rules import for_players, rules_on_offer, title_of
 from ..model.library import Library
 from ..model.preferences import SettingsFile
-from ..model.words import sentence
+from ..model.words import rules_title, sentence
 from ..processes.coach import Coach
 from ..processes.opponents import SeatedAgents
 from ..processes.process import AgentProcess
 
 Result = TypeVar("Result")
+_RETRY_SECONDS = 5  # between two tries at what could not be saved
 
 
 class Mode:
@@ -91,7 +93,9 @@ class Session:
         self, home: Home, players: AgentProcess, coach: AgentProcess, games_folder: Path | None = None
     ) -> None:
         self.home, self.library = home, Library(home)
-        self.games_folder = games_folder or home.games
+        self.games_folder = games_folder  # if the command line names one
+        self.given_rules: dict[str, Rules] = {}  # likewise a rules file, by its name
+        self.unsaved: dict[object, Callable[[], object]] = {}  # the writes of records that failed, by owner
         self.opponents, self.coach = SeatedAgents(players), Coach(coach)
         self.inspect = False  # whether a new table opens with the inspector
         self.notice = ""
@@ -100,6 +104,7 @@ class Session:
         self.preferences = self._settings.preferences
         self._modes: list[Mode] = []
         self._wait: _Wait | None = None
+        self._offer, self._next_retry = rules_on_offer(home.rules), 0.0
 
     @property
     def mode(self) -> Mode:
@@ -109,6 +114,18 @@ class Session:
     def waiting(self) -> str:
         """What the window is waiting for, if anything."""
         return self._wait.text if self._wait else ""
+
+    def read_rules(self) -> dict[str, Rules]:
+        """The presets, and the house rules as their folder has them now."""
+        self._offer = rules_on_offer(self.home.rules)
+        return self._offer
+
+    def rules_title(self, rules: Rules) -> str:
+        """House rules go by the name of their file. If several files have them, the chosen one counts."""
+        files = [*self.given_rules.items(), *(item for item in self._offer.items() if item[0] not in PRESETS)]
+        names = [name for name, known in files if for_players(known, rules.players) == rules]
+        chosen = self.preferences.rules
+        return rules_title(rules, title_of(chosen if chosen in names else next(iter(names), "")))
 
     def open(self, mode: Mode) -> None:
         if self._modes:
@@ -145,6 +162,9 @@ class Session:
         self.opponents.update(now)
         changed = self._finish_waiting() | self.mode.update(now) | self.coach.update()
         self._settings.store_changes()
+        if now >= self._next_retry:
+            self._next_retry = now + _RETRY_SECONDS
+            changed |= self._save_what_is_owed(insist=False)
         while self.home.problems:
             self.tell(self.home.problems.pop(0))
             changed = True
@@ -154,7 +174,21 @@ class Session:
         while self._modes:
             self._modes.pop().close()
         self._settings.store_changes()
+        self._save_what_is_owed(insist=True)
         self.home.flush()
+
+    def _save_what_is_owed(self, insist: bool) -> bool:
+        """Returns whether a record was saved. Only `insist` goes on past a failure, which may take long."""
+        owed = len(self.unsaved)
+        for write in list(self.unsaved.values()):
+            try:
+                self.tell(f"Now saved as {write()}.")
+            except OSError:
+                if not insist:
+                    break
+        self.library.flush()
+        self.home.retry()
+        return len(self.unsaved) < owed
 
     def _put_aside(self) -> None:
         self._stop_waiting()

@@ -9,12 +9,13 @@ from big2.rules import PRESETS, Rules
 from ..model.controls import Control
 from ..model.dialogs import Message, seed_field
 from ..model.forms import Choice, Field, Focus, TextField
-from ..model.house_rules import for_players, rules_on_offer, title_of
+from ..model.house_rules import for_players, title_of
 from ..model.preferences import MAX_NAME
 from ..model.scene import seat_names
 from ..model.scrolling import Scrolling
 from ..model.series import Setup
 from ..model.words import PERSON, sentence
+from .bookkeeper import Bookkeeper
 from .dealing import new_table, sit_down_when_ready
 from .editing_rules import EditingRules
 from .entering import Entering
@@ -26,7 +27,7 @@ _LENGTHS = [(None, None), (4, None), (8, None), (16, None), (None, 50), (None, 1
 
 def chosen_rules(session: Session) -> Rules:
     preferences = session.preferences
-    rules = rules_on_offer(session.home.rules).get(preferences.rules, PRESETS["standard"])
+    rules = session.read_rules().get(preferences.rules, PRESETS["standard"])
     return for_players(rules, preferences.players)
 
 
@@ -46,7 +47,7 @@ class SettingUp(Mode):
         return for_players(self.offer[self._preferences.rules], self._preferences.players)
 
     def appear(self) -> None:
-        self.offer = rules_on_offer(self.session.home.rules)
+        self.offer = self.session.read_rules()
         if self._preferences.rules not in self.offer:
             self.session.tell(f"The house rules {self._preferences.rules} can no longer be read.")
             self._preferences.rules = "standard"
@@ -137,7 +138,7 @@ class SettingUp(Mode):
     def _confirm(self) -> None:
         session, preferences = self.session, self._preferences
         if self._purpose == "enter":
-            session.open(Entering(session, self.rules))
+            session.open(Entering(Bookkeeper(session), self.rules))
             return
         setup = Setup(self.rules, self._players(), preferences.deals, preferences.until)
         try:

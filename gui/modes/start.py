@@ -8,9 +8,11 @@ from big2.rules import Rules
 
 from ..model.controls import Control, shortcut
 from ..model.dialogs import Message
-from ..model.unfinished import UNFINISHED, Resumable, games_in_progress
+from ..model.unfinished import Resumable, Unfinished, games_in_progress
 from ..model.words import sentence
+from .bookkeeper import Bookkeeper
 from .dealing import resumed_table, sit_down_when_ready
+from .entering import Entering
 from .my_games import MyGames
 from .session import Mode, Session
 from .setting_up import SettingUp, chosen_rules
@@ -35,6 +37,7 @@ class Start(Mode):
         return chosen_rules(self.session)
 
     def appear(self) -> None:
+        self.session.read_rules()
         self.cursor, self._offers = 0, games_in_progress(self.session.home, _OFFERS)
 
     def items(self) -> list[Item]:
@@ -47,7 +50,7 @@ class Start(Mode):
             *(
                 Item(
                     Control("Continue", "" if place else "c", partial(self._continue, offer)),
-                    offer.summary,
+                    self._summary(offer),
                     offer,
                 )
                 for place, offer in enumerate(self._offers)
@@ -82,11 +85,12 @@ class Start(Mode):
 
     def give_up(self, offer: Resumable) -> None:
         def confirm() -> None:
-            self.session.home.remove(offer.path, UNFINISHED)
+            offer.file.keep(None)
             self.show(None)
             self.appear()
 
-        text = f"{offer.summary}\n\nYou will not be able to continue it. Its saved deals stay in My games."
+        warning = "You will not be able to continue it. Its saved deals stay in My games."
+        text = f"{self._summary(offer)}\n\n{warning}"
         self.show(
             Message("Give up this game?", text, Control("Give up", "return", confirm, "bottom", lit=True))
         )
@@ -94,8 +98,19 @@ class Start(Mode):
     def _move_cursor(self, step: int) -> None:
         self.cursor = (self.cursor + step) % len(self.items())
 
+    def _summary(self, offer: Resumable) -> str:
+        return offer.state.summary(self.session.rules_title(offer.state.rules))
+
     def _continue(self, offer: Resumable) -> None:
+        """The file is read again, since another window may have gone on with the game."""
         try:
-            sit_down_when_ready(self.session, resumed_table(self.session, offer))
+            if (state := offer.file.load()) is None:
+                self.appear()
+                raise Big2Error("it has been finished or given up in another window")
+            books = Bookkeeper(self.session, Resumable(offer.file, state))
+            if isinstance(state, Unfinished):
+                sit_down_when_ready(self.session, resumed_table(books, state))
+            else:
+                self.session.open(Entering(books, state.rules, state))
         except Big2Error as error:
             self.show(Message("That game cannot be continued", sentence(str(error))))

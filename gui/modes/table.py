@@ -12,7 +12,7 @@ from ..model.inspector import Inspector, Page, Reading
 from ..model.position import Position
 from ..model.scene import Scene, scene_of, seat_names
 from ..model.scrolling import Scrolling
-from ..model.words import YOU, rules_title
+from ..model.words import YOU
 from ..processes import coaching, thinking
 from ..processes.requests import Requests
 from .session import Mode, Session
@@ -30,7 +30,7 @@ class Table(Mode):
         self.positions, self.players, self.bottom = positions, players, bottom
         self.networks, self.adviser = players, "champion"
         self.index = 0
-        self.title = rules_title(self.rules)
+        self.title = session.rules_title(self.rules)
         self.names = seat_names(players, bottom)
         self.history = Scrolling(follows_end=True)
         self.inspector = Inspector()

@@ -6,7 +6,6 @@ from pathlib import Path
 
 import pygame
 import pytest
-from big2.gui.drawing import theme
 from big2.gui.model.house_rules import SWITCH_WORDS
 from big2.gui.modes.start import Start
 
@@ -16,17 +15,6 @@ from big2.rules import CHOICES, PRESETS, SWITCHES, load_rules
 
 PLAY = "play --against greedy --seed 7"
 NAME = "陳大文 龍鳳"
-
-
-def pick(user, label, title):
-    """From a drop-down menu, with the mouse."""
-    user.click(label)
-    user.wait(0.2)
-    menu = user.screen.widgets._elements[label].current_state.options_selection_list
-    user.click_at(
-        next(item for item in menu.item_list if item["text"] == title)["button_element"].rect.center
-    )
-    user.wait(0.2)
 
 
 def test_a_game_starts_in_two_clicks(launch):
@@ -43,7 +31,7 @@ def test_the_choices_make_the_table_and_are_remembered(launch, home):
     user.send(pygame.TEXTINPUT, text=NAME)
     user.press("p")  # a letter, and not the key for Play
     user.click("3", "Hong Kong")
-    pick(user, "West", "1  Beginner")
+    user.pick("West", "1  Beginner")
     user.press("down", "right", "down", "right", "down", "7", "enter")
     user.click("Sort: rank", "Cards out", "Auto-pass", "+")
     table = user.mode
@@ -59,17 +47,10 @@ def test_the_choices_make_the_table_and_are_remembered(launch, home):
     assert user.mode.game.record().players[0] == f"{NAME}p"
 
 
-@pytest.mark.parametrize("name", [NAME, "陈小龙", "鋤大弟", "さくら", "김민준", "Zoë"])
-def test_the_font_has_every_character_of_a_name(name):
-    font = theme.font_for(name, 14, "bold")
-    missing = pygame.image.tobytes(font.render("\U0010fffd", True, "white"), "RGBA")
-    assert all(pygame.image.tobytes(font.render(one, True, "white"), "RGBA") != missing for one in name)
-
-
 def test_house_rules_are_saved_as_a_rules_file_and_never_over_another(launch, home):
     user = launch("play")
     user.click("Play", "House rules")
-    pick(user, "Penalty", "A point for each card left")
+    user.pick("Penalty", "A point for each card left")
     user.press("up", "up", "up", "left", "enter")
     ours = load_rules({"base": "standard", "bombs": True, "scoring": "cards"})
     assert load_rules(home / "rules" / "Our rules.toml") == user.mode.rules == ours
@@ -139,8 +120,8 @@ def test_a_match_that_release_2_stored_is_played_to_its_end(launch, home, monkey
     shutil.copytree(Path(__file__).parents[1] / "formats" / "release-2" / "table", home, dirs_exist_ok=True)
     monkeypatch.chdir(home)  # the sample's paths are relative
     first = launch("play")
-    first.press("c")
-    first.close()  # which stores it in today's version
+    first.press("c", "v")
+    first.close()  # the mark has stored it in today's version
     user = launch("play")
     user.press("c")
     assert user.mode.title == "Hong Kong, 3 players  ·  deal 2 of 2"

@@ -226,7 +226,8 @@ def test_the_house_rules_of_the_command_line_stay_on_offer(launch, tmp_path):
     user = launch(f"{PLAY} --rules", house)
     user.click("New game", "Classic", "Same seed", "Deal")
     assert user.mode.handling.hand.cards == HAND
-    user.click("New game", "House rules", "Deal")
+    user.click("New game", "ours", "Deal")
+    assert user.mode.title == "ours"
     assert user.mode.rules == load_rules(house)
 
 

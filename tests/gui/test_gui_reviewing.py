@@ -8,7 +8,7 @@ from big2.gui.model.library import Entry, trend
 from big2.gui.modes import my_games
 
 import big2
-from big2 import Big2Error, Game, load_agent
+from big2 import Big2Error, Game, Rules, load_agent
 from big2.record import Record, SeatRecord, load_record
 
 
@@ -124,22 +124,22 @@ def test_a_finished_game_is_one_click_from_its_review_and_is_priced_in_my_games(
     user = launch("play")
     user.click("My games")
     (entry,) = user.mode.entries
-    assert (entry.rules, entry.score, entry.lost) == ("Classic", table.game.series.totals[2], round(lost, 2))
+    assert (entry.rules, entry.score, entry.lost) == (Rules(), table.game.series.totals[2], round(lost, 2))
     user.click("game 0")
     assert user.mode.positions[-1].plays == table.game.latest.plays
 
 
 def test_the_trend_leaves_out_help_and_other_rules():
     games = [
-        (4, "A", ()),
-        (50, "A", ("hint",)),
-        (50, "B", ()),
-        (None, "A", ()),
-        (2, "A", ()),
-        *[(0, "A", ())] * 9,
+        (4, "classic", ()),
+        (50, "classic", ("hint",)),
+        (50, "taiwan", ()),
+        (None, "classic", ()),
+        (2, "classic", ()),
+        *[(0, "classic", ())] * 9,
     ]
     entries = [Entry(file="", when="", lost=lost, rules=rules, marks=marks) for lost, rules, marks in games]
-    means = trend(entries[::-1], "A")
+    means = trend(entries[::-1], Rules())
     assert (means[:3], means[-2:]) == ([4, 3, 2], [0.6, 0.2])
 
 
@@ -160,7 +160,7 @@ def test_a_long_list_opens_only_the_records_on_the_screen(launch, home, record, 
     user = launch("play")
     user.press("g", "end")
     games = user.mode
-    user.wait_until(lambda: games.entries[-1].rules)
+    user.wait_until(lambda: games.rules_of(games.entries[-1]) == "(cannot be read)")
     assert (len(games.entries), games.entries[0].when) == (300, "2026-01-02")
     assert (games.entries[-2].score, games.entries[-2].marks) == (record.scores[2], ("saved elsewhere",))
     assert len(opened) < 25

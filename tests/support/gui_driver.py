@@ -31,6 +31,9 @@ class InlineProcess:
             self.release()
         return future
 
+    def close(self):
+        self.waiting = []
+
     def release(self):
         """Returns the functions that were still wanted."""
         self.held, calls, self.waiting = False, self.waiting, []
@@ -108,6 +111,16 @@ class User:
                 self.send(pygame.TEXTINPUT, text=name)
             self.send(pygame.KEYUP, key=key, mod=mod, unicode=name * typed)
             self.wait(0)
+
+    def pick(self, label, title=None):
+        """Opens a drop-down menu with the mouse, and clicks `title` in it if that is given."""
+        self.click(label)
+        self.wait(0.2)
+        if title:
+            items = self.screen.widgets._elements[label].current_state.options_selection_list.item_list
+            self.click_at(next(item for item in items if item["text"] == title)["button_element"].rect.center)
+            for _ in range(3):  # the library passes the choice on a step at each frame
+                self.wait(0.2)
 
     def spot(self, name):
         return next(spot for spot in reversed(self.screen.canvas.hotspots) if spot.name == name)
