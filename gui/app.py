@@ -1,8 +1,11 @@
 """The window's life: it opens at once, shows a title while the game loads, then runs the session."""
 
+import contextlib
 import gc
+import signal
+import threading
 import time
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from concurrent.futures import Future, ThreadPoolExecutor
 from pathlib import Path
 from typing import TYPE_CHECKING
@@ -30,7 +33,7 @@ def run(begin: Callable[["Session"], object], games_folder: Path | None = None) 
     # The first frame paints its pictures, which takes far longer beside a thread that is importing.
     _draw_title(Canvas(window.get_surface()), 0)
     window.flip()
-    with ThreadPoolExecutor(1) as thread:
+    with _signals_close_the_window(), ThreadPoolExecutor(1) as thread:
         try:
             starting = thread.submit(_start, begin, games_folder, players, coach)
             if _show_title(window, starting):
@@ -41,6 +44,30 @@ def run(begin: Callable[["Session"], object], games_folder: Path | None = None) 
             window.destroy()
             players.close()
             coach.close()
+
+
+@contextlib.contextmanager
+def _signals_close_the_window() -> Iterator[None]:
+    """Between two frames, so that no move is half made and all is saved. A second Ctrl-C acts at once."""
+    heard: list[int] = []
+
+    def hear(number: int, _: object) -> None:
+        if number == signal.SIGINT and number in heard:
+            raise KeyboardInterrupt
+        heard.append(number)
+        pygame.event.post(pygame.Event(pygame.QUIT))
+
+    in_main = threading.current_thread() is threading.main_thread()  # no other may handle signals
+    names = ("SIGINT", "SIGTERM", "SIGHUP", "SIGBREAK") if in_main else ()
+    numbers = [getattr(signal, name) for name in names if hasattr(signal, name)]
+    before = {n: signal.signal(n, hear) for n in numbers if signal.getsignal(n) not in (signal.SIG_IGN, None)}
+    try:
+        yield
+    finally:
+        for number, handler in before.items():
+            signal.signal(number, handler)
+    if signal.SIGINT in heard:
+        raise KeyboardInterrupt
 
 
 def _start(

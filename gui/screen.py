@@ -14,9 +14,22 @@ from .modes.table import Table
 _REPEATING = ("left", "right", "up", "down", "tab", "shift+tab", "backspace", "page up", "page down")
 _WITH_SHIFT = ("tab", "left", "right")
 _SAME_AS = {"enter": "return"}  # the keypad's
+# What a US keyboard has at each place, by scancode.
+_US_KEYS = dict(enumerate("abcdefghijklmnopqrstuvwxyz1234567890", pygame.KSCAN_A))
+_US_KEYS |= {pygame.KSCAN_LEFTBRACKET: "[", pygame.KSCAN_RIGHTBRACKET: "]"}
+_US_KEYS |= {pygame.KSCAN_MINUS: "-", pygame.KSCAN_EQUALS: "="}
 _TIP_SECONDS = 0.35  # that the mouse must rest before a tooltip opens
 _WAITING_SECONDS = 0.3  # a shorter wait goes unmentioned
 _BLINK_SECONDS = 0.1  # between two frames of a form, whose widgets have a life of their own
+
+
+def _in_latin(event: pygame.Event) -> pygame.Event:
+    """A key of another script counts as the one that a US keyboard has there. What it types stays."""
+    # A Hebrew keyboard has an apostrophe in the place of W, and a dead key may have no code.
+    if 0 < event.key < 128 and event.key != pygame.K_QUOTE:
+        return event
+    latin = _US_KEYS.get(event.dict.get("scancode", 0))
+    return pygame.Event(event.type, {**event.dict, "key": ord(latin)}) if latin else event
 
 
 class Screen:
@@ -63,8 +76,12 @@ class Screen:
             self._mouse_moved = self._now
         if event.type in (pygame.MOUSEBUTTONDOWN, pygame.KEYDOWN, pygame.TEXTINPUT) and not self._next_frame:
             self.draw()  # an earlier event of this frame may have changed what lies there, or has the keys
+        if event.type in (pygame.KEYDOWN, pygame.KEYUP):
+            event = _in_latin(event)
         if not self.widgets.handle(event):
             self._act_on(event)
+        if event.type == pygame.KEYDOWN:  # or the Esc that closed a list would go on to close the form
+            self._held.add(event.key)
         self._next_frame = 0
 
     def draw(self) -> None:
@@ -128,7 +145,6 @@ class Screen:
         if name in _WITH_SHIFT and event.mod & pygame.KMOD_SHIFT:
             names = [f"shift+{name}", name]
         repeated = event.key in self._held and name not in _REPEATING
-        self._held.add(event.key)
         # Ctrl+V or Alt+V must not reveal the hands, yet some keyboards need these keys to type a "[".
         if event.mod & (pygame.KMOD_CTRL | pygame.KMOD_ALT):
             names = [] if event.unicode.isalnum() else [event.unicode]

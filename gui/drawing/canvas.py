@@ -14,6 +14,7 @@ from . import shapes, theme
 from .theme import Colour
 
 LEAST_SIZE = (1024, 700)  # a window of this size has one pixel to a unit
+_LEAST_SCALE = 0.5  # some window managers ignore a window's minimum size
 Point: TypeAlias = tuple[float, float]
 NOWHERE = (-1.0, -1.0)
 
@@ -37,12 +38,15 @@ class Slot(NamedTuple):
 
 
 class Canvas:
-    """At least `least` units fit, and more along one side if the surface has another shape."""
+    """At least `least` units fit, and more along one side if the surface has another shape.
+
+    A surface that is too small for that shows the top left corner.
+    """
 
     def __init__(self, surface: pygame.Surface, mouse: Point = NOWHERE, least: Point = LEAST_SIZE) -> None:
         self.surface, self.size = surface, surface.size
-        self.scale = min(surface.width / least[0], surface.height / least[1])
-        self.area = FRect(0, 0, surface.width / self.scale, surface.height / self.scale)
+        self.scale = scale = max(min(surface.width / least[0], surface.height / least[1]), _LEAST_SCALE)
+        self.area = FRect(0, 0, max(surface.width / scale, least[0]), max(surface.height / scale, least[1]))
         self.mouse = self.to_units(mouse)
         self.hotspots: list[Hotspot] = []
         self.slots: list[Slot] = []

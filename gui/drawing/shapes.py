@@ -5,6 +5,7 @@ import functools
 import numpy as np
 import pygame
 
+from ..model.words import printable
 from . import theme
 from .theme import Colour
 
@@ -54,22 +55,40 @@ def _lamplight() -> pygame.Surface:
 def lettering(
     text: str, pixels: int, style: str, colour: Colour, wrap: int = 0, centred: bool = False
 ) -> pygame.Surface:
-    font = theme.font_for(text, pixels, style)
-    font.align = pygame.FONT_CENTER if centred else pygame.FONT_LEFT
-    return font.render(_printable(text), True, colour, None, wrap)
+    text = printable(text)
+    if not width_of(text, pixels, style):  # SDL refuses to draw, say, a zero-width space alone
+        text = ""
+    runs = theme.runs(text, pixels, style)
+    if len(runs) == 1 or "\n" in text or 0 < wrap < width_of(text, pixels, style):
+        font = theme.font_for(text, pixels, style)
+        font.align = pygame.FONT_CENTER if centred else pygame.FONT_LEFT
+        return font.render(text, True, colour, None, wrap)
+    tallest = max((font for font, _ in runs), key=pygame.Font.get_ascent)
+    line = pygame.Surface((width_of(text, pixels, style), tallest.get_height()), pygame.SRCALPHA)
+    write(line, text, pixels, style, colour, (0, tallest.get_ascent()))
+    return line
+
+
+def write(
+    surface: pygame.Surface, text: str, pixels: int, style: str, colour: Colour, baseline: tuple[int, int]
+) -> None:
+    """One line in any mix of scripts."""
+    x, y = baseline
+    for font, letters in theme.runs(printable(text), pixels, style):
+        if width := font.size(letters)[0]:
+            surface.blit(font.render(letters, True, colour), (x, y - font.get_ascent()))
+            x += width
+
+
+def width_of(text: str, pixels: int, style: str) -> int:
+    return sum(font.size(letters)[0] for font, letters in theme.runs(printable(text), pixels, style))
 
 
 @functools.lru_cache(maxsize=1024)
 def shortened(text: str, pixels: int, style: str, width: int) -> str:
     """`text`, with its middle cut out if it is wider than `width`: both ends of a path matter."""
-    font, text = theme.font_for(text, pixels, style), _printable(text)
     short, kept = text, min(len(text), 200) // 2
-    while kept > 1 and font.size(short)[0] > width:
+    while kept > 1 and width_of(short, pixels, style) > width:
         kept -= 1
         short = f"{text[:kept]}…{text[-kept:]}"
     return short
-
-
-def _printable(text: str) -> str:
-    """Without what SDL refuses: a file name can hold a lone surrogate, and a bot's message a null."""
-    return text.encode(errors="replace").decode().replace("\0", " ")

@@ -2,6 +2,7 @@
 
 import functools
 import importlib.util
+import itertools
 import re
 from pathlib import Path
 from typing import TypeAlias
@@ -60,8 +61,16 @@ def font_file(style: str) -> Path:
 
 
 def font_for(text: str, pixels: int, style: str) -> pygame.Font:
-    """The font of that style, unless `text` is in a script that DejaVu lacks."""
+    """The font of that style, unless `text` has a script that DejaVu lacks."""
     return _font(pixels, next((name for name, letters in _SCRIPTS.items() if letters.search(text)), style))
+
+
+def runs(text: str, pixels: int, style: str) -> list[tuple[pygame.Font, str]]:
+    """`text` in pieces, each with a font that has its letters: no one font has Ł, 陳 and 김."""
+    if text.isascii():
+        return [(_font(pixels, style), text)]
+    pieces = itertools.groupby(text, lambda letter: font_for(letter, pixels, style))
+    return [(font, "".join(letters)) for font, letters in pieces]
 
 
 @functools.lru_cache(maxsize=128)

@@ -4,17 +4,42 @@ from typing import Any
 
 import pygame
 import pygame_gui
+from pygame_gui.core.gui_font_pygame import GUIFontPygame
 from pygame_gui.elements import UIDropDownMenu, UITextEntryLine
 
 from ..model.forms import Choice, TextField
-from . import theme
+from ..model.words import printable
+from . import shapes, theme
 from .canvas import Canvas, Slot
 
 _FORM_KEYS = (
     *(pygame.K_RETURN, pygame.K_KP_ENTER, pygame.K_ESCAPE, pygame.K_TAB, pygame.K_UP, pygame.K_DOWN),
     *(pygame.K_F1, pygame.K_F2),
 )
+_CLOSING_KEYS = (pygame.K_ESCAPE, pygame.K_RETURN, pygame.K_KP_ENTER)  # of a list that is open
 _INPUT = (pygame.KEYDOWN, pygame.MOUSEBUTTONDOWN, pygame.MOUSEWHEEL)
+
+
+class _FieldFont(GUIFontPygame):
+    """The library gives a field one font. This has the height of the tallest, and the letters of all."""
+
+    def __init__(self, pixels: int) -> None:
+        super().__init__(theme.font_file("chinese"), pixels)
+        self._line = super().get_rect(" ")
+
+    def get_rect(self, text: str) -> pygame.Rect:
+        width = shapes.width_of(text, self.point_size, "plain")
+        return pygame.Rect(self._line.topleft, (width, self._line.height))
+
+    def get_metrics(self, text: str) -> Any:
+        return super().get_metrics(printable(text))
+
+    def render_premul_to(
+        self, text: str, text_colour: pygame.Color, surf_size: tuple[int, int], surf_position: tuple[int, int]
+    ) -> pygame.Surface:
+        surface = pygame.Surface(surf_size, pygame.SRCALPHA, 32)
+        shapes.write(surface, text, self.point_size, "plain", tuple(text_colour), surf_position)
+        return surface.premul_alpha()
 
 
 class Widgets:
@@ -65,12 +90,22 @@ class Widgets:
             self._composing = ""
         if not self._slots or self._manager is None:
             return False
+        if event.type == pygame.KEYDOWN and self._close_lists() and event.key in _CLOSING_KEYS:
+            return True
         if event.type == pygame.KEYDOWN and not self._is_typed(event, typing):
             return False
         used = self._manager.process_events(event)
         for label, element in self._elements.items():
             self._report(self._slots[label], element, event)
         return event.type in _INPUT and (used or event.type == pygame.KEYDOWN)
+
+    def _close_lists(self) -> bool:
+        """Returns whether one was open."""
+        menus = [element for element in self._elements.values() if isinstance(element, UIDropDownMenu)]
+        opened = [menu for menu in menus if menu.current_state is menu.menu_states["expanded"]]
+        for menu in opened:
+            menu.unfocus()  # type: ignore[no-untyped-call]
+        return bool(opened)
 
     def _is_typed(self, event: pygame.Event, typing: Slot | None) -> bool:
         if typing is None or not isinstance(typing.field, TextField) or event.key in _FORM_KEYS:
@@ -88,7 +123,7 @@ class Widgets:
                 self._slots[field.label] = slot._replace(field=field._replace(value=element.get_text()))
         elif event.type == pygame_gui.UI_DROP_DOWN_MENU_CHANGED and event.ui_element is element:
             assert isinstance(field, Choice)
-            field.change(next(value for value, title in field.options.items() if title == event.text))
+            field.change({printable(title): value for value, title in field.options.items()}[event.text])
 
     def _manager_for(self, canvas: Canvas) -> pygame_gui.UIManager:
         if self._manager is None or self._manager.window_resolution != canvas.surface.size:
@@ -129,11 +164,13 @@ def _build(manager: pygame_gui.UIManager, slot: Slot) -> UIDropDownMenu | UIText
     if isinstance(field, Choice):
         below = manager.window_resolution[1] - slot.area.bottom
         low = below < min(len(field.options) * slot.area.height, slot.area.top)
-        titles: list[Any] = list(field.options.values())
-        return UIDropDownMenu(
-            titles, field.options[field.value], slot.area, manager, object_id="#upward" if low else None
-        )
+        titles: list[Any] = list(map(printable, field.options.values()))
+        chosen = printable(field.options[field.value])
+        return UIDropDownMenu(titles, chosen, slot.area, manager, object_id="#upward" if low else None)
     entry = UITextEntryLine(slot.area, manager)
+    assert entry.font
+    entry.font = _FieldFont(entry.font.get_point_size())
+    entry.rebuild()  # type: ignore[no-untyped-call]
     entry.set_text(field.value)
     entry.set_text_length_limit(field.longest)
     if field.digits_only:
@@ -177,7 +214,7 @@ def _theme(scale: float) -> dict[str, Any]:
             "colours": {"normal_border": "#" + bytes(theme.FAINT).hex()},
         },
         "text_entry_line": {
-            "font": font("chinese", 14),
+            "font": font("plain", 14),
             "misc": {**flat, "padding": f"{units(10)},0"},
             "colours": {"dark_bg": "#" + bytes(theme.BAR).hex()},
         },

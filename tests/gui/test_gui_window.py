@@ -1,6 +1,7 @@
 """The commands with a window and the agents' own process, and the environments' renderer."""
 
 import os
+import signal
 import subprocess
 import sys
 import time
@@ -8,12 +9,17 @@ import time
 import pygame
 import pytest
 from big2.gui import app, render
+from big2.gui.model.home import Home
+from big2.gui.model.unfinished import games_in_progress
+from big2.gui.modes.in_progress import GameInProgress
 from big2.gui.processes.process import AgentProcess
 from big2.gui.render import Renderer
 
 from big2 import Big2Error, Game
 from big2.__main__ import main
 from big2.record import Record
+
+from support.gui_driver import InlineProcess
 
 BOTS = """
 import os, time
@@ -62,6 +68,30 @@ def test_play_seats_the_agents_takes_events_and_saves_on_closing(tmp_path, unsee
     assert Record.load(saved) == Record.from_game(game, ["random", "greedy", "greedy", "you"])
 
 
+@pytest.mark.parametrize(("number", "status"), [(signal.SIGINT, 130), (signal.SIGTERM, 0)])
+def test_a_signal_in_the_middle_of_a_move_closes_the_window_with_that_move_kept(
+    home, unseen_display, monkeypatch, number, status
+):
+    run_screen, make, handler = app._run_screen, GameInProgress.make, signal.getsignal(number)
+
+    def interrupted(game, move):
+        if game.latest.to_move == game.person:
+            signal.raise_signal(number)
+            make(game, move)
+
+    def pass_at_once(*arguments):
+        pygame.event.post(pygame.Event(pygame.KEYDOWN, key=pygame.K_p, mod=0, unicode="p"))
+        run_screen(*arguments)
+
+    monkeypatch.setattr(app, "AgentProcess", InlineProcess)
+    monkeypatch.setattr(app, "_run_screen", pass_at_once)
+    monkeypatch.setattr(GameInProgress, "make", interrupted)
+    assert main(["play", "--against", "greedy", "--seed", "7"]) == status
+    (saved,), (offer,) = (home / "games").iterdir(), games_in_progress(Home(home))
+    assert Record.load(saved).moves == offer.state.record.moves == ("3D", "pass")
+    assert signal.getsignal(number) == handler
+
+
 def test_an_unknown_agent_is_one_line(unseen_display, capsys):
     assert main(["watch", "champoin"]) == 1
     assert capsys.readouterr().err.startswith(
@@ -77,6 +107,7 @@ def test_an_unknown_agent_is_one_line(unseen_display, capsys):
         ("play --players 3 --seat 3", "a table of 3 has no seat 3: its seats are 0 to 2"),
         ("play --players 2 --against greedy greedy", "one agent at a table of 2, not 2"),
         ("play --deals 0", "a whole number from 1"),
+        ("replay game.txt --agent=", "cannot be empty"),
         ("watch you", "'you' is not an agent"),
         ("play --save-games=", "a path cannot be empty"),
         ("play --rules tiawan", "Did you mean 'taiwan'?"),
