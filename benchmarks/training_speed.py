@@ -18,7 +18,7 @@ from big2.trainer.learning import ppo
 from big2.trainer.learning.learner import Learner
 from big2.trainer.learning.rollout import play_games
 from big2.trainer.ranks.group import Ranks
-from big2.trainer.ranks.memory import keep_freed_memory
+from big2.trainer.ranks.memory import keeping_freed_memory
 from big2.trainer.settings import Settings
 from big2.trainer.storage.checkpoint import Checkpoint, Progress
 from big2.trainer.storage.folder import RunFolder
@@ -114,13 +114,13 @@ def median_seconds(*actions: Callable[[], object]) -> list[float]:
     return [statistics.median(spent) for spent in zip(*rounds, strict=True)]
 
 
+@keeping_freed_memory()
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--seconds", type=float, default=20, help="of each run (default: %(default)s)")
     parser.add_argument("--rounds", type=int, default=3, help="default: %(default)s")
     options = parser.parse_args()
     torch.set_num_threads(1)
-    keep_freed_memory()
     with tempfile.TemporaryDirectory(dir=".") as name:  # on the disk that runs go to
         scratch = Path(name)
         train(scratch / TRAINED, "--games 30000 --seed 0 --eval-deals 2")

@@ -67,7 +67,7 @@ def on_ranks(count, work):
     def one(rank):
         with closing(Ranks(rank, count, RelayedStore(entries, entries.__setitem__))) as ranks:
             result = work(ranks)
-            ranks.barrier()
+            ranks.mean([0])  # so that none leaves while another still talks to it
             return result
 
     with (

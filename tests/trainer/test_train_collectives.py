@@ -13,12 +13,12 @@ def test_every_rank_gets_the_same_answers():
         ranks.average(gradients)
         return (
             gradients.tolist(),
-            ranks.collect([ranks.rank, 0.1]),
+            ranks.mean([ranks.rank, 0.5]),
             ranks.gather("x" * 1000 * ranks.rank),
             ranks.share({"from": ranks.rank}, source=2),
         )
 
-    expected = ([1, 1], [[0, 0.1], [1, 0.1], [2, 0.1]], ["", "x" * 1000, "x" * 2000], {"from": 2})
+    expected = ([1, 1], [1, 0.5], ["", "x" * 1000, "x" * 2000], {"from": 2})
     assert on_ranks(3, work) == [expected] * 3
 
 

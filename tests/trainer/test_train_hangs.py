@@ -113,7 +113,7 @@ def test_a_hang_is_broken_with_only_the_signals_that_windows_has(monkeypatch):
         monkeypatch.delattr(signal, name, raising=False)
     monkeypatch.setattr(watchdog, "_WAIT_FOR_A_BEAT", 0.1)
     with pytest.raises(big2.Big2Error, match="no progress"), Watchdog(pytest.fail).watching() as dog:
-        dog.expect_updates(0.1, grace=0)
+        dog.limit = 0.1
         while True:
             time.sleep(0.01)
 
@@ -123,7 +123,7 @@ def test_code_that_swallows_the_interruption_is_given_up(monkeypatch):
     monkeypatch.setattr(watchdog, "_WAIT_FOR_THE_END", 0.1)
     reasons = []
     with Watchdog(reasons.append).watching() as dog:
-        dog.expect_updates(0.1, grace=0)
+        dog.limit = 0.1
         while not reasons:
             try:  # noqa: SIM105
                 time.sleep(0.05)

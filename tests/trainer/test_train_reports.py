@@ -9,7 +9,7 @@ import numpy as np
 import pytest
 from big2.trainer.reporting import plot
 from big2.trainer.reporting.events import Events
-from big2.trainer.storage.metrics import MetricsLog, read_metrics
+from big2.trainer.storage.metrics import MetricsLog, each_update
 from matplotlib.image import imsave
 from tensorboardX.proto.event_pb2 import Event
 
@@ -49,7 +49,7 @@ def test_a_line_that_could_not_be_written_is_written_with_the_next(tmp_path, mon
         log.append(line(2))
         log.append(line(3, kl=float("nan")))
     log.append(line(4))
-    assert read_metrics(tmp_path) == [line(1), line(2), line(3, kl=None), line(4)]
+    assert list(each_update(tmp_path)) == [line(1), line(2), line(3, kl=None), line(4)]
     assert capsys.readouterr().err.count("warning") == 1
 
 

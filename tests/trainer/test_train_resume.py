@@ -17,7 +17,7 @@ from big2.trainer.storage import checkpoint
 from big2.trainer.storage.checkpoint import Checkpoint, DamagedError
 from big2.trainer.storage.config_file import read_config
 from big2.trainer.storage.folder import RunFolder
-from big2.trainer.storage.metrics import read_metrics
+from big2.trainer.storage.metrics import each_update
 
 import big2
 from big2.__main__ import main
@@ -376,4 +376,4 @@ def test_a_resume_keeps_every_whole_line_of_the_metrics_once(run, damage, lost):
     path.write_bytes(b"".join(damage(path.read_bytes().splitlines(keepends=True))))
     checkpoints(run)[-1].unlink()
     assert resume(run) == resume(run, "--games", str(GAMES + 16)) == 0
-    assert [line["update"] for line in read_metrics(run)] == [n for n in range(1, 10) if n not in lost]
+    assert [line["update"] for line in each_update(run)] == [n for n in range(1, 10) if n not in lost]

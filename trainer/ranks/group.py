@@ -1,6 +1,5 @@
 """All that crosses between ranks. A rank that dies or hangs becomes an error that names it."""
 
-import math
 import os
 import pickle
 import threading
@@ -53,7 +52,7 @@ class Ranks:
     def connect(self, device: torch.device) -> None:
         """Let tensors on `device` cross directly, where torch has NCCL. Gloo takes them through the host."""
         if self.size > 1 and device.type == "cuda" and dist.is_nccl_available():
-            self.barrier()
+            self.mean([0])  # so that all have come this far
             with self._naming_the_absent():
                 self._groups["cuda"] = _nccl_group(PrefixStore("nccl", self._store), self.rank, self.size)
             self.average(torch.zeros(1, device=device))  # the first call is the one that connects
@@ -73,41 +72,30 @@ class Ranks:
             self._run("allreduce", tensor)
             tensor.div_(self.size)
 
-    def collect(self, numbers: Sequence[float]) -> list[list[float]]:
-        """A row of numbers from each rank, on every rank, in one call."""
-        rows = torch.zeros(self.size, len(numbers), dtype=torch.float64)
-        rows[self.rank] = torch.tensor(numbers, dtype=torch.float64)
-        self._run("allreduce", rows)
-        return rows.tolist()
-
     def mean(self, numbers: Sequence[float]) -> list[float]:
-        return [math.fsum(column) / self.size for column in zip(*self.collect(numbers), strict=True)]
-
-    def barrier(self) -> None:
-        self.collect([0])
+        """The mean over the ranks of each of `numbers`."""
+        tensor = torch.tensor(numbers, dtype=torch.float64)
+        self.average(tensor)
+        return tensor.tolist()
 
     def follow_leader(self, tensors: Sequence[Tensor]) -> None:
-        """Overwrite `tensors` with the leader's."""
-        if self.size == 1:
-            return
-        for dtype in dict.fromkeys(tensor.dtype for tensor in tensors):
-            alike = [tensor for tensor in tensors if tensor.dtype == dtype]
-            flat = torch.cat([tensor.flatten() for tensor in alike])
-            self._run("broadcast", flat.view(torch.uint8))  # as bytes, since Gloo lacks some types
-            if not self.leader:
-                for tensor, part in zip(
-                    alike, torch.split(flat, [tensor.numel() for tensor in alike]), strict=True
-                ):
-                    tensor.copy_(part.view_as(tensor))
+        """Overwrite `tensors` with the leader's. They travel as bytes, since Gloo lacks some types."""
+        parts = [tensor.to(tensors[0].device).contiguous().view(-1).view(torch.uint8) for tensor in tensors]
+        flat = torch.cat(parts)
+        self._run("broadcast", flat)
+        for tensor, part in zip(tensors, torch.split(flat, list(map(len, parts))), strict=True):
+            tensor.copy_(part.clone().view(tensor.dtype).view_as(tensor))  # the clone is aligned
 
     def gather(self, value: Value) -> list[Value]:
         """Every rank's value, on every rank. Values travel as pickles: the ranks trust each other."""
         if self.size == 1:
             return [value]
         data = bytearray(pickle.dumps(value))
-        sizes = [int(size) for (size,) in self.collect([len(data)])]
-        everything = torch.zeros(sum(sizes), dtype=torch.uint8)
-        parts = torch.split(everything, sizes)
+        sizes = torch.zeros(self.size, dtype=torch.int64)
+        sizes[self.rank] = len(data)
+        self._run("allreduce", sizes)
+        everything = torch.zeros(int(sizes.sum()), dtype=torch.uint8)
+        parts = torch.split(everything, sizes.tolist())
         parts[self.rank].copy_(torch.frombuffer(data, dtype=torch.uint8))
         self._run("allreduce", everything)
         return [pickle.loads(part.numpy().data) for part in parts]
@@ -122,10 +110,11 @@ class Ranks:
             result = action()
         except Exception as error:
             with suppress(RankError):
-                self._first_failure(str(error) if isinstance(error, Big2Error | OSError) else repr(error))
+                self.gather(str(error) if isinstance(error, Big2Error | OSError) else repr(error))
             raise
-        if failure := self._first_failure(None):
-            raise EchoedError(failure)
+        for rank, failure in enumerate(self.gather(None)):
+            if failure is not None:
+                raise EchoedError(f"rank {rank}: {failure}")
         return result
 
     def on_leader(self, action: Callable[[], Value]) -> Value | None:
@@ -139,32 +128,17 @@ class Ranks:
             threading.Thread(target=_hold, args=(self._last_call, self._groups), daemon=True).start()
         self._groups, self._last_call = {}, None
 
-    def _first_failure(self, failure: str | None) -> str | None:
-        if not self.mean([failure is not None])[0]:
-            return None
-        return next(
-            f"rank {rank}: {text}" for rank, text in enumerate(self.gather(failure)) if text is not None
-        )
-
     def _run(self, collective: str, tensor: Tensor) -> None:
-        if self.size > 1:
-            self._wait(self._start(collective, tensor), tensor)
+        """By torch's defaults, `allreduce` sums and `broadcast` sends from rank 0.
 
-    def _start(self, collective: str, tensor: Tensor) -> Any:
-        """By torch's defaults, `allreduce` sums and `broadcast` sends from rank 0."""
-        kind = tensor.device.type if tensor.device.type in self._groups else "cpu"
-        with self._naming_the_absent():
-            self._last_call = getattr(self._groups[kind], collective)([tensor])
-        return self._last_call
-
-    def _wait(self, call: Any, tensor: Tensor) -> None:
-        """Wait on the host, in short spells, so that a signal is heard and a pause is left out.
-
+        It waits on the host, in short spells, so that a signal is heard and a pause is left out.
         NCCL's `wait` would only make the GPU's stream wait, and leave this rank to block somewhere later.
         """
         by_nccl = tensor.device.type != "cpu" and tensor.device.type in self._groups
+        group = self._groups[tensor.device.type if by_nccl else "cpu"]
         deadline = clock.now() + self._patience
         with self.watch.phase("sync"), self._naming_the_absent():
+            call = self._last_call = getattr(group, collective)([tensor])
             while not call.is_completed():
                 beat()
                 if clock.now() > deadline:

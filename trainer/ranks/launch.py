@@ -3,7 +3,6 @@
 import os
 import threading
 from collections.abc import Callable
-from contextlib import closing
 from typing import Any
 
 from big2.commands.output import optional_output
@@ -13,7 +12,7 @@ from ..settings import merge
 from ..storage.config_file import stored_config
 from .job import Job, Result
 from .memory import check_memory
-from .supervisor import supervise
+from .supervisor import Supervisor
 from .watchdog import Watchdog
 
 
@@ -40,7 +39,7 @@ def launch(job: Job, give_up: Callable[[str], None]) -> Result:
             result = _work_here(job, watchdog, settings.rank_timeout)
     else:
         with watchdog.watching():
-            result = supervise(job, settings, workers, watchdog)
+            result = Supervisor(job, settings, workers).run(watchdog)
     return result._replace(signal=watchdog.signal or result.signal)
 
 
@@ -56,17 +55,16 @@ def check_workers(workers: int | None) -> None:
 
 
 def _work_here(job: Job, watchdog: Watchdog, rank_timeout: float) -> Result:
-    launched = under_torchrun()
-    watchdog.expect_start(int(os.environ["RANK"]) if launched else 0, rank_timeout)
-    if launched and "TORCHELASTIC_RUN_ID" in os.environ:
-        watchdog.end_with_parent()
+    watchdog.expect_start(int(os.environ["RANK"]) if under_torchrun() else 0, rank_timeout)
+    if under_torchrun() and "TORCHELASTIC_RUN_ID" in os.environ:
+        watchdog.launcher = os.getppid()
 
-    from .group import Ranks
     from .stores import join_launched_ranks
     from .worker import work
 
-    with closing(Ranks(*join_launched_ranks()) if launched else Ranks()) as ranks:
-        return work(job, ranks, int(os.environ.get("LOCAL_RANK", 0)) if launched else 0, watchdog)
+    if not under_torchrun():
+        return work(job, watchdog)
+    return work(job, watchdog, *join_launched_ranks(), local_rank=int(os.environ.get("LOCAL_RANK", 0)))
 
 
 def _fill_closed_descriptors() -> None:

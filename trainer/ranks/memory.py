@@ -65,24 +65,17 @@ def explaining_lack_of_memory(settings: Settings, workers: int) -> Iterator[None
 
 @contextmanager
 def keeping_freed_memory() -> Iterator[None]:
-    keep_freed_memory()
+    """glibc would hand each step's tensors back to the system, and fault them in again for the next."""
+    libc = ctypes.CDLL(None) if platform.libc_ver()[0] == "glibc" else None
+    if libc:
+        libc.mallopt(_M_TRIM_THRESHOLD, 256 << 20)
+        libc.mallopt(_M_MMAP_THRESHOLD, 16 << 20)
     try:
         yield
     finally:
-        if libc := _glibc():
+        if libc:
             libc.mallopt(_M_TRIM_THRESHOLD, 32 << 20)  # where glibc itself puts it, after blocks of 16 MB
             libc.malloc_trim(0)
-
-
-def keep_freed_memory() -> None:
-    """glibc would hand each step's tensors back to the system, and fault them in again for the next."""
-    if libc := _glibc():
-        libc.mallopt(_M_TRIM_THRESHOLD, 256 << 20)
-        libc.mallopt(_M_MMAP_THRESHOLD, 16 << 20)
-
-
-def _glibc() -> ctypes.CDLL | None:
-    return ctypes.CDLL(None) if platform.libc_ver()[0] == "glibc" else None
 
 
 def _needs(settings: Settings, *, on_gpu: bool) -> dict[str, float]:

@@ -20,28 +20,14 @@ class AwakeClock:
         self._lock = threading.Lock()
         self._wall, self._cpu = time.perf_counter(), time.process_time()
         self._seconds = 0.0
-        self._steady_readers = 0
 
     def now(self) -> float:
         with self._lock:
             wall, cpu = time.perf_counter(), time.process_time()
             passed, worked = wall - self._wall, cpu - self._cpu
-            paused = self._steady_readers and passed - worked > _SHORTEST_PAUSE
-            self._seconds += worked if paused else passed
+            self._seconds += worked if passed - worked > _SHORTEST_PAUSE else passed
             self._wall, self._cpu = wall, cpu
             return self._seconds
-
-    @contextmanager
-    def read_steadily(self) -> Iterator[None]:
-        """A promise to call `now` several times a second. Without one, a gap says nothing."""
-        self.now()
-        with self._lock:
-            self._steady_readers += 1
-        try:
-            yield
-        finally:
-            with self._lock:
-                self._steady_readers -= 1
 
 
 clock = AwakeClock()
@@ -66,12 +52,11 @@ class Stopwatch:
     @contextmanager
     def stopped(self) -> Iterator[None]:
         """Time that counts towards no phase, and so not towards the budget."""
-        self._switch(self._phase)
-        before = self._seconds.copy()
+        before = self.lap()
         try:
             yield
         finally:
-            self._seconds, self._since = before, clock.now()
+            self._seconds, self._since = defaultdict(float, before), clock.now()
 
     def lap(self) -> dict[str, float]:
         """The seconds of each phase since the last lap."""

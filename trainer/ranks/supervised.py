@@ -7,26 +7,24 @@ import queue
 import sys
 import threading
 import time
-from contextlib import closing, suppress
+import traceback
+from contextlib import suppress
 from functools import partial
 from typing import Any
+
+from tblib import pickling_support
 
 from big2.errors import Big2Error
 
 from ..reporting.console import console
-from .channel import Channel
-from .job import START_SECONDS, Job, Result
-from .pickles import pack_error
+from .channel import Channel, pack
+from .job import START_SECONDS, Result
 from .watchdog import TICK, Watchdog, beat
 
 _SLACK_SECONDS = 10  # so that this rank's own watchdog, which knows more, speaks before the supervisor
 
 
-def main() -> None:
-    _Worker().run()
-
-
-class _Worker:
+class Supervised:
     def __init__(self) -> None:
         self._watchdog = Watchdog(lambda reason: self._send_error(Big2Error(reason)))
         self._torch_is_loaded = False
@@ -36,7 +34,6 @@ class _Worker:
         self._channel = Channel(os.fdopen(os.dup(0), "rb"), os.fdopen(os.dup(1), "wb"), self._receive)
         os.dup2(os.open(os.devnull, os.O_RDONLY), 0)
         os.dup2(2, 1)
-        self._channel.open()
 
     def run(self) -> None:
         rank, size, rank_timeout, streams, packed_job, reports = self._orders.get()
@@ -49,7 +46,13 @@ class _Worker:
             with self._watchdog.watching():
                 self._watchdog.expect_start(rank, rank_timeout)
                 job = pickle.loads(packed_job)._replace(on_update=self._report if reports else None)
-                result = self._work(job, rank, size)
+
+                from .stores import RelayedStore
+                from .worker import work
+
+                self._torch_is_loaded = True
+                store = RelayedStore(self._store_entries, partial(self._channel.send, "set"))
+                result = work(job, self._watchdog, rank, size, store, local_rank=rank)
         except BaseException as error:
             self._send_error(error)
         else:
@@ -58,17 +61,7 @@ class _Worker:
             self._channel.send("result", result._replace(signal=self._watchdog.signal))
         self._channel.close()
 
-    def _work(self, job: Job, rank: int, size: int) -> Result:
-        from .group import Ranks
-        from .stores import RelayedStore
-        from .worker import work
-
-        self._torch_is_loaded = True
-        store = RelayedStore(self._store_entries, partial(self._channel.send, "set"))
-        with closing(Ranks(rank, size, store)) as ranks:
-            return work(job, ranks, rank, self._watchdog)
-
-    def _receive(self, *message: Any) -> None:
+    def _receive(self, message: tuple[Any, ...]) -> None:
         match message:
             case "set", key, value:
                 self._store_entries[key] = value
@@ -103,7 +96,11 @@ class _Worker:
 
     def _send_error(self, error: BaseException) -> None:
         sys.stdout.flush()
-        self._channel.send("error", *pack_error(error))
+        packed = b""
+        with suppress(Exception):  # then its text has to do
+            pickling_support.install(error)  # so that it keeps its traceback and its causes
+            packed = pack(error)
+        self._channel.send("error", packed, "".join(traceback.format_exception(error)))
 
 
 class _Relay(io.BufferedIOBase):

@@ -7,11 +7,9 @@ import sys
 import threading
 import traceback
 from collections.abc import Callable, Iterator
-from contextlib import ExitStack, contextmanager, suppress
+from contextlib import ExitStack, contextmanager
 from types import FrameType
 from typing import Any, Self
-
-import psutil
 
 from big2.errors import Big2Error
 
@@ -52,12 +50,10 @@ class Watchdog:
         self.signal = 0
         self.grace = 0.0
         self.limit = math.inf
-        self.activity = ""
+        self.launcher: int | None = None  # the id of a parent process with which this one should end
         self._give_up, self._interactive = give_up, interactive
         self._rank, self._process_id = 0, os.getpid()
-        self._extra_seconds = 0.0
         self._old_handlers: dict[int, Any] = {}
-        self._launcher: psutil.Process | None = None
         self._interruption: Interruption | None = None
         self._beaten = self._raised = self._forcing = False
         self._done = threading.Event()
@@ -73,7 +69,6 @@ class Watchdog:
                 for number in _stop_signals():
                     self._old_handlers[number] = signal.signal(number, self._on_signal) or signal.SIG_DFL
                     stack.callback(signal.signal, number, self._old_handlers[number])
-            stack.enter_context(clock.read_steadily())
             thread.start()
             try:
                 yield self
@@ -92,22 +87,14 @@ class Watchdog:
         self._rank, self.limit, self._beaten = rank, rank_timeout + _EXTRA_AT_START, True
         _listening = self
 
-    def expect_updates(self, rank_timeout: float, grace: float) -> None:
-        self._beaten = True
-        self.limit, self.grace = rank_timeout, grace
-
-    def end_with_parent(self) -> None:
-        self._launcher = psutil.Process().parent()  # None for one outside this container
-
     @contextmanager
-    def allowing(self, extra_seconds: float) -> Iterator[None]:
-        """For a block that may rightly go without a beat for longer than `limit`."""
-        self._extra_seconds = extra_seconds
+    def allowing(self, seconds: float) -> Iterator[None]:
+        """Another `limit` for this block."""
+        outer, self._beaten, self.limit = self.limit, True, seconds
         try:
             yield
         finally:
-            self._beaten = True
-            self._extra_seconds = 0
+            self._beaten, self.limit = True, outer
 
     def beat(self) -> None:
         self._beaten = True
@@ -146,9 +133,12 @@ class Watchdog:
                     tell("\nStopping after this update; Ctrl-C again does not wait for it.")
             if now - stop_asked >= self.grace:
                 self.interrupt()
-            elif now - last_progress > self.limit + self._extra_seconds:
-                self.interrupt(self._describe_hang())
-            elif self._launcher and _has_ended(self._launcher):
+            elif now - last_progress > self.limit and not self._beaten:
+                self.interrupt(
+                    f"rank {self._rank} has made no progress for {self.limit:g} s{_whereabouts()}. "
+                    "If it is only slow, raise rank_timeout"
+                )
+            elif self.launcher not in (None, os.getppid()):
                 self.interrupt(f"the launcher of rank {self._rank} is gone")
         self._see_interruption_through()
 
@@ -159,7 +149,7 @@ class Watchdog:
             self._forcing = True
             _signal_main_thread()
         if not self._ends_within(_WAIT_FOR_THE_END):
-            self._give_up(str(self._interruption) or f"rank {self._rank} does not stop{self._whereabouts()}")
+            self._give_up(str(self._interruption) or f"rank {self._rank} does not stop{_whereabouts()}")
 
     def _ends_within(self, seconds: float) -> bool:
         deadline = clock.now() + seconds
@@ -168,21 +158,9 @@ class Watchdog:
                 return True
         return False
 
-    def _describe_hang(self) -> str:
-        return (
-            f"rank {self._rank} has made no progress for {self.limit:g} s{self._whereabouts()}. "
-            "If it is only slow, raise rank_timeout"
-        )
-
-    def _whereabouts(self) -> str:
-        inside = f" in {self.activity}" if self.activity else ""
-        for frame, line in traceback.walk_stack(sys._current_frames()[threading.main_thread().ident or 0]):
-            if _module_of(frame).partition(".")[0] not in _LIBRARIES:
-                return f"{inside}, at line {line} of {frame.f_code.co_filename} ({frame.f_code.co_qualname})"
-        return inside
-
 
 _listening: Watchdog | None = None
+_activities: list[str] = []
 
 
 def beat() -> None:
@@ -195,15 +173,19 @@ def beat() -> None:
 def inside(activity: str) -> Iterator[None]:
     """Beat, and name what runs in this block, such as "the bot X", in case it hangs."""
     beat()
-    watchdog = _listening
-    if watchdog is None:
-        yield
-        return
-    outer, watchdog.activity = watchdog.activity, activity
+    _activities.append(activity)
     try:
         yield
     finally:
-        watchdog.activity = outer
+        _activities.pop()
+
+
+def _whereabouts() -> str:
+    within = "".join(f" in {activity}" for activity in _activities[-1:])
+    for frame, line in traceback.walk_stack(sys._current_frames()[threading.main_thread().ident or 0]):
+        if _module_of(frame).partition(".")[0] not in _LIBRARIES:
+            return f"{within}, at line {line} of {frame.f_code.co_filename} ({frame.f_code.co_qualname})"
+    return within
 
 
 def _stop_signals() -> list[int]:
@@ -227,9 +209,3 @@ def _is_excused() -> bool:
 
 def _module_of(frame: FrameType) -> str:
     return str(frame.f_globals.get("__name__"))
-
-
-def _has_ended(process: psutil.Process) -> bool:
-    with suppress(psutil.NoSuchProcess):
-        return not process.is_running() or process.status() == psutil.STATUS_ZOMBIE
-    return True

@@ -2,7 +2,7 @@
 
 import math
 from collections.abc import Iterator
-from contextlib import ExitStack, contextmanager
+from contextlib import closing, contextmanager, nullcontext
 from typing import Any
 
 import torch
@@ -24,21 +24,23 @@ from .memory import explaining_lack_of_memory, keeping_freed_memory
 from .watchdog import Interruption, Watchdog
 
 
-def work(job: Job, ranks: Ranks, local_rank: int, watchdog: Watchdog) -> Result:
+def work(
+    job: Job, watchdog: Watchdog, rank: int = 0, size: int = 1, store: Any = None, local_rank: int = 0
+) -> Result:
     """Train until the budget is spent or a signal comes. Nothing is written until all input proves good."""
-    with _torch_set_up_for_training():
-        job = ranks.together(job.with_code)  # an import may set torch's modes too
-    with _torch_set_up_for_training(), keeping_freed_memory(), RunFolder(job.run_dir) as folder:
-        with explaining_lack_of_memory(job.likely_settings({}), ranks.size):
-            start = ranks.share(
-                ranks.on_leader(lambda: starting_point(folder, job.given, ranks.size, job.network))
-            )
+    with (
+        _borrowing_the_process(),
+        closing(Ranks(rank, size, store)) as ranks,
+        RunFolder(job.run_dir) as folder,
+    ):
+        job = ranks.together(job.with_code)  # an import may change torch's modes, so they are set again
+        with training_modes(), explaining_lack_of_memory(job.likely_settings({}), size):
+            start = ranks.share(ranks.on_leader(lambda: starting_point(folder, job.given, size, job.network)))
         assert start is not None
         find_bots_in(start.progress.opponent_folders)
-        with explaining_lack_of_memory(start.settings, ranks.size):
-            watchdog.expect_start(ranks.rank, start.settings.rank_timeout)
-            trainer = _prepare(job, start, ranks, local_rank)
-            return _train(job, trainer, folder, watchdog)
+        with training_modes(), explaining_lack_of_memory(start.settings, size):
+            watchdog.expect_start(rank, start.settings.rank_timeout)
+            return _train(job, _prepare(job, start, ranks, local_rank), folder, watchdog)
 
 
 def _train(job: Job, trainer: Trainer, folder: RunFolder, watchdog: Watchdog) -> Result:
@@ -52,13 +54,11 @@ def _train(job: Job, trainer: Trainer, folder: RunFolder, watchdog: Watchdog) ->
 
     with watchdog.allowing(START_SECONDS):  # a long run has gigabytes of metrics to read
         recorder = ranks.on_leader(lambda: Recorder(folder, trainer.checkpoint, trainer.learner.precision))
-    with ExitStack() as stack:
-        if recorder:
-            stack.callback(recorder.close)
+    with closing(recorder) if recorder else nullcontext():
         path = ranks.share(folder.path if recorder else None)
-        watchdog.expect_updates(settings.rank_timeout, GRACE_SECONDS)
+        watchdog.grace = GRACE_SECONDS
         try:
-            with ranks.waiting_at_most(settings.rank_timeout):
+            with watchdog.allowing(settings.rank_timeout), ranks.waiting_at_most(settings.rank_timeout):
                 trainer.train(recorder, lambda: bool(watchdog.signal), after_update)
             finished = trainer.share_used >= 1
         except Interruption as interruption:
@@ -73,19 +73,23 @@ def _train(job: Job, trainer: Trainer, folder: RunFolder, watchdog: Watchdog) ->
         match = trainer.opponents.last_result or trainer.opponents.score(trainer.learner.network, ranks)
         ranks.on_leader(lambda: print_summary(folder.path, settings, progress, match))
     elif recorder:
-        print_stopped(folder.path, settings, recorder.saved_update)
-    return Result(path, recorder.saved_update if recorder else progress.update, finished)
+        print_stopped(folder.path, settings, folder.saved_update)
+    return Result(path, folder.saved_update if recorder else progress.update, finished)
 
 
 @contextmanager
-def _torch_set_up_for_training() -> Iterator[None]:
+def _borrowing_the_process() -> Iterator[None]:
     """This process may be the user's own, so all is put back afterwards: the random state too."""
     gpus = range(torch.cuda.device_count() if torch.cuda.is_initialized() else 0)  # type: ignore[no-untyped-call]
-    with ExitStack() as stack:
-        if gpus:
-            stack.callback(torch.cuda.set_device, torch.cuda.current_device())
-        with training_modes(), threadpool_limits(1), torch.random.fork_rng(gpus):
-            yield
+    same_gpu = torch.cuda.device(torch.cuda.current_device()) if gpus else nullcontext()
+    with (
+        training_modes(),
+        threadpool_limits(1),
+        keeping_freed_memory(),
+        torch.random.fork_rng(gpus),
+        same_gpu,
+    ):
+        yield
 
 
 def _prepare(job: Job, start: Checkpoint, ranks: Ranks, local_rank: int) -> Trainer:

@@ -36,7 +36,7 @@ _BAND_POINTS = 2000  # more than a panel has pixels
 _NOT_THE_EXPERIMENT = ("seed", "checkpoint_every", "keep_checkpoints", "snapshot_every", "eval_every")
 
 
-class Run(NamedTuple):
+class RunCurves(NamedTuple):
     path: Path
     settings: dict[str, Any]
     curves: dict[str, np.ndarray]  # by metric: a row of games or minutes, and a row of values
@@ -64,7 +64,7 @@ def _starts_alike(path: Path, picture: bytes) -> bool:
         return file.read(_PNG_HEADER_BYTES) == picture[:_PNG_HEADER_BYTES]
 
 
-def read_run(path: Path, by: str) -> Run:
+def read_run(path: Path, by: str) -> RunCurves:
     # Arrays, since a week's run has a million updates.
     points = {name: array("d") for name in (*_TITLES, "score_ci95", "rolled_back")}
     games = seconds = 0.0
@@ -82,10 +82,11 @@ def read_run(path: Path, by: str) -> Run:
     except Big2Error as error:
         warn(f"{error}; drawing that run without its settings")
         settings = {}
-    return Run(path, settings, {name: np.array(values).reshape(-1, 2).T for name, values in points.items()})
+    curves = {name: np.array(values).reshape(-1, 2).T for name, values in points.items()}
+    return RunCurves(path, settings, curves)
 
 
-def draw(runs: Sequence[Run], by: str) -> Figure:
+def draw(runs: Sequence[RunCurves], by: str) -> Figure:
     figure = Figure(figsize=(13, 7), layout="constrained")
     panels = dict(zip(_TITLES, figure.subplots(2, 3, sharex=True).flat, strict=True))
     experiments = group_seeds(runs)
@@ -110,9 +111,9 @@ def draw(runs: Sequence[Run], by: str) -> Figure:
     return figure
 
 
-def group_seeds(runs: Sequence[Run]) -> list[list[Run]]:
+def group_seeds(runs: Sequence[RunCurves]) -> list[list[RunCurves]]:
     """Runs with the same settings and different seeds. With the same seed too, their code must differ."""
-    experiments: defaultdict[str, list[Run]] = defaultdict(list)
+    experiments: defaultdict[str, list[RunCurves]] = defaultdict(list)
     for run in runs:
         shared = {name: value for name, value in run.settings.items() if name not in _NOT_THE_EXPERIMENT}
         key = repr(sorted(shared.items()))
@@ -131,7 +132,7 @@ def band(curves: Sequence[np.ndarray]) -> tuple[np.ndarray, np.ndarray]:
     )
 
 
-def _draw_experiment(panel: Axes, seeds: Sequence[Run], name: str, colour: str) -> None:
+def _draw_experiment(panel: Axes, seeds: Sequence[RunCurves], name: str, colour: str) -> None:
     curves = [run.curves[name] for run in seeds if run.curves[name].size]
     style: dict[str, Any] = {"color": colour} | ({"marker": "."} if name == "score" else {"linewidth": 0.8})
     shade: dict[str, Any] = {"color": colour, "alpha": 0.25, "linewidth": 0}
@@ -147,13 +148,13 @@ def _draw_experiment(panel: Axes, seeds: Sequence[Run], name: str, colour: str) 
             panel.fill_between(places, values - ci95, values + ci95, **shade)
 
 
-def _score_title(runs: Sequence[Run]) -> str:
+def _score_title(runs: Sequence[RunCurves]) -> str:
     opponents = dict.fromkeys(run.settings.get("eval_opponent", "the fixed opponent") for run in runs)
     if len(opponents) > 1:
         warn(f"these runs' scores are against different opponents: {', '.join(opponents)}")
     return f"points per game against {' or '.join(opponents)}{' (95%)' if len(runs) == 1 else ''}"
 
 
-def _label(seeds: Sequence[Run]) -> str:
+def _label(seeds: Sequence[RunCurves]) -> str:
     more = f" and {len(seeds) - 1} more (mean, and range over seeds)" if seeds[1:] else ""
     return textwrap.fill(f" {seeds[0].path}{more}", 75)  # matplotlib hides a label that starts with _

@@ -34,11 +34,6 @@ class Recorder:
         self._events = Events(folder.path / EVENTS, start.progress.games)
         self._reporter = Reporter(start.settings, start.progress)
 
-    @property
-    def saved_update(self) -> int:
-        """The update that a resume would go on from."""
-        return self._folder.saved_update
-
     def record(self, checkpoint: Checkpoint, metrics: dict[str, Any], *, last: bool) -> Checkpoint:
         """Returns the checkpoint, with the best score brought up to date."""
         settings, update, best = self._settings, checkpoint.progress.update, checkpoint.progress.best_score
@@ -87,7 +82,7 @@ class Recorder:
         except Big2Error as error:
             if not failing:
                 raise
-            warn(f"the updates after {self.saved_update:,} were not saved: {error}")
+            warn(f"the updates after {self._folder.saved_update:,} were not saved: {error}")
 
     def _save(self) -> None:
         checkpoint, self._unsaved = self._unsaved, None

@@ -16,10 +16,6 @@ from .paths import METRICS
 _MOST_UNWRITTEN_LINES = 10_000
 
 
-def read_metrics(run: Path) -> list[dict[str, Any]]:
-    return list(each_update(run))
-
-
 def each_update(run: Path) -> Iterator[dict[str, Any]]:
     """The metrics of each update in turn. Damaged lines are left out, with one warning."""
     path, damaged = run / METRICS, []

@@ -1,5 +1,6 @@
 """The names in a run folder."""
 
+import contextlib
 import itertools
 import os
 import re
@@ -59,13 +60,9 @@ def make_folder(path: Path) -> None:
 
 def claim_new_folder() -> Path:
     """Make a folder under runs/ that no other trainer has, even one started in the same second."""
-    stamp = time.strftime("%Y%m%d-%H%M%S")
     make_folder(Path("runs"))
-    for attempt in itertools.count(1):
-        path = Path("runs", stamp if attempt == 1 else f"{stamp}-{attempt}")
-        try:
+    while True:
+        path = free_name(Path("runs", time.strftime("%Y%m%d-%H%M%S")))
+        with contextlib.suppress(FileExistsError):
             path.mkdir()
-        except FileExistsError:
-            continue
-        return path
-    raise AssertionError("the loop has no end")
+            return path
