@@ -17,7 +17,7 @@ from big2.agents.networks.outputs import one_for_each_move, products_in
 from big2.cards import DECK_SIZE
 from big2.engine.deals import MAX_SEED
 from big2.errors import Big2Error
-from big2.observations import EXTENDED, get_layout
+from big2.observations import get_layout
 
 from ..settings import Settings
 from . import own_code
@@ -46,7 +46,7 @@ class Learner:
         self.encoder, self.sees_hands = Encoder.of(self.network), sees_hands(self.network)
         self.precision = _PRECISIONS.get(settings.precision) or fastest_precision(device)
         get_layout(self.encoder.layout.name, settings.game_rules)
-        if settings.random_rules and self.encoder.layout.name != EXTENDED.name:
+        if settings.random_rules and not self.encoder.layout.shows_rules:
             raise Big2Error("random_rules needs the observation extended, which shows the network the rules")
         own_code.check_storable(self.network)
         self.outside_parameters: int | None = None  # counted at the first backward pass
