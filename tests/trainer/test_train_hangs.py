@@ -132,6 +132,20 @@ def test_code_that_swallows_the_interruption_is_given_up(monkeypatch):
     assert "no progress" in reasons[0]
 
 
+def test_a_third_ctrl_c_does_not_break_into_the_save():
+    steps = []
+    with Watchdog(pytest.fail, interactive=True).watching() as dog:
+        dog.grace = 100
+        try:
+            for _ in range(2):
+                signal.raise_signal(signal.SIGINT)
+                steps.append("training")
+        finally:
+            signal.raise_signal(signal.SIGINT)
+            steps.append("saved")
+    assert steps == ["training", "saved"]
+
+
 class NeverFinishedOnTheGpu:
     """NCCL's group and its call. A `wait` there returns at once, or with a time-out aborts the call."""
 

@@ -49,6 +49,7 @@ class Learner:
         if settings.random_rules and not self.encoder.layout.shows_rules:
             raise Big2Error("random_rules needs the observation extended, which shows the network the rules")
         own_code.check_storable(self.network)
+        self.network.zero_grad()  # its __init__ may have left gradients
         self.outside_parameters: int | None = None  # counted at the first backward pass
 
         groups = _group_weights(self.network)
