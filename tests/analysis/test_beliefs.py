@@ -102,6 +102,13 @@ def test_the_shipped_model_beats_a_uniform_deal_and_is_calibrated(rules):
     assert shipped_file().stat().st_size < 2_000_000
 
 
+def test_the_interval_of_the_gain_counts_games_and_not_positions():
+    network = load_belief_network(shipped_file())
+    once = play_examples([big2.load_agent("greedy")], big2.Rules(), 20, np.random.default_rng(0))
+    twice = once._make(np.concatenate([part, part]) for part in once)
+    assert assess(network, twice).ci95 == pytest.approx(assess(network, once).ci95, rel=1e-3)
+
+
 def test_the_command_learns_an_agent_from_scratch_and_search_takes_the_file(tmp_path, capsys):
     path = tmp_path / "greedy.safetensors"
     arguments = ["train-beliefs", str(path), "--agents", "greedy", "--init", "none", "--games", "600"]

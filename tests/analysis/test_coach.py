@@ -3,11 +3,14 @@
 import dataclasses
 import random
 
+import numpy as np
 import pytest
 
 import big2
 from big2.analysis.plans import plan_for
+from big2.analysis.prices import price_moves
 from big2.analysis.reviews import decision_turns, review_decision
+from big2.game import batch_of_views
 
 from support.endgames import leading_from, leading_to_a_last_card
 from support.tables import game_with, play, random_rules
@@ -36,6 +39,30 @@ def test_every_legal_move_is_priced_and_the_best_comes_first():
         assert each.verdict == "fine" or each.cost > each.cost_ci95
         cards = [card for move in (each.move, *each.plan) for card in move.cards]
         assert sorted(cards) == sorted(view.hand)
+
+
+def test_a_verdict_needs_a_cost_that_is_large_for_the_stakes_and_clear_of_the_noise():
+    def typical_score(rules):
+        return abs(big2.play_games("heuristic", 1024, seed=0, rules=rules).scores).mean()
+
+    stakes, verdicts, excused = typical_score("hong-kong") / typical_score("classic"), set(), 0
+    for seed in range(6):
+        for each in big2.analyse(
+            big2.Game(seed, "hong-kong", leader=0).view(), agent="champion:release-1", **QUICK
+        ):
+            size = sum(each.cost / stakes >= least for least in (1, 2.5, 5))
+            is_clear = each.cost > each.cost_ci95
+            assert each.verdict == ("fine", "inaccuracy", "mistake", "blunder")[size * is_clear]
+            verdicts.add(each.verdict)
+            excused += size and not is_clear
+    assert excused and {"fine", "mistake", "blunder"} <= verdicts
+
+
+def test_the_narrowest_interval_is_that_of_a_mean_of_rollouts_and_a_little_more():
+    view = big2.Game(seed=1, leader=0).view()
+    prices = price_moves(big2.load_agent("champion").under(view.rules), batch_of_views(view), 0, 16)
+    plain = 1.96 * prices.trials.outcomes["points"].std(axis=1, ddof=1)[prices.ci95.argmin()] / 16**0.5
+    assert plain <= prices.ci95.min() <= np.hypot(plain, 1.1)  # the network's values have an error too
 
 
 def test_a_forced_win_is_priced_exactly_and_missing_it_is_named():

@@ -42,6 +42,20 @@ def test_a_seed_repeats_the_search_and_it_overrules_its_network_only_now_and_the
     assert 0.02 < (cards_of("champion", games) != searched).mean() < 0.4
 
 
+def test_a_nat_is_worth_more_points_where_the_stakes_are_higher(monkeypatch):
+    head_starts, race = [], search.Trials.race
+    monkeypatch.setattr(search.Trials, "race", lambda *given: head_starts.append(given[1]) or race(*given))
+    view = big2.Game(1, "hong-kong", leader=0).view()
+    agent = big2.SearchAgent("champion:release-1", worlds=2, seed=0)
+    agent.choose(view)
+    likeliest, second = np.sort(agent.inspect(view).probabilities)[::-1][:2]
+    ours, classic = (
+        big2.play_games("heuristic", 1024, seed=0, rules=each) for each in (view.rules, "classic")
+    )
+    stakes = abs(ours.scores).mean() / abs(classic.scores).mean()
+    assert head_starts[0][1] == pytest.approx(np.log(second / likeliest) * stakes / 4, rel=0.01)
+
+
 def test_it_cannot_see_the_hidden_cards():
     agent = big2.load_agent("search:champion,worlds=8", seed=0)
     for game in list(decisions(1))[::3]:

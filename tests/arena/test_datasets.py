@@ -72,9 +72,10 @@ def test_self_play_records_and_an_archive_give_the_same_arrays(tmp_path, monkeyp
 
 
 def test_unfinished_games_are_left_out_with_a_notice(tmp_path, capsys):
-    big2.export_games([big2.Game(0), big2.play_games("greedy", 1, seed=0)[0]], tmp_path)
-    assert set(load(tmp_path)["games"]) == {1}
-    assert "left out 1 of 2 games as unfinished" in capsys.readouterr().err
+    played = big2.play_games("greedy", 1, seed=0)
+    big2.export_games([big2.Game(0), played[0], played], tmp_path)  # the last is in a batch of its own
+    assert set(load(tmp_path)["games"]) == {1, 2}
+    assert "left out 1 of 3 games as unfinished" in capsys.readouterr().err
 
 
 def test_a_record_of_one_hand_is_refused(tmp_path):

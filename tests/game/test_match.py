@@ -36,6 +36,11 @@ def test_the_totals_add_up_the_deals(players):
         match.play("pass")
 
 
+def test_seats_that_tie_for_the_highest_total_all_win():
+    matches = (finished(Match({"players": 2}, deals=2, seed=seed)) for seed in range(200))
+    assert next(match for match in matches if match.totals == (0, 0)).winners == (0, 1)
+
+
 def test_the_last_winner_leads_only_under_next_lead_winner():
     first, second = finished(Match({"next_lead": "winner"}, deals=2, seed=1)).games
     assert (first.leader, str(first.plays[0].move)) == (None, "3D")

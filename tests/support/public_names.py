@@ -25,7 +25,7 @@ UNNAMED = {
 # Users are given these, and never call the class.
 MADE_BY_US = {"Minibatch", "Run", "View"}
 # Our own modules call these on each other. The manual describes none of them, so they may change.
-INTERNAL = {"check_rules", "choose_batch", "deterministic", "for_rollouts", "reseed", "under"}
+INTERNAL = {"check_rules", "choose_batch", "deterministic", "for_rollouts", "reseed", "shows_rules", "under"}
 _VALUES = {0: "", None: " VALUE", "?": " [VALUE]", "+": " VALUE...", "*": " [VALUE...]"}
 _WIDER = {
     "": {" [VALUE]", " [VALUE...]"},
