@@ -10,7 +10,6 @@ import pytest
 
 ROOT = Path(__file__).parents[2]
 PACKAGES = {"big2": "big2", "gui": "big2.gui", "trainer": "big2.trainer"}
-CLASSES_DEFINED_TWICE = {"Run"}  # still to be mended
 
 
 @pytest.fixture(scope="module")
@@ -58,7 +57,7 @@ def test_no_class_name_is_defined_twice(sources):
         node.name for tree in sources.values() for node in ast.walk(tree) if isinstance(node, ast.ClassDef)
     ]
     assert len(classes) > 100
-    assert not {name for name, times in Counter(classes).items() if times > 1} - CLASSES_DEFINED_TWICE
+    assert not {name for name, times in Counter(classes).items() if times > 1}
 
 
 def test_no_files_import_each_other_in_a_circle(sources):

@@ -22,6 +22,17 @@ UNNAMED = {
     "big2.parallel_env()": lambda: big2.parallel_env(),
     "big2.LAYOUTS['full']": lambda: big2.LAYOUTS["full"],
 }
+# Of these, only the members that the manual or an example uses are public.
+PARTLY_PUBLIC = {
+    "big2.observations": (lambda: big2.observations, "COMPACT HISTORY MOVES get_layout"),
+    "big2.play_games()": (lambda: big2.play_games("greedy", 1), "rules scores"),
+    "big2.load_beliefs()": (lambda: big2.load_beliefs(), "chances sample_games"),
+    "big2.load_agent()": (lambda: big2.load_agent("champion"), "choose inspect name"),
+    "big2.load_agent().inspect()": (
+        lambda: big2.load_agent("champion").inspect(big2.Game(0).view()),
+        "layout move_features move_layout move_values moves observation probabilities value",
+    ),
+}
 # Users are given these, and never call the class.
 MADE_BY_US = {"Minibatch", "Run", "View"}
 # Our own modules call these on each other. The manual describes none of them, so they may change.
@@ -44,7 +55,9 @@ def interface():
             lines += _members(f"big2.{name}", value)
     for name, make in UNNAMED.items():
         lines += _members(name, type(make()))
-    lines += ["big2.observations.MOVES"] * hasattr(big2.observations, "MOVES")
+    for owner, (make, names) in PARTLY_PUBLIC.items():
+        made = make()
+        lines += [f"{owner}.{name}{_signature(getattr(made, name))}" for name in names.split()]
     for command in COMMANDS:
         lines += _flags(command)
     return lines
