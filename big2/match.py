@@ -3,8 +3,8 @@
 import hashlib
 import os
 import re
-from collections.abc import Sequence
-from typing import Self
+from collections.abc import Iterator, Sequence
+from typing import Self, TypeVar
 
 from big2.engine.deals import check_seed
 from big2.errors import Big2Error, IllegalMoveError
@@ -12,16 +12,15 @@ from big2.game import Game
 from big2.moves import MoveLike
 from big2.plumbing.arguments import check_count
 from big2.plumbing.files import user_path, write_atomically
-from big2.plumbing.formats import Format
 from big2.record.base import clean_names, fact_lines, name_lines
-from big2.record.sheet import HANDS, PLAYERS, Line, Sheet, as_text, lines_of, points_text
+from big2.record.lines import Line, LineFile, LineFormat, as_text, one_game, points_text
+from big2.record.sheet import HANDS, PLAYERS, Sheet
 from big2.record.whole import game_blocks, replay
 from big2.rules import RulesLike, load_rules, rules_line
 
-MATCH: Format[list[Line]] = Format("match")
 MAX_DEALS = 10_000
 MAX_UNTIL = 1_000_000
-MAX_BYTES = 3_000 * MAX_DEALS
+MATCH = LineFormat("match", version=1, max_bytes=3_000 * MAX_DEALS)
 _HEADINGS = ("rules", "seed", "deals", "until", "totals", *PLAYERS)
 _DEAL_HEADINGS = ("scores", *HANDS)
 
@@ -116,22 +115,7 @@ class Match:
     @classmethod
     def load(cls, path: str | os.PathLike[str]) -> Self:
         """Read a match, finished or not. An impossible one is refused with its line and the reason."""
-        with lines_of(path, MATCH, MAX_BYTES) as lines:
-            head, deals = _sections(lines)
-            match = cls(head.rules, players=head.names(), **_numbers(head))
-            for number, (title, deal) in enumerate(deals, 1):
-                with title.blamed():
-                    if _deal_number(title) != number:
-                        raise Big2Error(f"deal {number} should come next")
-                    if match.over:
-                        raise Big2Error(f"the match ended with deal {number - 1}")
-                    if len(match._finished) != number - 1:
-                        raise Big2Error(f"the moves of deal {number - 1} do not finish it")
-                replay(Sheet(deal, _DEAL_HEADINGS, head), match.game)
-            if (line := head.facts.get("totals")) and line.points() != match.totals:
-                with line.blamed():
-                    raise Big2Error(f"the deals add up to {points_text(match.totals)}; is the file cut off?")
-        return match
+        return read_match(LineFile(path, MATCH), cls)
 
     def __str__(self) -> str:
         """The score sheet."""
@@ -156,6 +140,32 @@ class Match:
         return self._game
 
 
+AnyMatch = TypeVar("AnyMatch", bound=Match)
+
+
+def read_match(file: LineFile, cls: type[AnyMatch]) -> AnyMatch:
+    with file.blamed():
+        sections = _sections(file.lines)
+        head = Sheet(next(sections)[1], _HEADINGS)
+        if head.moves:
+            with head.moves[0].line.blamed():
+                raise Big2Error("moves must follow a line such as 'deal 1'")
+        match = cls(head.rules, players=head.names, **_numbers(head))
+        for number, (title, deal) in enumerate(sections, 1):
+            with title.blamed():
+                if _deal_number(title) != number:
+                    raise Big2Error(f"deal {number} should come next")
+                if match.over:
+                    raise Big2Error(f"the match ended with deal {number - 1}")
+                if len(match._finished) != number - 1:
+                    raise Big2Error(f"the moves of deal {number - 1} do not finish it")
+            replay(Sheet(deal, _DEAL_HEADINGS, head), match.game)
+        if head.points("totals") not in (None, match.totals):
+            with head.facts["totals"].blamed():
+                raise Big2Error(f"the deals add up to {points_text(match.totals)}; is the file cut off?")
+    return match
+
+
 def _later_seed(seed: int, played: int) -> int:
     """Each deal has its own seed, so that it can be dealt again. Matches with nearby seeds share no deal."""
     return int.from_bytes(hashlib.sha256(f"{seed} {played}".encode()).digest()) % 10**12
@@ -166,22 +176,19 @@ def _deal_number(line: Line) -> int | None:
     return int(found[1]) if found else None
 
 
-def _sections(lines: list[Line]) -> tuple[Sheet, list[tuple[Line, list[Line]]]]:
-    """The head of the file, and each deal's title and lines."""
-    head: list[Line] = []
-    deals: list[tuple[Line, list[Line]]] = []
-    for line in lines:
-        if _deal_number(line) is not None:
-            deals.append((line, []))
-        elif deals:
-            deals[-1][1].append(line)
-        else:
-            head.append(line)
-    sheet = Sheet(head, _HEADINGS)
-    if sheet.moves:
-        with sheet.moves[0].line.blamed():
-            raise Big2Error("moves must follow a line such as 'deal 1'")
-    return sheet, deals
+def _sections(lines: Iterator[Line]) -> Iterator[tuple[Line, list[Line]]]:
+    """The head of the file, and then each deal with its title. A fault is found before the rest is read."""
+    titles = [Line(1, "", "", "")]
+
+    def until_a_title() -> Iterator[Line]:
+        for line in lines:
+            if _deal_number(line) is not None:
+                titles.append(line)
+                return
+            yield line
+
+    while titles:
+        yield titles.pop(), one_game(until_a_title())
 
 
 def _numbers(head: Sheet) -> dict[str, int]:

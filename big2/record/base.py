@@ -4,23 +4,18 @@ import os
 import unicodedata
 from abc import ABC, abstractmethod
 from collections.abc import Iterable, Iterator, Sequence
-from contextlib import contextmanager
 
 from big2.cards import SEATS
 from big2.errors import Big2Error
 from big2.game import Game, View
 from big2.moves import Play, check_seat
 from big2.plumbing.files import user_path, write_atomically
-from big2.plumbing.formats import Format
-from big2.record.sheet import HANDS, PLAYERS, Line, Sheet, lines_of, points_text
+from big2.record.lines import points_text
+from big2.record.sheet import PLAYERS
 from big2.rules import Rules
 
-# Version 2 only adds: the table rules, `leader`, `opener`, and records of one hand.
-RECORD: Format[list[Line]] = Format("record", [lambda lines: lines])
-MAX_BYTES = 100_000  # the longest game takes about 3,000
 MAX_NAME = 1_000
 NO_NAMES = ("",) * SEATS
-_HEADINGS = ("rules", "seed", "leader", "opener", "scores", *HANDS, *PLAYERS)
 
 
 class BaseRecord(ABC):
@@ -58,12 +53,6 @@ class BaseRecord(ABC):
         if check_seat(seat, self.rules) not in self.seats:
             raise Big2Error(f"the record gives only the hand of seat {self.seats[0]}, not of seat {seat}")
         return seat
-
-
-@contextmanager
-def record_sheet(path: str | os.PathLike[str]) -> Iterator[Sheet]:
-    with lines_of(path, RECORD, MAX_BYTES) as lines:
-        yield Sheet(lines, _HEADINGS)
 
 
 def clean_names(players: Sequence[str] | None, rules: Rules) -> tuple[str, ...]:

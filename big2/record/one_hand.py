@@ -9,11 +9,16 @@ from big2.cards import HAND_SIZE, SEATS, from_bits, to_bits
 from big2.errors import Big2Error
 from big2.game import Game, View, batch_of_views
 from big2.moves import Move, check_seat
-from big2.notation import parse_cards, parse_move
-from big2.record.base import NO_NAMES, RECORD, BaseRecord, clean_names, fact_lines, move_lines, name_lines
+from big2.notation import parse_cards
+from big2.plumbing.notices import tell_once
+from big2.record.base import NO_NAMES, BaseRecord, clean_names, fact_lines, move_lines, name_lines
+from big2.record.lines import as_text, points_text
+from big2.record.readings import RECORD
 from big2.record.seat_game import SeatGame, certain_scores, known_opening
-from big2.record.sheet import HANDS, Sheet, as_text, points_text
+from big2.record.sheet import HANDS, Sheet
 from big2.rules import Rules, load_rules, rules_line
+
+_NUMBER_THE_SEATS = "; to leave out passes, start every move with the number of its seat"
 
 
 @dataclass(frozen=True)
@@ -117,33 +122,42 @@ class SeatRecord(BaseRecord):
 def read_seat_record(sheet: Sheet) -> SeatRecord:
     rules, ((seat, cards),) = sheet.rules, sheet.hands().items()
     hand, leader, opener = _read_hand(" ".join(cards), rules), sheet.seat("leader"), sheet.seat("opener")
-    moves: list[str] = []
-    with (sheet.moves[0] if sheet.moves else sheet.facts[HANDS[seat]]).blamed():
-        if leader is None and sheet.moves:
-            first, lowest = sheet.moves[0], from_bits(1, rules.suits)
-            is_known = rules.opening == "single" and (rules.players == SEATS or hand[0] in lowest)
-            if is_known and lowest[0] not in parse_move(first.text):
-                moves.append(lowest[0])  # the record leaves out the card that the rules played
-            if opener is None and len(first.seats) == 1:
-                opener = (first.seats[0] - len(moves)) % rules.players
+    moves, lowest = sheet.moves, from_bits(1, rules.suits)[0]
+    # Which seats passed is certain only if every line says whose it is.
+    doubt = _NUMBER_THE_SEATS if any(len(move.seats) != 1 for move in moves) else ""
+    is_known = leader is None and rules.opening == "single" and (rules.players == SEATS or hand[0] == lowest)
+    omits_opening = is_known and bool(moves) and lowest not in moves[0].cards()  # the rules played it
+    if omits_opening and opener is None and hand[0] == lowest:
+        opener = seat
+    elif leader is None and opener is None and moves and len(moves[0].seats) == 1:
+        opener = (moves[0].seats[0] - omits_opening) % rules.players
+        doubt = f"; to leave out passes, begin with the move {lowest}" if omits_opening else doubt
+    with (moves[0] if moves else sheet.facts[HANDS[seat]]).blamed():
         opener = _find_opener(rules, seat, hand, opener, leader)
         game = SeatGame(rules, seat, hand, opener, leader is not None)
-        if moves:
-            game.play(moves[0])
-    for move in sheet.moves:
-        with move.blamed():
-            if not game.game.over:
-                move.check_turn(game.game.seat)
-            game.play(move.text)
-        moves.append(move.text)
-    scores = None
-    if line := sheet.facts.get("scores"):
-        with line.blamed():
-            scores = _checked_scores(game.view(), line.points())
-    names = tuple(sheet.names())
+        if omits_opening:
+            game.play(lowest)
+    for move in moves:
+        move._replace(on_turn=move.on_turn or doubt).make(game.game, game.play)
+    if (scores := sheet.points("scores")) is not None:
+        with sheet.facts["scores"].blamed():
+            scores = _checked_scores(game.view(), scores)
+    _point_out_an_empty_seat(sheet, game.view())
+    played = tuple(str(play.move) for play in game.view().plays)
     return SeatRecord(
-        rules, seat, " ".join(hand), tuple(moves), names, opener=opener, leader=leader, scores=scores
+        rules, seat, " ".join(hand), played, tuple(sheet.names), opener=opener, leader=leader, scores=scores
     )
+
+
+def _point_out_an_empty_seat(sheet: Sheet, view: View) -> None:
+    """A log of a smaller table reads as one in which a seat always passes."""
+    heard = {view.seat, *(seat for move in sheet.moves for seat in move.seats or range(SEATS))}
+    for seat, name in enumerate(sheet.names):
+        if seat not in heard and not name and sum(play.seat == seat for play in view.plays) > 2:
+            tell_once(
+                f"a record has no move by seat {seat}, which is taken to pass throughout. "
+                "For a smaller table, add a line such as 'players: 3'."
+            )
 
 
 def _read_hand(hand: str | Sequence[str], rules: Rules) -> tuple[str, ...]:

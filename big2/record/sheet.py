@@ -1,120 +1,59 @@
-"""The text of a record or a match, sorted into headings and moves. Errors name their line."""
+"""The lines of a record or of a match, sorted into facts and moves."""
 
-import os
 import re
-import unicodedata
-from collections.abc import Collection, Iterator, Sequence
-from contextlib import AbstractContextManager, contextmanager, suppress
-from typing import Any, NamedTuple
+from collections.abc import Collection, Sequence
+from contextlib import suppress
+from dataclasses import replace
 
 from big2.cards import HAND_SIZE, SEATS
 from big2.errors import Big2Error, unknown
 from big2.moves import check_seat
 from big2.notation import parse_cards, parse_move
-from big2.plumbing.files import read_text, user_path
-from big2.plumbing.formats import Format
-from big2.rules import Rules, rules_from_line
+from big2.plumbing.notices import tell_once
+from big2.record.labels import Labels
+from big2.record.lines import Line, fold
+from big2.record.typed_move import TypedMove
+from big2.rules import SWITCHES, Rules, rules_from_line
 
 HANDS = tuple(f"hand {seat}" for seat in range(SEATS))
 PLAYERS = tuple(f"player {seat}" for seat in range(SEATS))
 
-
-class Line(NamedTuple):
-    number: int
-    key: str  # what stands before the first colon, in lower case
-    value: str  # what follows it, in lower case and without a comment
-    raw: str
-
-    @contextmanager
-    def blamed(self, hint: str = "") -> Iterator[None]:
-        try:
-            yield
-        except Big2Error as error:
-            raise type(error)(f"line {self.number}: {error}{hint}") from None
-
-    def whole_number(self) -> int:
-        if not re.fullmatch(r"\d{1,30}", self.value):
-            what = "a seed" if self.key == "seed" else self.key
-            raise Big2Error(f"{what} is a whole number, not {self.value!r:.200}")
-        return int(self.value)
-
-    def points(self) -> tuple[int, ...]:
-        """A row of scores, with any kind of minus sign."""
-        return tuple(map(int, re.findall(r"-?\d{1,30}", re.sub(r"[-−–]\s*", "-", self.value))))
-
-
-class TypedMove(NamedTuple):
-    line: Line
-    seats: tuple[int, ...]  # that the line may mean: none if it names nobody, several for a shared name
-    text: str
-
-    def blamed(self) -> AbstractContextManager[None]:
-        hint = " (if this line is a name, put it above the hands)" if self.line.key in PLAYERS else ""
-        return self.line.blamed(hint)
-
-    def check_turn(self, seat: int, reason: str = "") -> None:
-        if self.seats and seat not in self.seats:
-            named = " or ".join(map(str, self.seats))
-            raise Big2Error(f"it is the turn of seat {seat}, not of seat {named}{reason}")
-
-
-@contextmanager
-def lines_of(path: str | os.PathLike[str], kind: Format[list[Line]], limit: int) -> Iterator[list[Line]]:
-    """A file's lines after the one that gives its version. An error in the block gets the file's name."""
-    path = user_path(path)
-    lines = list(_split(read_text(path, kind.name, limit)))
-    try:
-        first = lines[0] if lines else Line(1, "", "", "")
-        with first.blamed():
-            lines = kind.upgrade(lines[1:], _version(first, kind))
-        yield lines
-    except Big2Error as error:
-        raise type(error)(f"{path}: {error}") from None
-
-
-def as_text(*blocks: Sequence[str]) -> str:
-    return "\n\n".join("\n".join(block) for block in blocks if block) + "\n"
-
-
-def points_text(points: Sequence[int]) -> str:
-    return " ".join(f"{each:+}" for each in points)
+_WHOSE_HAND = re.compile(r"hand\b(?: of)?(.*)|(.*?)(?:'s)? hand")
+# Any other word that spells a move, such as DJ, Ha or 過, is likelier to be a name.
+_NO_MERE_WORD = re.compile(r".*[\d♠-♧❤].*|([tjqka][dchs][\s,;]*)+|p|pass(es)?\.?")
+_HOW_TO_TYPE = "Write a move as in '1: 3D 3S', a fact as in 'seed: 7', and a note after a '#'."
 
 
 class Sheet:
     """`facts` has the lines with one of `headings`, by heading. All other lines are `moves`.
 
-    A deal of a match takes its rules and names from the sheet at the `head` of the file.
+    A deal of a match takes its rules and names from the sheet at the `head` of the file. A `literal` sheet
+    is read as release 1 did: a line that starts with `player N:` is always a name, and no pass is left out.
     """
 
-    def __init__(self, lines: Sequence[Line], headings: Collection[str], head: "Sheet | None" = None) -> None:
+    def __init__(
+        self,
+        lines: Sequence[Line],
+        headings: Collection[str],
+        head: "Sheet | None" = None,
+        *,
+        literal: bool = False,
+    ) -> None:
         self.facts: dict[str, Line] = {}
-        self._head, self._headings = head, headings
-        others: list[Line] = []
-        # `player 3: JD JC` is a move, unless it stands where a saved file has its names: "JC" can be one.
-        last_of_deal = max((line.number for line in lines if line.key in (*HANDS, "seed")), default=0)
-        for line in lines:
-            among_moves = line.key in PLAYERS and (bool(others) or 0 < last_of_deal < line.number)
-            if line.key not in headings or (among_moves and _looks_like_a_move(line.value)):
-                others.append(line)
-            elif line.key in self.facts:
-                with line.blamed():
-                    raise Big2Error(f"{line.key} is already given on line {self.facts[line.key].number}")
-            else:
-                self.facts[line.key] = line
-        self.rules: Rules = head.rules if head else self._read_rules()
+        self.moves: list[TypedMove] = []
+        self._headings, self._literal = headings, literal
+        others = self._take_facts(lines)
+        self.rules: Rules = head.rules if head else self._read_rules(others)
         for line in self.facts.values():
             if line.key in (*HANDS, *PLAYERS):
                 with line.blamed():
                     check_seat(int(line.key[-1]), self.rules)
-        names = [fold(name) for name in self.names()]
-        self.moves = [self._read_move(line, names) for line in others]
-
-    def names(self) -> list[str]:
-        """By seat. A name keeps its case, and may hold a "#"."""
-        if self._head:
-            return self._head.names()
-        lines = [self.facts.get(key) for key in PLAYERS[: self.rules.players]]
-        return [re.split("[:：]", line.raw, maxsplit=1)[-1].strip() if line else "" for line in lines]
+        names = [self.facts[key].halves()[1] if key in self.facts else "" for key in PLAYERS]
+        self.names: list[str] = head.names if head else names[: self.rules.players]  # they may hold a "#"
+        self._labels = Labels(self.names, self.rules, others)
+        for line in others:
+            with line.blamed():
+                self._read_other(line)
 
     def hands(self) -> dict[int, tuple[str, ...]]:
         """The hands that are given, by seat."""
@@ -124,7 +63,8 @@ class Sheet:
                 with self.facts[key].blamed():
                     cards = parse_cards(self.facts[key].value)
                     if len(cards) != HAND_SIZE:
-                        raise Big2Error(f"{key} has {len(cards)} cards, not {HAND_SIZE}")
+                        hint = f"; give all that seat {seat} was dealt" if len(cards) < HAND_SIZE else ""
+                        raise Big2Error(f"{key} has {len(cards)} cards, not {HAND_SIZE}{hint}")
                     for other, held in hands.items():
                         if twice := [card for card in cards if card in held]:
                             raise Big2Error(f"{twice[0]} is also in {HANDS[other]}")
@@ -139,61 +79,112 @@ class Sheet:
         if (line := self.facts.get(heading)) is None:
             return None
         with line.blamed():
-            names, said = [fold(name) for name in self.names()], fold(line.value)
-            number = re.fullmatch(r"(?:seat|player)? ?(\d{1,9})", said)
-            if not number and said and names.count(said) == 1:
-                return names.index(said)
-            return check_seat(int(number[1]) if number else line.value, self.rules, f"the {heading}")
+            seats = self._labels.seats(line.value, f"the {heading}")
+            return check_seat(seats[0] if len(seats) == 1 else line.value, self.rules, f"the {heading}")
 
-    def _read_rules(self) -> Rules:
-        if (line := self.facts.get("rules")) is None:
-            return Rules()
+    def points(self, heading: str) -> tuple[int, ...] | None:
+        """The scores that a line gives, by seat; None without the line."""
+        if (line := self.facts.get(heading)) is None:
+            return None
         with line.blamed():
-            return rules_from_line(line.value)
+            return self._labels.points(line)
 
-    def _read_move(self, line: Line, names: list[str]) -> TypedMove:
-        with line.blamed():
-            number = line.key.removeprefix("player ")
-            if number.isdecimal() and int(number[:9]) < self.rules.players:
-                return TypedMove(line, (int(number[:9]),), line.value)
-            # A name may itself hold a colon or a "#", so it is looked for whole, the longest first.
-            for name in sorted(filter(None, names), key=len, reverse=True):
-                if found := re.fullmatch(rf"{re.escape(name)} ?:([^#]*).*", fold(line.raw)):
-                    seats = tuple(seat for seat, other in enumerate(names) if other == name)
-                    return TypedMove(line, seats, found[1].strip())
-            if not line.key:
-                return TypedMove(line, (), line.value)
-            if number.isdecimal():
-                check_seat(int(number[:9]), self.rules)
-            if _looks_like_a_move(line.value) and len(line.value.split()) <= 5:
-                who = re.split("[:：]", line.raw)[0].strip()
-                raise Big2Error(f"no player is named {who!r:.200}; name one as in 'player 0: {who:.200}'")
-            raise Big2Error(unknown("heading", line.key, self._headings))
+    def _take_facts(self, lines: Sequence[Line]) -> list[Line]:
+        """Returns the other lines. A `player N:` line above the deal is a name, even if it says JC."""
+        others: list[Line] = []
+        dealt = max((line.number for line in lines if line.key in (*HANDS, "seed")), default=0)
+        for line in lines:
+            is_below = 0 < dealt < line.number or any(other.key != "players" for other in others)
+            if line.key not in self._headings or (is_below and self._is_players_move(line, others)):
+                others.append(line)
+            else:
+                with line.blamed():
+                    self._add_fact(line)
+        return others
+
+    def _is_players_move(self, line: Line, earlier: list[Line]) -> bool:
+        if self._literal or line.key not in PLAYERS or not _starts_as_move(line.value):
+            return False
+        # Where no name is to be expected, the first word is enough, so that a slip gets its own error.
+        if line.key in self.facts or any(other.key in PLAYERS for other in earlier):
+            return True
+        if earlier and not _is_move(line.value):
+            tell_once(f"{line.raw.strip()!r:.80} is not all cards, so it is taken for a name")
+        return _is_move(line.value) and bool(_NO_MERE_WORD.fullmatch(line.value))
+
+    def _add_fact(self, line: Line) -> None:
+        if line.key in self.facts:
+            raise Big2Error(f"{line.key} is already given on line {self.facts[line.key].number}")
+        self.facts[line.key] = line
+
+    def _read_rules(self, others: list[Line]) -> Rules:
+        """From the `rules` line, and from a line such as `players: 3`, which is taken out of `others`."""
+        stated = self.facts.get("rules", Line(0, "rules", "", ""))
+        with stated.blamed():
+            rules = rules_from_line(stated.value)
+        for line in [line for line in others if line.key == "players" and not _is_move(line.value)]:
+            others.remove(line)
+            with line.blamed():
+                self._add_fact(line)
+                if not re.fullmatch(r"\d+|two|three|four", line.value):
+                    raise Big2Error("give a number, as in 'players: 3', and each name as in 'player 0: Mei'")
+                players = rules_from_line(f"players = {line.value}").players
+                if players != rules.players and (rules.players != SEATS or "player" in stated.value):
+                    raise Big2Error(f"the rules on line {stated.number} are for {rules.players} players")
+            rules = replace(rules, players=players)
+        return rules
+
+    def _read_other(self, line: Line) -> None:
+        label = line.halves()[0]
+        if not line.key and _is_move(line.value):
+            self._add_move(line, (), line.value)
+        elif labelled := self._labels.split_move(line):
+            self._add_move(line, *labelled)
+        elif not line.key:
+            if not _starts_as_move(line.value):
+                raise Big2Error(f"{line.raw.strip()!r:.80} is neither a move nor a fact. {_HOW_TO_TYPE}")
+            self._add_move(line, (), line.value)
+        elif HANDS[0] in self._headings and (whose := _WHOSE_HAND.fullmatch(fold(label))):
+            if len(seats := self._labels.seats(whose[1] or whose[2] or "")) != 1:
+                raise Big2Error(
+                    "say whose hand this is by its seat, as in 'hand 0:', "
+                    "or by a name that one line such as 'player 0: Mei' gives"
+                )
+            self._add_fact(line._replace(key=HANDS[seats[0]]))
+        else:
+            raise Big2Error(self._what_to_type(line, label))
+
+    def _add_move(self, line: Line, seats: tuple[int, ...], text: str) -> None:
+        move = TypedMove(line, seats, text, on_turn="; write out every pass" if self._literal else "")
+        if line.key in PLAYERS and seats and int(line.key[-1]) not in seats:
+            move = move._replace(hint=f" ({line.halves()[0]!r} is the name of seat {seats[0]})")
+        elif line.key in PLAYERS and line.key in self._headings and line.key not in self.facts:
+            move = move._replace(hint=" (if this line is a name, put it above the hands)")
+            if not self.moves:
+                move = move._replace(on_turn="; write out the passes before it")
+        for key in filter(self.facts.__contains__, PLAYERS):
+            # Such a line may be a move with a slip in it, which must not pass for a pass.
+            if self.moves and self.moves[-1].line.number < self.facts[key].number < line.number:
+                move = move._replace(on_turn=f"; line {self.facts[key].number} is no move, so it is a name")
+        self.moves.append(move)
+
+    def _what_to_type(self, line: Line, label: str) -> str:
+        if _starts_as_move(line.value) and len(line.value.split()) <= 5:
+            return f"no player is named {label!r:.200}; name one as in 'player 0: {label:.200}'"
+        if (switch := re.sub("[ -]", "_", line.key)) in SWITCHES and "rules" in self._headings:
+            return f"a switch belongs in the rules, as in 'rules: standard, {switch} = {line.value:.80}'"
+        # A guess is of a heading for the same seat, or of one that has none.
+        seat = re.sub(r"\D", "", line.key)
+        fitting = [heading for heading in self._headings if re.sub(r"\D", "", heading) == seat]
+        return f"{unknown('heading', line.key, fitting, listed=False)} {_HOW_TO_TYPE}"
 
 
-def _split(text: str) -> Iterator[Line]:
-    for number, raw in enumerate(text.split("\n"), 1):
-        if line := unicodedata.normalize("NFKC", raw).partition("#")[0].strip().lower():
-            key, value = line.split(":", 1) if ":" in line else ("", line)
-            key = " ".join(re.findall(r"\d+|[^\d\s]+", key)).removeprefix("seat ")
-            yield Line(number, key, value.strip(), raw)
-
-
-def _version(first: Line, kind: Format[Any]) -> int:
-    found = re.fullmatch(r"big2(record|match)(\d{1,9})", "".join(f"{first.key}{first.value}".split()))
-    if not found:
-        raise Big2Error(f"a {kind.name} starts with the line 'big2 {kind.name} 1'")
-    if found[1] != kind.name:
-        raise Big2Error(f"this file is a {found[1]}, not a {kind.name}")
-    return int(found[2])
-
-
-def fold(text: str) -> str:
-    return " ".join(unicodedata.normalize("NFKC", text).casefold().split())
-
-
-def _looks_like_a_move(text: str) -> bool:
-    """The first word is enough, so that a slip in a later card gets its own error."""
+def _is_move(text: str) -> bool:
     with suppress(Big2Error):
-        return bool(parse_move(re.split(r"[\s,;]", text)[0])) or not parse_move(text)
+        parse_move(text)
+        return True
     return False
+
+
+def _starts_as_move(text: str) -> bool:
+    return _is_move(text) or _is_move(re.split(r"[\s,;]", text)[0])

@@ -9,17 +9,11 @@ from typing import Self
 from big2.errors import Big2Error
 from big2.game import Game
 from big2.moves import check_seat
-from big2.notation import parse_move
-from big2.record.base import (
-    NO_NAMES,
-    BaseRecord,
-    clean_names,
-    fact_lines,
-    move_lines,
-    name_lines,
-    record_sheet,
-)
-from big2.record.sheet import HANDS, Sheet, as_text, points_text
+from big2.record.base import NO_NAMES, BaseRecord, clean_names, fact_lines, move_lines, name_lines
+from big2.record.lines import LineFile, as_text, points_text
+from big2.record.readings import RECORD, read_as_meant
+from big2.record.sheet import HANDS, Sheet
+from big2.record.typed_move import TypedMove
 from big2.rules import Rules, in_first_release, rules_line
 
 
@@ -51,13 +45,9 @@ class Record(BaseRecord):
     @classmethod
     def load(cls, path: str | os.PathLike[str]) -> Self:
         """Read the record of a whole game. An impossible one is refused with its line and the reason."""
-        with record_sheet(path) as sheet:
-            if sheet.gives_one_hand():
-                raise Big2Error(
-                    "this record gives only one hand, and all hands are needed here "
-                    "(`big2 review` and `big2.load_record` take a record of one hand)"
-                )
-            return cls.from_game(read_game(sheet), sheet.names())
+        return read_as_meant(
+            LineFile(path, RECORD), lambda sheet: cls.from_game(read_game(sheet), sheet.names)
+        )
 
     @property
     def seats(self) -> tuple[int, ...]:
@@ -100,6 +90,11 @@ def game_blocks(game: Game) -> list[list[str]]:
 
 
 def read_game(sheet: Sheet) -> Game:
+    if sheet.gives_one_hand():
+        raise Big2Error(
+            "this record gives only one hand, and all hands are needed here "
+            "(`big2 review` and `big2.load_record` take a record of one hand)"
+        )
     leader = sheet.seat("leader")
     if line := sheet.facts.get("seed"):
         with line.blamed():
@@ -109,7 +104,7 @@ def read_game(sheet: Sheet) -> Game:
         if missing := [seat for seat in seats if seat not in hands]:
             raise Big2Error(
                 f"there is no line for hand {missing[0]}; a record needs all {len(seats)} hands, "
-                "or only one, or a seed (a smaller table is written as in 'rules: standard, players = 3')"
+                "or only one, or a seed (for a smaller table, add a line such as 'players: 3')"
             )
         game = Game.from_deal([hands[seat] for seat in seats], sheet.rules, leader=leader)
     opener = game.plays[0].seat if game.plays else game.seat
@@ -127,24 +122,40 @@ def replay(sheet: Sheet, game: Game) -> None:
             with sheet.facts[HANDS[seat]].blamed():
                 hint = "; to use other hands, remove the seed" if "seed" in sheet.facts else ""
                 raise Big2Error(f"seed {game.seed} deals {game.deal[seat]} here{hint}")
-    opening = game.plays  # a card that the rules played, which the record may name or leave out
-    for index, move in enumerate(sheet.moves):
-        with move.blamed():
-            if index == 0 and opening:
-                opener, card = opening[0]
-                if parse_move(move.text) == card.cards:
-                    move.check_turn(opener)
-                    continue
-                move.check_turn(game.seat, f", as seat {opener} opens with {card} alone")
-            elif index == 0 and game.leader is None:
-                hint = f"; if seat {move.seats[0]} led, add 'leader: {move.seats[0]}'" if move.seats else ""
-                move.check_turn(game.seat, f", as it holds the lowest card{hint}")
-            elif not game.over:
-                move.check_turn(game.seat)
-            game.play(move.text)
-    if line := sheet.facts.get("scores"):
-        with line.blamed():
+    writes_passes = any(not move.seats and not move.cards() for move in sheet.moves)
+    for move in _after_opening(sheet.moves, game):
+        if len(move.seats) > 1 or not (move.seats or writes_passes):
+            move = _by_its_holder(move, game)
+        move.make(game, game.play)
+    if (scores := sheet.points("scores")) is not None:
+        with sheet.facts["scores"].blamed():
             if not game.over:
                 raise Big2Error("there are scores, but the moves do not finish the game")
-            if line.points() != game.scores:
+            if scores != game.scores:
                 raise Big2Error(f"the moves give the scores {points_text(game.scores)}")
+
+
+def _after_opening(moves: list[TypedMove], game: Game) -> list[TypedMove]:
+    """The moves without a card that the rules played, which the record may name or leave out."""
+    if not moves or game.leader is not None:
+        return moves
+    first, *rest = moves
+    if not game.plays:
+        return [first._replace(on_turn=", as it holds the lowest card"), *rest]
+    opener, card = game.plays[0]
+    if first.cards() == card.cards:
+        with first.blamed():
+            first._replace(on_turn=", as it holds the lowest card").check_turn(opener)
+        return rest
+    if opener in first.seats or len(first.cards()) > 1:
+        return [first._replace(on_turn=f", as seat {opener} opens with {card} alone"), *rest]
+    return moves
+
+
+def _by_its_holder(move: TypedMove, game: Game) -> TypedMove:
+    """Where a line does not single out its seat, its cards may."""
+    cards = set(move.cards())
+    for seat, hand in enumerate(game.hands):
+        if cards and cards <= set(hand) and seat in (move.seats or [seat]):
+            return move._replace(seats=(seat,))
+    return move

@@ -6,8 +6,7 @@ from pathlib import Path
 import pytest
 
 from big2 import Big2Error, Game, Rules
-from big2.record import Record
-from big2.record.base import MAX_BYTES
+from big2.record import RECORD, Record
 from big2.rules import PRESETS, load_rules
 
 from support.tables import play_randomly
@@ -126,10 +125,10 @@ def test_a_seed_can_stand_for_the_hands(load):
         ("big2 record 1\n", "", "line 1: a record starts with the line 'big2 record 1'"),
         ("record 1", "record 3", "line 1: this record is of version 3, which needs a newer big2"),
         ("record 1", "match 1", "line 1: this file is a match, not a record"),
-        ("3: JS", "player 3: JS JX", "line 9: 'jx' is not a card"),
-        ("3: JS", "player 3: JC", "line 9: seat 3 does not hold JC (if this line is a name, put it above"),
+        ("1: 10C", "player 1: 10C\nplayer 2: JH JX", "line 8: 'jx' is not a card"),
+        ("1: 10C", "player 1: JD", "line 7: seat 1 does not hold JD (if this line is a name, put it above"),
         ("3: JS", "Mei: JS", "line 9: no player is named 'Mei'; name one as in 'player 0: Mei'"),
-        ("3: JS", "Mei: JS\nplayer 1: Mei", "line 9: it is the turn of seat 3, not of seat 1"),
+        ("3: JS", "Mei: JS\nplayer 1: Mei", "line 9: seat 1 does not hold JS (it was the turn of seat 3"),
         ("3: JS", "rules: players = 3", "line 5: at a table of 3, a seat is 0, 1 or 2, not 3"),
         ("3: JS", "leader: 4", "line 9: the leader is 0, 1, 2 or 3, not 4"),
         ("3: JS", "leader: 2", "line 6: it is the turn of seat 2, not of seat 0"),
@@ -143,7 +142,7 @@ def test_a_seed_can_stand_for_the_hands(load):
         ("0: 3D\n", "0: 4D\n", "line 6: it is the turn of seat 1, not of seat 0, as seat 0 opens with 3D"),
         ("1: 10C", "1: 10S", "line 7: seat 1 does not hold 10S"),
         ("1: 10C", "1:", "line 7: a move needs cards"),
-        ("2: pass", "3: pass", "line 8: it is the turn of seat 2, not of seat 3"),
+        ("2: pass", "3: pass", "line 9: it is the turn of seat 0, not of seat 3"),
         ("2: pass", "4: pass", "line 8: a seat is 0, 1, 2 or 3, not 4"),
         ("3: JS", "3: 4S", "line 9: 4S does not beat 10C"),
         ("3: JS", "scores: 3 -1 -1 -1", "line 9: there are scores, but the moves do not finish the game"),
@@ -170,7 +169,7 @@ def test_wrong_scores_and_moves_after_the_end_are_refused(load):
 
 def test_a_file_far_larger_than_a_game_is_refused(load):
     with pytest.raises(Big2Error, match="larger than the limit"):
-        load(TYPED + "\n" * MAX_BYTES)
+        load(TYPED + "\n" * RECORD.max_bytes)
 
 
 def test_a_name_cannot_add_lines_to_a_record(load):

@@ -91,7 +91,7 @@ def test_a_card_that_the_rules_play_may_be_left_out(load):
         ({"3: JS": "3: 3D"}, "line 7: seat 3 cannot play 3D: that has been played already"),
         ({"3: JS": "3: 4S"}, "line 7: 4S does not beat 10C"),
         ({"3: JS": "3: JS QS"}, "line 7: JS QS is not a combination"),
-        ({"3: JS": "0: JS"}, "line 7: it is the turn of seat 3, not of seat 0"),
+        ({"3: JS": "2: JS"}, "line 7: it is the turn of seat 3, not of seat 2"),
         ({"1: 10C": "1: 10D"}, "line 5: seat 1 does not hold 10D"),
         (
             {"0: 3D": "0: 3H"},
