@@ -1,6 +1,8 @@
 """The `big2` command. Each subcommand is imported only when it is run."""
 
+import contextlib
 import importlib
+import signal
 import sys
 from collections.abc import Sequence
 
@@ -8,6 +10,7 @@ from big2.commands.output import ReaderGoneError, guarded_output
 from big2.commands.parser import UsageError
 from big2.errors import Big2Error, unknown
 from big2.plumbing.memory import is_out_of_memory
+from big2.plumbing.stopping import Stopped, stopping_on_signals
 
 _READER_GONE = 141  # what a shell shows for any other program that `head` cuts short
 # Each is a function of the remaining arguments, and may return an exit status.
@@ -34,8 +37,8 @@ def main(arguments: Sequence[str] | None = None) -> int:
             sys.stdout.flush()
         except ReaderGoneError:
             pass
-        except KeyboardInterrupt:
-            return 130
+        except KeyboardInterrupt as stop:
+            return 128 + (stop.number if isinstance(stop, Stopped) else signal.SIGINT)  # as shells report it
         except Exception as error:
             if isinstance(error, Big2Error | OSError):
                 message = str(error)
@@ -61,7 +64,9 @@ def _dispatch(command: str = "--help", *arguments: str) -> int:
     if command not in COMMANDS:
         raise UsageError(unknown("command", command, COMMANDS))
     module, function = COMMANDS[command][0].split(":")
-    return getattr(importlib.import_module(module), function)(arguments) or 0
+    # The trainer and the table answer signals themselves.
+    with stopping_on_signals() if module.startswith("big2.commands.") else contextlib.nullcontext():
+        return getattr(importlib.import_module(module), function)(arguments) or 0
 
 
 if __name__ == "__main__":

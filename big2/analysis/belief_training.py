@@ -3,7 +3,7 @@
 import itertools
 import math
 import time
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Generator, Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import closing
 from typing import NamedTuple
@@ -35,9 +35,9 @@ class Course(NamedTuple):
 
 
 def train_beliefs(
-    network: BeliefNetwork, course: Course, random: np.random.Generator, progress: Callable[[float], None]
-) -> int:
-    """Learn from each example once, and return how many games were used. `progress` gets the share done."""
+    network: BeliefNetwork, course: Course, random: np.random.Generator
+) -> Generator[tuple[int, float], None, None]:
+    """Learn from each example once. After each update, yields how many games were used and the share done."""
     network.to(course.device)
     games, started = 0, None
     jobs = _jobs(course, np.random.default_rng(random.integers(2**62)))
@@ -45,15 +45,15 @@ def train_beliefs(
         while batches := list(itertools.islice(parts, _JOBS_PER_ROUND)):
             examples, started = Examples.joined(batches), started or time.monotonic()
             order, fresh = random.permutation(len(examples.truth)), len(batches) * _games_per_job(course)
+            used = games
             for first in range(0, len(order), _MINIBATCH):
-                used = min(games + fresh * first // len(order), course.games)
                 share = max(used / course.games, (time.monotonic() - started) / course.seconds)
                 if share >= 1:
-                    return used
-                learner.update(examples.take(order[first : first + _MINIBATCH]), share)
-                progress(share)
+                    return
+                learner.update(examples.take(rows := order[first : first + _MINIBATCH]), share)
+                used = min(games + fresh * (first + len(rows)) // len(order), course.games)
+                yield used, share
             games += fresh
-    return course.games
 
 
 def _games_per_job(course: Course) -> int:

@@ -5,7 +5,6 @@ import itertools
 import json
 import os
 import sys
-import tempfile
 import zipfile
 from collections.abc import Iterable, Iterator
 from pathlib import Path
@@ -19,7 +18,7 @@ from big2.engine.batch import GameBatch
 from big2.errors import Big2Error
 from big2.game import Game, GameSequence, batch_of_games, live_batch
 from big2.observations import MOVES, Layout, encode, get_layout, move_features
-from big2.plumbing.files import user_path
+from big2.plumbing.files import publish, user_path, workshop
 from big2.record import Record, SeatRecord
 from big2.rules import Rules, to_table
 
@@ -42,6 +41,13 @@ def export_games(
     records. It is read a little at a time, so a generator can supply more games than memory holds. A turn
     with only one legal move is left out unless `include_forced` is set.
     """
+    return write_dataset(games, path, observation, include_forced)[0]
+
+
+def write_dataset(
+    games: Source | Iterable[Source], path: str | os.PathLike[str], observation: str, include_forced: bool
+) -> tuple[int, Path]:
+    """Returns the number of decisions, and the path, which differs if the name was taken meanwhile."""
     get_layout(observation)
     path = user_path(path)
     is_archive = path.suffix.lower() == ".npz"
@@ -49,24 +55,37 @@ def export_games(
         raise Big2Error(f"{path} already exists, and an export never overwrites: name a new folder or file")
     if file := next((parent for parent in path.parents if parent.is_file()), None):
         raise Big2Error(f"cannot export to {path}: {file} is a file, not a folder")
-    path.parent.mkdir(parents=True, exist_ok=True)
-    if not is_archive:
-        return _write_folder(_batches(games), path, observation, include_forced)
-    with tempfile.TemporaryDirectory(prefix=f"{path.name}-", dir=path.parent) as folder:
-        decisions = _write_folder(_batches(games), Path(folder), observation, include_forced)
-        with contextlib.ExitStack() as undo, zipfile.ZipFile(path, "x") as archive:
-            undo.callback(path.unlink)
-            for file in sorted(Path(folder).iterdir()):
-                archive.write(file, file.name)
-            undo.pop_all()
-    return decisions
+    with contextlib.ExitStack() as undo:
+        for folder in reversed(path.parents if is_archive else (path, *path.parents)):
+            if not folder.exists():
+                folder.mkdir(exist_ok=True)
+                undo.callback(_remove_if_empty, folder)
+        if is_archive:
+            with workshop(path) as folder:
+                decisions = _write_folder(_batches(games), folder, observation, include_forced)
+                path = publish(_zipped(folder), path)
+        else:
+            decisions = _write_folder(_batches(games), path, observation, include_forced)
+        undo.pop_all()
+    return decisions, path
+
+
+def _remove_if_empty(folder: Path) -> None:
+    with contextlib.suppress(OSError):
+        folder.rmdir()
+
+
+def _zipped(folder: Path) -> Path:
+    files, archive_path = sorted(folder.iterdir()), folder / "archive"
+    with zipfile.ZipFile(archive_path, "x") as archive:
+        for file in files:
+            archive.write(file, file.name)
+            file.unlink()  # so that the disk need not hold everything twice
+    return archive_path
 
 
 def _write_folder(batches: Iterator[GameBatch], folder: Path, observation: str, include_forced: bool) -> int:
     with contextlib.ExitStack() as undo:  # an export that fails removes what it made, and nothing else
-        if not folder.exists():
-            folder.mkdir()
-            undo.callback(folder.rmdir)
         files: dict[str, _GrowingArray] = {}
         rules, games, finished, decisions, moves = None, 0, 0, 0, 0
         for batch in batches:

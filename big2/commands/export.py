@@ -4,16 +4,15 @@ import argparse
 import contextlib
 import sys
 from collections.abc import Generator, Sequence
-from pathlib import Path
 from typing import TYPE_CHECKING
 
-from big2.agents.names import AGENT_HELP
+from big2.agents.names import AGENT_HELP, parse_name
 from big2.commands.parser import RULES_HELP, Parser
 from big2.errors import Big2Error
-from big2.plumbing.files import user_path
+from big2.plumbing.stopping import uninterrupted, until_stopped
 
 if TYPE_CHECKING:
-    from big2.game import GameSequence
+    from big2.game import Game, GameSequence
 
 _DEFAULT_GAMES = 1000
 _MAX_GAMES = 100_000_000
@@ -23,14 +22,15 @@ _GAMES_AT_ONCE = 4096
 def main(arguments: Sequence[str]) -> None:
     options = _parse(arguments)
 
-    from big2.arena.datasets import export_games
+    from big2.arena.datasets import write_dataset
 
     games = _self_play(options) if options.agents else _records(options.records)
-    with contextlib.closing(games):  # so that its progress bar is gone before an error is printed
-        decisions = export_games(
-            games, options.out, observation=options.observation, include_forced=options.include_forced
-        )
-    print(f"Wrote {decisions:,} decisions to {options.out}")
+    with uninterrupted():  # after Ctrl-C, the games so far make a whole dataset
+        with contextlib.closing(games):  # so that its progress bar is gone before an error is printed
+            decisions, path = write_dataset(
+                until_stopped(games), options.out, options.observation, options.include_forced
+            )
+        print(f"Wrote {decisions:,} decisions to {path}")
 
 
 def _self_play(options: argparse.Namespace) -> Generator["GameSequence", None, None]:
@@ -49,6 +49,8 @@ def _self_play(options: argparse.Namespace) -> Generator["GameSequence", None, N
     lineup = load_lineup(agents, rules.players, rules, seed, sample=bool(options.sample))
     if options.rules is None:
         point_out_other_rules(options.agents)
+    if options.sample and not any(parse_name(name).can_sample for name in options.agents):
+        print("big2: --sample changes nothing, since none of these agents is a network", file=sys.stderr)
     if options.seed is None:
         print(f"big2: dealing from --seed {seed}", file=sys.stderr)
     with progress_bar(games, "games") as show:
@@ -57,19 +59,27 @@ def _self_play(options: argparse.Namespace) -> Generator["GameSequence", None, N
             yield play_deals(lineup, rules, seed, range(first, min(first + _GAMES_AT_ONCE, games)))
 
 
-def _records(names: Sequence[str]) -> Generator[Path, None, None]:
-    from big2.commands.progress import progress_bar
+def _records(names: Sequence[str]) -> Generator["Game", None, None]:
+    from big2.commands.saved_games import Skipped, saved_games
+    from big2.record import Record
 
-    paths = []
-    for path in map(user_path, names):
-        found = sorted(path.rglob("*.txt")) if path.is_dir() else [path]
-        if not found:
-            raise Big2Error(f"the folder {path} holds no record: there is no .txt file in it")
-        paths += found
-    with progress_bar(len(paths), "records") as show:
-        for done, path in enumerate(paths):
-            show("reading", done)
-            yield path
+    first = None
+    with Skipped() as skipped, contextlib.closing(saved_games(names, skipped)) as games:
+        for game in games:
+            if not isinstance(game.record, Record):
+                if not game.in_folder:
+                    raise Big2Error(f"{game}: this record gives only one hand, and an export needs all hands")
+                skipped.add(game, "as a record of only one hand")
+                continue
+            first, played = first or game, game.record.game()
+            if played.rules != first.record.rules:
+                raise Big2Error(
+                    f"a dataset cannot mix rules, but {first} has '{first.record.rules}' "
+                    f"and {game} has '{played.rules}'"
+                )
+            if not played.over:
+                skipped.add(game, "as unfinished")
+            yield played  # even then, since it counts in the numbering of the games
 
 
 def _parse(arguments: Sequence[str]) -> argparse.Namespace:
@@ -79,7 +89,9 @@ def _parse(arguments: Sequence[str]) -> argparse.Namespace:
         "and returns. The games are saved records, or are played now by --agents.",
         usage="big2 export --out PATH (RECORD ... | --agents AGENT ...) [options]",
     )
-    parser.add_argument("records", metavar="RECORD", nargs="*", help="a saved game, or a folder of them")
+    parser.add_argument(
+        "records", metavar="RECORD", nargs="*", help="a game record, a saved match, or a folder of them"
+    )
     parser.add_argument("--out", required=True, metavar="PATH", help="a new folder, or a new .npz file")
     parser.add_argument(
         "--observation",

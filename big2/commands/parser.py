@@ -1,6 +1,9 @@
 """The argument parser of every subcommand: a mistake is one line, with the nearest flag."""
 
 import argparse
+import itertools
+import sys
+from collections import Counter
 from collections.abc import Sequence
 from typing import Any, NoReturn
 
@@ -22,11 +25,13 @@ class Parser(argparse.ArgumentParser):
 
     def parse(self, arguments: Sequence[str]) -> argparse.Namespace:
         flags = [flag for flag in self._option_string_actions if flag.startswith("--")]
-        for word in arguments:
-            if word == "--":
-                break
-            if word.startswith("--") and word.partition("=")[0] not in flags:
-                self.error(unknown("flag", word.partition("=")[0], flags, listed=False))
+        words = itertools.takewhile(lambda word: word != "--", arguments)
+        given = Counter(word.partition("=")[0] for word in words if word.startswith("--"))
+        for flag, times in given.items():
+            if flag not in flags:
+                self.error(unknown("flag", flag, flags, listed=False))
+            if times > 1 and isinstance(self._option_string_actions[flag], argparse._StoreAction):
+                print(f"big2: {flag} is given more than once, and only the last counts", file=sys.stderr)
         return self.parse_args(arguments)
 
     def error(self, message: str) -> NoReturn:

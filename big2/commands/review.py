@@ -2,9 +2,11 @@
 
 import argparse
 import json
+import sys
 from collections.abc import Sequence
 
 from big2.commands.parser import Parser
+from big2.plumbing.stopping import uninterrupted
 
 
 def main(arguments: Sequence[str]) -> None:
@@ -28,10 +30,13 @@ def main(arguments: Sequence[str]) -> None:
                 found = review(seat.record, seat.seat, seed=options.seed, worlds=worlds, agent=agent)
                 reviewed.append((seat, found))
     finally:  # after Ctrl-C, the games that are done are still worth having
-        if reviewed and options.json:
-            print(json.dumps(review_report.as_json(reviewed)))
-        elif reviewed:
-            print(review_report.as_text(reviewed, details=options.details))
+        with uninterrupted():
+            if reviewed and options.json:
+                print(json.dumps(review_report.as_json(reviewed)))
+            elif reviewed:
+                print(review_report.as_text(reviewed, details=options.details))
+            if 0 < len(reviewed) < len(seats):
+                print(f"big2: stopped after {len(reviewed):,} of {len(seats):,} reviews", file=sys.stderr)
 
 
 def _parse(arguments: Sequence[str]) -> argparse.Namespace:

@@ -1,17 +1,15 @@
 """Which seats of which records `big2 review` is asked about."""
 
-from collections.abc import Iterator, Sequence
-from contextlib import suppress
+from collections.abc import Sequence
 from pathlib import Path
 from typing import NamedTuple
 
 from big2.agents.names import Kind, parse_name
 from big2.analysis.reviews import seat_to_review
+from big2.commands.saved_games import Skipped, saved_games
 from big2.errors import Big2Error, unknown
-from big2.match import MATCH, MAX_BYTES, Match
-from big2.plumbing.files import user_path
-from big2.record import AnyRecord, Record, load_record
-from big2.record.sheet import fold, lines_of
+from big2.record import AnyRecord
+from big2.record.lines import fold
 
 
 class Seat(NamedTuple):
@@ -27,44 +25,28 @@ class Seat(NamedTuple):
 
 def find_seats(names: Sequence[str], seat: int | None, player: str | None) -> list[Seat]:
     """All records are read first, so that a fault in the last does not wait for the other reviews."""
-    records = {(path, deal): record for path in _paths(names) for deal, record in _records_in(path)}
-    found = []
-    for (path, deal), record in records.items():
-        try:
-            seats = [seat_to_review(record, seat)] if seat is not None else _seats_of(record, player)
-        except Big2Error as error:
-            raise Big2Error(f"{path}: {error}") from None
-        found += [Seat(path, deal, record, each) for each in seats]
-    if not found:
-        players = {record.players[each] for record in records.values() for each in record.seats}
-        choices = sorted(players - {""})
-        raise Big2Error(unknown("player", player, choices) if choices else "no player is named: use --seat")
+    found: list[Seat] = []
+    with Skipped() as skipped:
+        games = list(saved_games(names, skipped))
+        for game in games:
+            try:
+                seats = (
+                    _seats_of(game.record, player) if seat is None else [seat_to_review(game.record, seat)]
+                )
+            except Big2Error as error:
+                raise Big2Error(f"{game}: {error}") from None
+            found += [Seat(game.path, game.deal, game.record, each) for each in seats]
+        if not found:
+            choices = sorted(
+                {game.record.players[each] for game in games for each in game.record.seats} - {""}
+            )
+            raise Big2Error(
+                unknown("player", player, choices) if choices else "no player is named: use --seat"
+            )
+        for game in games:
+            if player is not None and not _seats_of(game.record, player):
+                skipped.add(game, f"as no known hand is that of {player}")
     return found
-
-
-def _paths(names: Sequence[str]) -> Iterator[Path]:
-    for path in map(user_path, names):
-        if not path.is_dir():
-            yield path
-        elif records := sorted(file for file in path.glob("*.txt") if not file.name.startswith(".")):
-            yield from records
-        else:
-            raise Big2Error(f"the folder {path} holds no records, whose names end in .txt")
-
-
-def _records_in(path: Path) -> list[tuple[int | None, AnyRecord]]:
-    if not _is_match(path):
-        return [(None, load_record(path))]
-    match = Match.load(path)
-    if not match.games:
-        raise Big2Error(f"{path}: no deal of this match is finished")
-    return [(deal, Record.from_game(game, match.players)) for deal, game in enumerate(match.games, 1)]
-
-
-def _is_match(path: Path) -> bool:
-    with suppress(Big2Error), lines_of(path, MATCH, MAX_BYTES):
-        return True
-    return False
 
 
 def _seats_of(record: AnyRecord, player: str | None) -> list[int]:

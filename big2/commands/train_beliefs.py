@@ -1,17 +1,24 @@
 """`big2 train-beliefs`: train a belief model on some agents' games, and say how good it is."""
 
 import argparse
+import contextlib
 import dataclasses
 import math
 import os
 from collections.abc import Sequence
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 from big2.commands.parser import AGENT_HELP, RULES_HELP, Parser
 from big2.errors import Big2Error
-from big2.plumbing.files import user_path
+from big2.plumbing.files import publish, user_path, workshop
+from big2.plumbing.notices import tell_once
 from big2.plumbing.shell import command_line
+from big2.plumbing.stopping import uninterrupted
 from big2.rules import CHOICES, Rules, load_rules
+
+if TYPE_CHECKING:
+    from big2.agents.search.belief_network import BeliefNetwork
 
 _DEFAULT_GAMES = 100_000
 _MAX_GAMES = 1_000_000_000
@@ -51,23 +58,41 @@ def main(arguments: Sequence[str]) -> None:
     games = options.games or (_MAX_GAMES if options.minutes else _DEFAULT_GAMES)
     seconds = 60 * options.minutes if options.minutes else math.inf
     course = Course(options.agents, tables, games, seconds, options.workers, options.device)
-    with progress_bar(100, "percent") as show:
-        games = train_beliefs(network, course, random, lambda share: show("Training", int(100 * share)))
-    command = command_line("big2", "train-beliefs", *arguments)
-    network.description.history.append(belief_network.BeliefStage(command=command, games=games))
-    belief_network.save_belief_network(path, network)
-    name = command_line(f"search:champion,beliefs={path}")
-    print(f"Saved {path} after {games:,} games. To search with it, name the agent {name}", flush=True)
+    used = 0
+    with contextlib.closing(train_beliefs(network, course, random)) as updates:
+        try:
+            with progress_bar(100, "percent") as show:
+                for used, share in updates:  # noqa: B007 (the last count is saved)
+                    show("Training", int(100 * share))
+        except BaseException:  # Ctrl-C, or a worker or an agent that failed
+            if used:
+                _save(network, path, arguments, used)
+            else:
+                tell_once("training had not begun, so no model is saved")
+            raise
+        _save(network, path, arguments, used)
 
     for rules in dict.fromkeys(tables):
         examples = play_examples([agents[name] for name in options.agents], rules, _TEST_GAMES, random)
         print(f"{rules}: {assess(network, examples)}", flush=True)
 
 
+def _save(network: "BeliefNetwork", path: Path, arguments: Sequence[str], games: int) -> None:
+    from big2.agents.search import belief_network
+
+    with uninterrupted(), workshop(path) as folder:
+        command = command_line("big2", "train-beliefs", *arguments)
+        network.description.history.append(belief_network.BeliefStage(command=command, games=games))
+        belief_network.save_belief_network(folder / path.name, network)
+        path = publish(folder / path.name, path)
+        name = command_line(f"search:champion,beliefs={path}")
+        print(f"Saved {path} after {games:,} games. To search with it, name the agent {name}", flush=True)
+
+
 def _new_file(name: str) -> Path:
     """Checked first, so that no training is lost for want of a place to save it."""
     path = user_path(name)
-    if path.exists():
+    if os.path.lexists(path):
         raise Big2Error(f"cannot save the model as {path}: it exists already")
     if not path.parent.is_dir() or not os.access(path.parent, os.W_OK):
         raise Big2Error(f"cannot save the model as {path}: {path.parent} is not a folder that can be written")

@@ -3,10 +3,12 @@
 import contextlib
 import errno
 import io
+import itertools
 import os
 import re
 import secrets
 import stat
+import tempfile
 import time
 import tomllib
 from collections.abc import Iterator
@@ -14,6 +16,7 @@ from pathlib import Path
 from typing import Any, BinaryIO
 
 from big2.errors import Big2Error
+from big2.plumbing.notices import tell_once
 
 MAX_TEXT_BYTES = 1_000_000
 _PARTIAL = re.compile(r"\.big2-[0-9a-f]{16}\.partial")
@@ -32,13 +35,18 @@ def read_bytes(path: Path, what: str, limit: int) -> bytes:
     """The contents of a file of at most `limit` bytes. `what` names it in errors."""
     try:
         with path.open("rb") as file:
-            size = os.fstat(file.fileno()).st_size  # pipes and devices report none
+            status = os.fstat(file.fileno())
+            size = status.st_size if stat.S_ISREG(status.st_mode) else 0  # a pipe may yet get more
             data = b"" if size > limit else file.read((size or limit) + 1)
     except OSError as error:
         raise Big2Error(f"cannot read the {what} {path}: {error.strerror}") from None
     if max(size, len(data)) > limit:
-        raise Big2Error(f"the {what} {path} is larger than the limit of {limit:,} bytes")
+        raise too_large(path, what, limit)
     return data
+
+
+def too_large(path: Path, what: str, limit: int) -> Big2Error:
+    return Big2Error(f"the {what} {path} is larger than the limit of {limit:,} bytes")
 
 
 def read_text(path: Path, what: str, limit: int = MAX_TEXT_BYTES) -> str:
@@ -104,6 +112,33 @@ def _write_beside(target: Path) -> Iterator[BinaryIO]:
             partial.unlink()
         raise
     sync_folder(target.parent)
+
+
+@contextlib.contextmanager
+def workshop(path: Path) -> Iterator[Path]:
+    """A hidden folder beside `path`, in which to make a file for `publish`. It is removed afterwards."""
+    with tempfile.TemporaryDirectory(prefix=".big2-", suffix=".partial", dir=path.parent) as folder:
+        yield Path(folder)
+
+
+def publish(whole: Path, path: Path) -> Path:
+    """Move a finished file to `path`, or to a name like it if that has been taken. Returns the name."""
+    with whole.open("r+b") as file:
+        sync_file(file)
+    for number in itertools.count(1):
+        name = path if number == 1 else path.with_stem(f"{path.stem}-{number}")
+        with contextlib.suppress(FileExistsError):
+            name.touch(exist_ok=False)  # no other writer can now choose it
+            break
+    try:
+        _replace(whole, name)
+    except OSError:
+        name.unlink()
+        raise
+    sync_folder(name.parent)
+    if name != path:
+        tell_once(f"{path} has appeared meanwhile and is left alone; the new file is {name}")
+    return name
 
 
 def remove_partial_files(folder: Path) -> None:

@@ -1,6 +1,7 @@
 """`big2 review`: which seats it picks, what it prints, and what it refuses."""
 
 import json
+import signal
 
 import pytest
 
@@ -44,7 +45,7 @@ def test_many_games_are_summed_up_in_text_and_in_json(folder, capsys):
     assert f"{summary['points_lost']:.1f} ± 0.0 points a game" in text and "missing a sure win 2" in text
 
 
-def test_each_deal_of_a_match_is_reviewed_and_ctrl_c_keeps_those_that_are_done(tmp_path, capsys, monkeypatch):
+def test_each_deal_of_a_match_is_reviewed_and_a_stop_keeps_those_that_are_done(tmp_path, capsys, monkeypatch):
     match = big2.Match(deals=3, seed=0, players=["Ann", "greedy", "greedy", "greedy"])
     while not match.over:
         match.play(match.game.legal_moves()[0])
@@ -52,11 +53,11 @@ def test_each_deal_of_a_match_is_reviewed_and_ctrl_c_keeps_those_that_are_done(t
 
     def two_reviews(record, seat, **options):
         if record.deal == match.games[2].deal:
-            raise KeyboardInterrupt
+            signal.raise_signal(signal.SIGTERM)
         return big2.Review(seat, (), record.scores[seat], 0.0)
 
     monkeypatch.setattr("big2.analysis.reviews.review", two_reviews)
-    assert main(["review", str(tmp_path / "match.txt")]) == 130
+    assert main(["review", str(tmp_path / "match.txt")]) == 143
     text = capsys.readouterr().out
     assert f"deal 2, seat 0 (Ann): score {match.scores[1][0]:+}" in text and "over 2 games" in text
 
