@@ -38,6 +38,8 @@ def main(arguments: Sequence[str] | None = None) -> int:
         except ReaderGoneError:
             pass
         except KeyboardInterrupt as stop:
+            for note in getattr(stop, "__notes__", ()):  # what the work that was cut short had come to
+                print(f"big2: {note}", file=sys.stderr)
             return 128 + (stop.number if isinstance(stop, Stopped) else signal.SIGINT)  # as shells report it
         except Exception as error:
             if isinstance(error, Big2Error | OSError):

@@ -12,7 +12,6 @@ from typing import TYPE_CHECKING
 from big2.commands.parser import AGENT_HELP, RULES_HELP, Parser
 from big2.errors import Big2Error
 from big2.plumbing.files import publish, user_path, workshop
-from big2.plumbing.notices import tell_once
 from big2.plumbing.shell import command_line
 from big2.plumbing.stopping import uninterrupted
 from big2.rules import CHOICES, Rules, load_rules
@@ -64,11 +63,11 @@ def main(arguments: Sequence[str]) -> None:
             with progress_bar(100, "percent") as show:
                 for used, share in updates:  # noqa: B007 (the last count is saved)
                     show("Training", int(100 * share))
-        except BaseException:  # Ctrl-C, or a worker or an agent that failed
+        except BaseException as stop:  # Ctrl-C, or a worker or an agent that failed
             if used:
                 _save(network, path, arguments, used)
             else:
-                tell_once("training had not begun, so no model is saved")
+                stop.add_note("training had not begun, so no model is saved")
             raise
         _save(network, path, arguments, used)
 

@@ -38,7 +38,7 @@ def _on_signal(number: int, frame: object) -> None:
     _requests.waiting = _requests.waiting or Stopped(number)
     # While the first is being answered, another must not cut that short.
     if (_requests.count == 1 and not _requests.must_wait) or _requests.count >= _INSISTENT:
-        raise Stopped(number)
+        raise _requests.waiting
 
 
 @contextlib.contextmanager

@@ -111,3 +111,9 @@ def test_stopped_training_is_saved_and_overwrites_nothing(before, number, tmp_pa
     assert (saved, name) == ("Saved", "model-2.safetensors") and 0 < int(games) < 200
     assert big2.load_beliefs(name).chances(big2.Game(0).view())
     assert (tmp_path / "model.safetensors").read_text() == "mine" and len(list(tmp_path.iterdir())) == 2
+
+
+def test_training_that_is_stopped_at_once_says_that_it_saves_nothing(before, number, tmp_path, capsys):
+    before(belief_training._Learner, "update", 1, lambda: signal.raise_signal(number))
+    assert main(TRAIN) == 128 + number and not list(tmp_path.iterdir())
+    assert "no model is saved" in capsys.readouterr().err
