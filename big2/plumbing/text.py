@@ -3,8 +3,8 @@
 import unicodedata
 
 # The soft hyphen, marks of no width or of direction, and the selectors that follow an emoji.
-_INVISIBLE = "\u00ad\u200b\u200c\u200d\u200e\u200f\u2060\ufeff\ufe0e\ufe0f"
-_PLAIN = str.maketrans("“”„‘’‐‒–—−", '"""\'\'-----', _INVISIBLE)
+INVISIBLE = "\u00ad\u200b\u200c\u200d\u200e\u200f\u2060\ufeff\ufe0e\ufe0f"
+_PLAIN = str.maketrans("“”„‘’‐‒–—−", '"""\'\'-----', INVISIBLE)
 
 
 def plain_text(text: str) -> str:

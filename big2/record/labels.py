@@ -17,11 +17,13 @@ class Labels:
 
     def __init__(self, names: Sequence[str], rules: Rules, moves: Iterable[Line]) -> None:
         self._rules, self._names = rules, [fold(name) for name in names]
-        # Unless its own seat goes by its number too, which shows that the record counts and does not name.
-        numbered = {seat for seat, name in enumerate(self._names) if _seat_in(name) is not None}
-        labels = (fold(line.halves()[0]) for line in moves if numbered)
-        if any(_seat_in(label) in numbered and not self._named(label) for label in labels):
-            self._names = ["" if seat in numbered else name for seat, name in enumerate(self._names)]
+        # Unless a seat that has a name is called `player N` too, which shows that those words count seats.
+        labels = {fold(line.halves()[0]) for line in moves if line.key}
+        named = {seat for seat, name in enumerate(names) if name}
+        counting = {label[:4] for label in labels if seat_in(label) in named and not self._named(label)}
+        self._names = [
+            "" if seat_in(name) is not None and name[:4] in counting else name for name in self._names
+        ]
 
     def seats(self, label: str, what: str = "a seat") -> tuple[int, ...]:
         """Several for a name that is shared, and none for one that is unknown."""
@@ -70,7 +72,7 @@ def _any_of(names: Iterable[str]) -> str:
     return "|".join(map(re.escape, sorted(filter(None, names), key=len, reverse=True))) or "(?!)"
 
 
-def _seat_in(label: str) -> int | None:
+def seat_in(label: str) -> int | None:
     """The number in `player 1` or `seat 1`."""
     found = re.fullmatch(_NUMBERED, label)
     return int(found[1]) if found and not label.isdecimal() else None

@@ -10,10 +10,11 @@ from typing import NamedTuple
 from big2.errors import Big2Error
 from big2.plumbing.files import read_text, too_large, user_path
 from big2.plumbing.formats import Format
-from big2.plumbing.text import plain_text
+from big2.plumbing.text import INVISIBLE, plain_text
 
 _MAX_LINE = 10_000  # characters, not counting a comment
-_MAX_LINES = 2_000  # of one game; the longest has about 200
+_MAX_LINES, _MAX_CHARACTERS = 2_000, 100_000  # of one game; the longest has about 200 lines
+_NOT_BLANK = re.compile(rf"^(?:[^\S\n]|[{INVISIBLE}])*+([^\n#＃﹟].*)", re.MULTILINE)
 
 
 class Line(NamedTuple):
@@ -80,9 +81,13 @@ class LineFile:
 
 def one_game(lines: Iterator[Line]) -> list[Line]:
     """All of `lines`, unless they are far more than a game has."""
-    taken = list(itertools.islice(lines, _MAX_LINES + 1))
-    if len(taken) > _MAX_LINES:
-        raise Big2Error(f"line {taken[-1].number}: one game cannot have more than {_MAX_LINES:,} lines")
+    taken, characters = [], 0
+    for line in lines:
+        taken.append(line)
+        characters += len(line.raw)
+        if len(taken) > _MAX_LINES or characters > _MAX_CHARACTERS:
+            limit = f"{_MAX_LINES:,} lines or {_MAX_CHARACTERS:,} characters"
+            raise Big2Error(f"line {line.number}: one game cannot have more than {limit}")
     return taken
 
 
@@ -101,10 +106,8 @@ def fold(text: str) -> str:
 
 def _split(text: str) -> Iterator[Line]:
     number, start = 1, 0
-    for found in re.finditer(r"\S.*", text):
-        if found[0][0] == "#":
-            continue
-        number, start, raw = number + text.count("\n", start, found.start()), found.start(), found[0]
+    for found in _NOT_BLANK.finditer(text):
+        number, start, raw = number + text.count("\n", start, found.start()), found.start(), found[1]
         if len(raw) > _MAX_LINE and "#" not in (raw := raw[:_MAX_LINE]):
             raise Big2Error(f"line {number} has more than {_MAX_LINE:,} characters")
         if line := plain_text(raw).partition("#")[0].strip().lower():

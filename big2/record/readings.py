@@ -26,7 +26,8 @@ def read_as_meant(file: LineFile, read: Callable[[Sheet], Result]) -> Result:
             fault = error
         with suppress(Big2Error):  # release 1 took a name such as JC anywhere
             sheet = Sheet(lines, _HEADINGS, literal=True)
-            if file.version == 1 and not any(fold(name) in PLAYERS for name in sheet.names):
+            is_by_name = any(key in sheet.facts and key in map(fold, sheet.names) for key in PLAYERS)
+            if file.version == 1 and not is_by_name:  # as `Player 1: 3D` is, if someone has that name
                 result = read(sheet)
                 tell_once(f"{file.path}: each 'player' line is taken for a name, since otherwise {fault}")
                 return result

@@ -10,7 +10,7 @@ from big2.errors import Big2Error, unknown
 from big2.moves import check_seat
 from big2.notation import parse_cards, parse_move
 from big2.plumbing.notices import tell_once
-from big2.record.labels import Labels
+from big2.record.labels import Labels, seat_in
 from big2.record.lines import Line, fold
 from big2.record.typed_move import TypedMove
 from big2.rules import SWITCHES, Rules, rules_from_line
@@ -156,7 +156,7 @@ class Sheet:
 
     def _add_move(self, line: Line, seats: tuple[int, ...], text: str) -> None:
         move = TypedMove(line, seats, text, on_turn="; write out every pass" if self._literal else "")
-        if line.key in PLAYERS and seats and int(line.key[-1]) not in seats:
+        if seats and seat_in(fold(line.halves()[0])) not in (None, *seats):
             move = move._replace(hint=f" ({line.halves()[0]!r} is the name of seat {seats[0]})")
         elif line.key in PLAYERS and line.key in self._headings and line.key not in self.facts:
             move = move._replace(hint=" (if this line is a name, put it above the hands)")

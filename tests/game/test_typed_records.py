@@ -79,6 +79,7 @@ def test_a_name_wins_over_the_seat_that_it_looks_like(load):
     assert load(by_name.replace("leader: 1", "leader: Player 2")) == load(str(record)) == record
     assert load(re.sub(r"(?m)^(\d):", r"player \1:", str(record))) == record  # there is no Player 0
     assert load(ONE_HAND.replace("Mei", "Player 1") + "Player1: 3D").opener == 0
+    assert load(ONE_HAND.replace("Mei", "Player 1") + "player 1: 3D\nplayer 3: 4S").opener == 1  # not "Me"
     with pytest.raises(Big2Error, match="'Player 1' is the name of seat 3"):
         load(ONE_HAND.replace("3: Me", "3: Player 1") + "0: 3D\nPlayer 1: 4D")
 
@@ -163,6 +164,7 @@ def test_a_seat_that_is_never_heard_of_is_pointed_out(load, capsys):
         (Match.load, "big2 match 1\nseed: 1\ndeals: 1\n", "a\n"),
         (Match.load, "big2 match 1\nseed: 1\ndeals: 1\n", "deal 1\n"),
         (Match.load, "big2 match 1\n", "ﷺ"),
+        pytest.param(Match.load, "big2 match 1\n", "ﷺ" * 9000 + "\n", id="lines that grow when normalised"),
     ],
 )
 def test_a_huge_file_is_refused_without_being_taken_apart(tmp_path, read, start, line):
