@@ -1,6 +1,6 @@
 """Henry Charlesworth's 2018 network, given the inputs and the moves that it was trained on.
 
-That program had three faults. The network learnt with them, so a fair match keeps them, here only.
+That program had three faults. The network learnt with them, so a fair evaluation keeps them, here only.
 """
 
 from collections.abc import Iterable

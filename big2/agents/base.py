@@ -36,7 +36,7 @@ class BatchAgent(ABC):
 
     @property
     def deterministic(self) -> bool:
-        """Whether its move depends on the view alone, so that a match may ask it in any order."""
+        """Whether its move depends on the view alone, so that an evaluation may ask it in any order."""
         return False
 
     @abstractmethod

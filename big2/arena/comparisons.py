@@ -1,4 +1,4 @@
-"""Comparing agents through matches on the same deals, where much of the luck cancels."""
+"""Comparing agents through evaluations on the same deals, where much of the luck cancels."""
 
 import math
 from collections.abc import Hashable, Mapping, Sequence
@@ -8,8 +8,9 @@ from typing import TypeVar
 import numpy as np
 from numpy.typing import NDArray
 
-from big2.arena.duplicates import Z_95, MatchResult, deals_of
+from big2.arena.duplicates import MatchResult, deals_of
 from big2.errors import Big2Error
+from big2.plumbing.intervals import t_95
 
 Name = TypeVar("Name", bound=Hashable)
 
@@ -26,29 +27,29 @@ class Estimate:
 
 
 def paired_difference(first: MatchResult, second: MatchResult) -> Estimate:
-    """The score of `first` less that of `second`, for two matches with the same `seed` and `deals`.
+    """The score of `first` less that of `second`, for two evaluations with the same `seed` and `deals`.
 
-    The interval comes from the differences deal by deal, so luck that both matches had does not widen it.
+    The interval comes from the differences deal by deal, so luck that both evaluations had does not widen it.
     """
     _check_same_deals([first, second])
     return _estimate(first.deal_scores - second.deal_scores)
 
 
 def ratings(results: Mapping[tuple[Name, Name], MatchResult]) -> dict[Name, Estimate]:
-    """A rating for each agent, the best first, from `results[agent, against]` of matches on the same deals.
+    """A rating for each agent, the best first, from `results[agent, against]` on the same deals.
 
     The ratings average zero, and are fitted by least squares so that one less another predicts the score of
-    the first against the second. Not every pair need have played, but a chain of matches must link them all.
+    the first against the second. Not every pair need have played, but a chain of results must link them all.
     """
     if not isinstance(results, Mapping) or not results or not all(map(_is_pair, results)):
         raise Big2Error(
-            f"ratings need a dict from (agent, against) to that match's result, not {results!r:.200}"
+            f"ratings need a dict from (agent, against) to that evaluation's result, not {results!r:.200}"
         )
     _check_same_deals(list(results.values()))
     names = list(dict.fromkeys(name for pair in results for name in pair))
     design = np.array([[(name == agent) - (name == against) for name in names] for agent, against in results])
     if np.linalg.matrix_rank(design) < len(names) - 1:
-        raise Big2Error("these agents cannot be rated together: no chain of matches links them all")
+        raise Big2Error("these agents cannot be rated together: no chain of evaluations links them all")
     # The fit is linear in the scores, so each deal gives its own ratings, whose spread gives the interval.
     rated, scores = {}, np.stack([result.deal_scores for result in results.values()])
     for name, weights in zip(names, np.linalg.pinv(design, 1e-9), strict=True):
@@ -57,14 +58,19 @@ def ratings(results: Mapping[tuple[Name, Name], MatchResult]) -> dict[Name, Esti
 
 
 def _estimate(by_deal: NDArray[np.float64]) -> Estimate:
-    return Estimate(float(by_deal.mean()), Z_95 * float(by_deal.std(ddof=1)) / math.sqrt(len(by_deal)))
+    return Estimate(
+        float(by_deal.mean()), t_95(len(by_deal)) * float(by_deal.std(ddof=1)) / math.sqrt(len(by_deal))
+    )
 
 
 def _check_same_deals(results: Sequence[MatchResult]) -> None:
-    played = [f"{len(deals.points):,} deals of seed {deals.seed}" for deals in map(deals_of, results)]
+    played = [
+        f"{len(deals.points):,} deals of seed {deals.seed} under '{deals.rules}'"
+        for deals in map(deals_of, results)
+    ]
     if others := [deals for deals in played if deals != played[0]]:
         raise Big2Error(
-            f"the matches must have the same deals, but one has {played[0]} and another {others[0]}"
+            f"the results must have the same deals and rules, but one has {played[0]} and another {others[0]}"
         )
 
 

@@ -1,9 +1,9 @@
-"""Duplicate matches: every deal is played once for each seat, with the agent in that seat."""
+"""Evaluations on duplicate deals: every deal is played once for each seat, with the agent in that seat."""
 
 import math
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
@@ -18,24 +18,35 @@ from big2.engine.jit import Ints
 from big2.errors import Big2Error
 from big2.game import Game, game_at
 from big2.plumbing.arguments import check_count
+from big2.plumbing.intervals import t_95
 from big2.rules import Rules, RulesLike, load_rules
 
 MAX_DEALS = 100_000_000
-Z_95 = 1.96
 _DEALS_PER_BATCH = 512  # part of the order of an agent's random draws, so seeded results depend on it
 
 
 class Deals(NamedTuple):
-    """The deals of a match: deal i is number i of `seed`, and gave the agent `points[i]` over its games."""
+    """Deal i of an evaluation is number i of `seed`, and gave the agent `points[i]` over its games."""
 
     seed: int
-    players: int
+    rules: Rules
     points: NDArray[np.int32]
 
 
+class _WithDeals:
+    """A slot keeps the deals out of `vars` and `asdict`, which so give only what JSON can hold."""
+
+    __slots__ = ("_deals",)
+
+    def __setstate__(self, state: Any) -> None:
+        fields, slots = state if isinstance(state, tuple) else (state, {})
+        for name, value in (fields | slots).items():
+            object.__setattr__(self, name, value)
+
+
 @dataclass(frozen=True)
-class MatchResult:
-    """How an agent did in a duplicate match.
+class MatchResult(_WithDeals):
+    """How an agent did on duplicate deals.
 
     `score` is its points per game, and `ci95` half the width of the score's 95% interval. `win_rate` is the
     share of the games in which it went out first.
@@ -50,7 +61,7 @@ class MatchResult:
     def deal_scores(self) -> NDArray[np.float64]:
         """For each deal, the agent's mean points over that deal's games. Their mean is `score`."""
         deals = deals_of(self)
-        return deals.points / np.float64(deals.players)
+        return deals.points / np.float64(deals.rules.players)
 
     def __str__(self) -> str:
         return (
@@ -60,7 +71,6 @@ class MatchResult:
 
 
 def deals_of(result: MatchResult) -> Deals:
-    """A result's deals. They are not one of its fields, so `dataclasses.asdict` gives what JSON can hold."""
     deals = getattr(result, "_deals", None)
     if not isinstance(deals, Deals):
         raise Big2Error(
@@ -93,7 +103,7 @@ class Tally:
 
     def result(self) -> MatchResult:
         variance = (self.deals * self.squares - self.points**2) / (self.deals * (self.deals - 1))
-        ci95 = Z_95 * math.sqrt(variance / self.deals) / (self.games // self.deals)
+        ci95 = t_95(self.deals) * math.sqrt(variance / self.deals) / (self.games // self.deals)
         return MatchResult(self.points / self.games, ci95, self.wins / self.games, self.games)
 
 
@@ -112,12 +122,26 @@ def evaluate(
     `against` is one agent for all the other seats, or a list with one for each, in turn order after `agent`.
     `progress` is called with the number of deals done, and `on_game` with each game and the agent's seat.
     """
+    return evaluate_into(Tally(), agent, against, deals, seed, rules, progress, on_game)
+
+
+def evaluate_into(
+    tally: Tally,
+    agent: AgentLike,
+    against: AgentsLike,
+    deals: int,
+    seed: int,
+    rules: RulesLike,
+    progress: Callable[[int], None] | None,
+    on_game: Callable[[Game, int], None] | None,
+) -> MatchResult:
+    """As `evaluate`. If that is cut short, `tally` has the deals that were finished."""
     check_deals(deals)
     rules, seed = load_rules(rules), check_seed(seed)
     (player,) = load_lineup([agent], 1, rules, seed).agents
     if is_deterministic(player) and isinstance(agent, str) and agent == against:
         against = player
-    tally, points = Tally(), []
+    points = []
     with one_numpy_thread():
         for games, seats in play_duplicates(player, against, rules, seed, range(deals)):
             points.append(tally.count(games, seats).astype(np.int32))
@@ -127,7 +151,7 @@ def evaluate(
             if progress:
                 progress(tally.deals)
     result = tally.result()
-    object.__setattr__(result, "_deals", Deals(seed, rules.players, np.concatenate(points)))
+    object.__setattr__(result, "_deals", Deals(seed, rules, np.concatenate(points)))
     return result
 
 

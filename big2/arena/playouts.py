@@ -34,7 +34,7 @@ def play_out(
     """The final scores (games × players) when `agents` finish these games. The games given do not change.
 
     `agents` is one agent for every seat, or a list with one for each seat. Networks run in bfloat16 where
-    that is faster, and so sometimes choose another move than in a match; `exact` keeps them in float32.
+    that is faster, and so sometimes choose another move than in `evaluate`; `exact` keeps them in float32.
     `sample` and `seed` are as in `load_agent`, and apply to the agents that are given by name.
     """
     if isinstance(games, Game):
@@ -88,7 +88,7 @@ def one_numpy_thread() -> AbstractContextManager[object]:
 
 
 def finish_games(games: GameBatch, lineup: Lineup) -> None:
-    """Play `games` to their end, in place. A user's bot or policy is asked for every move, as in a match."""
+    """Play `games` to their end, in place. A user's bot or policy is asked for its forced moves too."""
     rows = np.arange(len(games))
     if all(isinstance(agent, ScoringAgent) for agent in lineup.agents):
         play_on(games, lineup, at_once=_GAMES_AT_ONCE)

@@ -1,4 +1,4 @@
-"""`big2 eval`: a duplicate match, or a cross table of them."""
+"""`big2 eval`: an evaluation on duplicate deals, or a cross table of them."""
 
 import argparse
 import contextlib
@@ -50,7 +50,7 @@ def _parse(arguments: Sequence[str]) -> argparse.Namespace:
         nargs="+",
         action="extend",
         default=[],
-        help="the agent in all the other seats; several give a match each",
+        help="the agent in all the other seats; several give an evaluation each",
     )
     parser.add_argument(
         "--opponents",
@@ -58,10 +58,10 @@ def _parse(arguments: Sequence[str]) -> argparse.Namespace:
         nargs="+",
         action="append",
         default=[],
-        help="a different agent for each of the other seats, in turn order; repeat it for more matches",
+        help="a different agent for each of the other seats, in turn order; repeat it for more evaluations",
     )
     parser.add_argument(
-        "--deals", type=int, default=1000, metavar="N", help="for each match (default: %(default)s)"
+        "--deals", type=int, default=1000, metavar="N", help="for each evaluation (default: %(default)s)"
     )
     parser.add_argument(
         "--seed", type=int, default=0, metavar="S", help="of the deals and all draws (default: %(default)s)"

@@ -1,4 +1,4 @@
-"""What `big2 eval` prints: the matches, the paired differences and the ratings, as text or as JSON."""
+"""What `big2 eval` prints: the scores, the paired differences and the ratings, as text or as JSON."""
 
 import dataclasses
 import itertools
@@ -56,9 +56,11 @@ def print_tables(rows: Sequence[Side], columns: Sequence[Side], results: Results
             _table(columns, ([row, *(gaps[row, other] for other in columns)] for row in rows[1:])), ""
         )
     first = next(iter(results.values()))
-    copies = "" if any(len(column.names) > 1 for column in columns) else _OPPONENTS[deals_of(first).players]
+    copies = (
+        "" if any(len(column.names) > 1 for column in columns) else _OPPONENTS[deals_of(first).rules.players]
+    )
     console.print(f"Points per game of each row against {copies}each column, ± the 95% interval,")
-    console.print(f"and the share of games won, over {first.games:,} games a match.\n")
+    console.print(f"and the share of games won, over {first.games:,} games each.\n")
     cells = ([row, *(_cell(results.get(Pair(row, other))) for other in columns)] for row in rows)
     console.print(_table(columns, cells))
 

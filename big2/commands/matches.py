@@ -1,14 +1,16 @@
-"""The matches of `big2 eval`, and their saved games."""
+"""The evaluations of `big2 eval`, and their saved games."""
 
+import contextlib
 import itertools
-from collections.abc import Callable, Sequence
+import sys
+from collections.abc import Callable, Iterator, Sequence
 from pathlib import Path
 from typing import NamedTuple
 
 from big2.agents.base import Agent, is_deterministic
 from big2.agents.loading import load_lineup
 from big2.agents.names import parse_name
-from big2.arena.duplicates import MatchResult, check_deals, evaluate
+from big2.arena.duplicates import MatchResult, Tally, check_deals, evaluate_into
 from big2.commands.agent_names import point_out_other_rules
 from big2.commands.progress import progress_bar
 from big2.engine.deals import check_seed
@@ -48,11 +50,11 @@ class Pair(NamedTuple):
 def play_matches(
     pairs: Sequence[Pair], rules_name: str | None, deals: int, seed: int, save_to: str | None
 ) -> dict[Pair, MatchResult]:
-    """Each match on the same deals, with the result that it would have alone."""
+    """Each evaluation on the same deals, with the result that it would have alone."""
     check_deals(deals)
     rules, seed = Rules() if rules_name is None else load_rules(rules_name), check_seed(seed)
     folders = _folders(save_to, len(pairs))
-    # All are loaded first, so that a mistake in the last name does not wait for the other matches.
+    # All are loaded first, so that a mistake in the last name does not wait for the other evaluations.
     shared: dict[tuple[str, bool], Agent] = {}
     tables = [
         _load(agent, 1, rules, seed, shared) + _load(against, rules.players - 1, rules, seed + 1, shared)
@@ -60,8 +62,8 @@ def play_matches(
     ]
     if rules_name is None:
         point_out_other_rules(name for pair in pairs for side in pair for name in side.names)
-    results = {}
-    with progress_bar(len(pairs) * deals, "deals") as show:
+    results, tallies = {}, {pair: Tally() for pair in pairs}
+    with _telling_if_cut_short(tallies), progress_bar(len(pairs) * deals, "deals") as show:
         for number, (pair, (agent, *against), folder) in enumerate(zip(pairs, tables, folders, strict=True)):
 
             def progress(done: int, pair: Pair = pair, before: int = number * deals) -> None:
@@ -69,16 +71,25 @@ def play_matches(
 
             progress(0)
             saver = None if folder is None else _game_saver(folder, pair, deals, progress)
-            results[pair] = evaluate(
-                agent, against, deals=deals, seed=seed, rules=rules, progress=progress, on_game=saver
-            )
+            results[pair] = evaluate_into(tallies[pair], agent, against, deals, seed, rules, progress, saver)
     return results
+
+
+@contextlib.contextmanager
+def _telling_if_cut_short(tallies: dict[Pair, Tally]) -> Iterator[None]:
+    try:
+        yield
+    except BaseException:
+        for pair, tally in tallies.items():
+            if tally.deals > 1:
+                print(f"So far, {pair.agent} against {pair.against}: {tally.result()}", file=sys.stderr)
+        raise
 
 
 def _load(
     side: Side, seats: int, rules: Rules, seed: int, shared: dict[tuple[str, bool], Agent]
 ) -> list[Agent]:
-    """An agent for each seat. Those with no state to carry from one match into the next are `shared`."""
+    """An agent for each seat. Those with no state to carry from one evaluation into the next are `shared`."""
     if len(side.names) not in (1, seats):
         raise Big2Error(
             f"--opponents names {len(side.names)} agents, but at a table of {rules.players} it takes {seats}"
@@ -92,7 +103,7 @@ def _load(
 
 
 def _folders(name: str | None, matches: int) -> Sequence[Path | None]:
-    """Where each match saves its games, if they are saved."""
+    """Where each evaluation saves its games, if they are saved."""
     if name is None:
         return [None] * matches
     top = user_path(name)

@@ -1,5 +1,6 @@
 """`big2 eval`, and the duplicate matches behind it."""
 
+import contextlib
 import dataclasses
 import json
 import subprocess
@@ -11,6 +12,7 @@ import pytest
 import big2
 from big2.__main__ import main
 from big2.agents.champion import champion_file
+from big2.commands import matches
 
 BASELINES = ["random", "greedy", "heuristic"]
 
@@ -25,6 +27,17 @@ def run(capsys):
     return run
 
 
+def test_an_evaluation_that_is_stopped_says_what_it_has_measured(capsys, monkeypatch):
+    def interrupt(_, done):
+        if done > 600:
+            raise KeyboardInterrupt
+
+    monkeypatch.setattr(matches, "progress_bar", lambda *_: contextlib.nullcontext(interrupt))
+    assert main(["eval", "greedy", "--against", "random", "--deals", "5000"]) == 130
+    so_far = big2.evaluate("greedy", "random", deals=1024)
+    assert f"So far, greedy against random: {so_far}" in capsys.readouterr().err
+
+
 def test_the_figures_equal_a_plain_calculation_over_deals():
     scores, deals, calls = [], [], []
 
@@ -37,7 +50,7 @@ def test_the_figures_equal_a_plain_calculation_over_deals():
     assert len(set(deals)) == result.games == 2080
     assert len({deal for deal, _ in deals}) == 520
     assert result.score == pytest.approx(means.mean())
-    assert result.ci95 == pytest.approx(1.96 * means.std(ddof=1) / 520**0.5)
+    assert result.ci95 == pytest.approx(1.964545 * means.std(ddof=1) / 520**0.5)
     assert result.win_rate == np.mean(np.array(scores) > 0)
     assert calls == [512, 520]
 

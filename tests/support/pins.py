@@ -81,7 +81,9 @@ def _add_baseline(hashes, preset, name):
         hashes.add(f"{name} plays", [str(play.move) for play in game.plays])
     other = "heuristic" if name == "greedy" else "greedy"
     match = big2.evaluate(name, other, deals=600, seed=1, rules=preset)
-    hashes.add(f"{name} in a match", f"{match.score:.6f} {match.ci95:.6f} {match.win_rate:.6f}")
+    hashes.add(
+        f"{name} in a match", f"{match.score:.6f} {seeded_pins.spread(match):.6f} {match.win_rate:.6f}"
+    )
 
 
 def _add_environments(hashes, preset):

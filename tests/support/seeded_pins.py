@@ -103,6 +103,11 @@ def add_vector(hashes, rules, **options):
     hashes.add(f"VectorEnv {options['actions']}", games.moves().actions, games.moves().cards, *games.reset())
 
 
+def spread(result):
+    """1.96 standard errors, which is what releases 1 and 2 gave as `ci95`."""
+    return 1.96 * result.deal_scores.std(ddof=1) / len(result.deal_scores) ** 0.5
+
+
 def add_lineup(hashes, rules, name):
     def agents(seats=rules.players):
         return level_one(seats) if name == "level:1" else lineups(seats)[name]
@@ -114,7 +119,7 @@ def add_lineup(hashes, rules, name):
         result = big2.evaluate(
             agent, agents(rules.players - 1), deals=2, seed=1, rules=rules, on_game=on_game
         )
-        hashes.add(f"evaluate, {name}", f"{result.score:.6f} {result.ci95:.6f} {result.win_rate:.6f}")
+        hashes.add(f"evaluate, {name}", f"{result.score:.6f} {spread(result):.6f} {result.win_rate:.6f}")
     hashes.add(f"play_games, {name}", *map(told, big2.play_games(agents(), 4, seed=1, rules=rules)))
     games = [begun(rules, seed, moves) for seed, moves in enumerate((0, 1, 9, 1000, 20))]
     hashes.add(f"play_out, {name}", big2.play_out(games, agents(), seed=1))

@@ -41,7 +41,7 @@ class Opponents:
         return self._pool if self._pool.agents else None
 
     def score(self, network: nn.Module, ranks: Ranks) -> MatchResult:
-        """A duplicate match against the fixed opponent, its deals shared out among the ranks."""
+        """An evaluation against the fixed opponent, its deals shared out among the ranks."""
         first, end = (self._deals * rank // ranks.size for rank in (ranks.rank, ranks.rank + 1))
         tallies = ranks.gather(dataclasses.astuple(self.play(network, range(first, end))))
         self.last_result = Tally(*map(sum, zip(*tallies, strict=True))).result()
