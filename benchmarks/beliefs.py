@@ -6,9 +6,9 @@ import time
 import numpy as np
 
 import big2
-from big2.agents.search.belief_network import load_belief_network
 from big2.agents.search.beliefs import shipped_file
 from big2.analysis.belief_examples import play_examples
+from big2.analysis.belief_network import load_belief_network
 from big2.analysis.belief_quality import assess
 from big2.rules import PRESETS
 

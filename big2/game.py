@@ -318,7 +318,7 @@ def shared_rules(rules: Iterable[Rules]) -> Rules:
 
 def join_structs(arrays: list[Structs]) -> Structs:
     """Like `np.concatenate`, which compares the types field by field and so is far slower."""
-    joined = np.frombuffer(bytearray().join(array.tobytes() for array in arrays), arrays[0].dtype)
+    joined = np.frombuffer(bytearray().join([array.tobytes() for array in arrays]), arrays[0].dtype)
     return joined.reshape(-1, *arrays[0].shape[1:])
 
 

@@ -7,13 +7,13 @@ from typing import Any
 
 import torch
 
+from big2.agents.networks.hardware import plain_torch
 from big2.errors import Big2Error
 
 from .learning import guard, ppo
 from .learning.batch import Batch
 from .learning.guard import Fault
 from .learning.learner import Learner
-from .learning.modes import training_modes
 from .learning.streams import streams
 from .ranks.group import Ranks
 from .storage.incidents import Incident, reports_in
@@ -21,7 +21,7 @@ from .storage.paths import INCIDENTS
 from .storage.user_code import require_named_code
 
 
-@training_modes()
+@plain_torch()
 @torch.random.fork_rng([])
 def diagnose(
     path: Path, network: type[torch.nn.Module] | None = None, loss: Callable[..., Any] | None = None

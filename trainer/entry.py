@@ -42,11 +42,9 @@ class Run:
         """The trained agent, which `big2.evaluate` and all else that takes an agent accepts."""
         from big2.agents.networks.agent import NetworkAgent
 
-        from .learning.modes import training_modes
-
-        with training_modes():
-            name = name_of_path(self.path)
-            return NetworkAgent.from_file(name, self._folder / RUN_AGENT, network=self._network)
+        return NetworkAgent.from_file(
+            name_of_path(self.path), self._folder / RUN_AGENT, network=self._network
+        )
 
     @cached_property
     def metrics(self) -> list[dict[str, Any]]:

@@ -7,13 +7,13 @@ import joblib
 import torch
 
 from big2.agents.networks.building import NetworkClass
+from big2.agents.networks.hardware import plain_torch
 from big2.errors import Big2Error
 
 from .learning import guard, ppo
 from .learning.batch import Batch
 from .learning.learner import OPTIMIZER, Learner
 from .learning.loss import Loss
-from .learning.modes import training_modes
 from .learning.opponents import Opponents
 from .learning.ppo import Outcome, Schedule
 from .learning.rollout import play_games
@@ -47,7 +47,7 @@ class Trainer:
     def share_used(self) -> float:
         return self.checkpoint.share_used
 
-    @training_modes()
+    @plain_torch()
     def warm_up(self) -> None:
         """Play a few games, so that compiling the kernels does not count towards the budget."""
         settings, learner = self.settings.model_copy(update={"games_per_update": 4}), self.learner
@@ -88,7 +88,7 @@ class Trainer:
                     "resume with a lower --learning-rate"
                 )
 
-    @training_modes()
+    @plain_torch()
     def _attempt_update(self, schedule: Schedule, recorder: Recorder | None) -> dict[str, float] | None:
         """Play, learn and verify. Returns the update's figures, or None if it was rolled back."""
         settings, ranks, learner = self.settings, self.ranks, self.learner
@@ -130,7 +130,7 @@ class Trainer:
         if recorder:
             recorder.incident(update, rank, faults[rank], report)
 
-    @training_modes()
+    @plain_torch()
     def _advance(self, undone: bool, stop: bool) -> tuple[dict[str, Any], bool]:
         """Count the update, take the next checkpoint, and score the agent if that is due.
 

@@ -1,6 +1,7 @@
 """The shipped agents: `champion`, for whichever rules are in force, and each network by its own name."""
 
 import copy
+import functools
 import importlib.resources
 from collections.abc import Iterable
 from pathlib import Path
@@ -14,11 +15,13 @@ from big2.engine.jit import Ints
 from big2.engine.views import ViewBatch
 from big2.errors import AgentError, unknown
 from big2.game import View, batch_of_views
+from big2.plumbing.notices import tell_once
 from big2.rules import PRESETS, Rules, differences
 
 _GENERAL = "general"  # reads the switches, and was trained over random rules
 UNSEEN_SWITCHES = {"suits", "next_lead"}  # within a deal, these change nothing that a network sees
-_NAMES = (*PRESETS, _GENERAL, "release-1")
+_RELEASED = {"release-1": "classic"}  # these never change; each with the rules that it was trained for
+_NAMES = (*PRESETS, _GENERAL, *_RELEASED)
 
 
 def shipped_file(name: str) -> Path:
@@ -28,16 +31,31 @@ def shipped_file(name: str) -> Path:
 
 
 def champion_file(rules: Rules) -> Path:
+    return shipped_file(_network_for(rules))
+
+
+@functools.cache
+def _network_for(rules: Rules) -> str:
     """A preset's own network where a deal plays just as under that preset, and otherwise the general one."""
     for name, preset in PRESETS.items():
         if differences(rules, preset).keys() <= UNSEEN_SWITCHES:
-            return shipped_file(name)
-    return shipped_file(_GENERAL)
+            return name
+    return _GENERAL
+
+
+class _FixedChampion(NetworkAgent):
+    def check_rules(self, rules: Rules) -> None:
+        name = self.name.removeprefix("champion:")
+        if name != _GENERAL and (trained := _RELEASED.get(name, name)) != _network_for(rules):
+            tell_once(
+                f"{self.name} was trained for the rules '{trained}', and plays '{rules}' less well. "
+                "`champion` picks the network that suits the rules"
+            )
 
 
 def fixed_champion(name: str, *, sample: bool = False, seed: int | None = None) -> NetworkAgent:
     """`champion:NAME`: one shipped network, whatever the rules."""
-    return NetworkAgent.from_file(f"champion:{name}", shipped_file(name), sample=sample, seed=seed)
+    return _FixedChampion.from_file(f"champion:{name}", shipped_file(name), sample=sample, seed=seed)
 
 
 class Champion(BatchAgent):

@@ -5,6 +5,7 @@ from typing import NamedTuple
 import numpy as np
 
 from big2.agents.base import BatchAgent
+from big2.agents.champion import Champion
 from big2.cards import RANKS
 from big2.engine.jit import Ints
 from big2.engine.picking import pick_best
@@ -57,8 +58,6 @@ class LevelAgent(BatchAgent):
     """Each decision is the beginner's with the chance `lapses`, and otherwise the champion's."""
 
     def __init__(self, name: str, lapses: float, seed: int | None) -> None:
-        from big2.agents.champion import Champion  # imports torch, which a menu of levels can do without
-
         self.name = name
         self._lapses, self._champion = lapses, Champion()
         self._randomness = Randomness(seed)

@@ -6,6 +6,7 @@ import numpy as np
 
 from big2.agents.base import ask_all
 from big2.agents.lineup import CALLER, Lineup
+from big2.agents.networks.agent import NetworkAgent
 from big2.engine.batch import GameBatch
 from big2.engine.jit import Ints
 
@@ -27,6 +28,10 @@ def play_on(
     """
     rows = np.arange(len(games)) if rows is None else rows
     seated = np.broadcast_to(lineup.seats, (len(games), lineup.seats.shape[-1]))
+
+    alone = lineup.agents[0] if len(lineup.agents) == 1 and skip_forced and not watch else None
+    if isinstance(alone, NetworkAgent) and alone.play_alone(games, rows, seated != CALLER):
+        return rows[~games.over[rows]]
 
     def for_agents(rows: Ints) -> Ints:
         rows = games.play_forced(rows) if skip_forced else rows[~games.over[rows]]

@@ -1,26 +1,21 @@
 """Loading the agents that are our kind of network, on which search and the coach build."""
 
 import functools
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 from big2.agents.base import AgentLike, name_of
 from big2.agents.bots import import_named, load_bot
+from big2.agents.champion import Champion, fixed_champion
 from big2.agents.names import Kind, agent_file, name_given, parse_name
+from big2.agents.networks.agent import NetworkAgent
 from big2.errors import AgentError
-
-if TYPE_CHECKING:
-    from big2.agents.champion import Champion
-    from big2.agents.networks.agent import NetworkAgent
 
 _KINDS = (Kind.CHAMPION, Kind.FILE, Kind.OWN_NETWORK)
 
 
 def load_trained(
     name: str, sample: bool = False, seed: int | None = None, network: type[Any] | None = None
-) -> "NetworkAgent | Champion":
-    from big2.agents.champion import Champion, fixed_champion
-    from big2.agents.networks.agent import NetworkAgent
-
+) -> NetworkAgent | Champion:
     parsed = parse_name(name)
     if parsed.kind is Kind.CHAMPION:
         if parsed.argument:
@@ -30,11 +25,8 @@ def load_trained(
     return NetworkAgent.from_file(name, path, sample=sample, seed=seed, network=network)
 
 
-def load_network_agent(agent: AgentLike, purpose: str) -> "NetworkAgent | Champion":
+def load_network_agent(agent: AgentLike, purpose: str) -> NetworkAgent | Champion:
     """The agent, if it has the probabilities and values that `purpose` needs."""
-    from big2.agents.champion import Champion
-    from big2.agents.networks.agent import NetworkAgent
-
     name = name_given(agent)
     if name == "champion":
         return _champion()
@@ -51,5 +43,5 @@ def load_network_agent(agent: AgentLike, purpose: str) -> "NetworkAgent | Champi
 
 
 @functools.cache
-def _champion() -> "NetworkAgent | Champion":
+def _champion() -> NetworkAgent | Champion:
     return load_trained("champion")

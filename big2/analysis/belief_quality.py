@@ -5,9 +5,9 @@ from typing import NamedTuple
 import numpy as np
 import torch
 
-from big2.agents.search.belief_network import BeliefNetwork
 from big2.agents.search.dealing import Doubles, card_chances, holding_chances
 from big2.analysis.belief_examples import Examples
+from big2.analysis.belief_network import BeliefNetwork
 from big2.cards import DECK_SIZE
 from big2.engine.jit import Ints
 

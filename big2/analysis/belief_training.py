@@ -11,9 +11,9 @@ from typing import NamedTuple
 import numpy as np
 import torch
 
-from big2.agents.search.belief_network import BeliefNetwork
 from big2.agents.search.dealing import holding_chances
 from big2.analysis.belief_examples import Errand, Examples, play_jobs
+from big2.analysis.belief_network import BeliefNetwork
 from big2.engine.jit import Floats, Ints
 from big2.rules import Rules
 

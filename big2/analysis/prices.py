@@ -1,10 +1,11 @@
 """The coach's arithmetic: what each legal move of many views is worth, and how sure that is."""
 
-from typing import TYPE_CHECKING, NamedTuple
+from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
+from big2.agents.networks.agent import NetworkAgent
 from big2.agents.search.beliefs import load_beliefs
 from big2.agents.search.dealing import Doubles
 from big2.agents.search.rollouts import stakes, sure_wins
@@ -12,9 +13,6 @@ from big2.agents.search.trials import Trials
 from big2.engine.jit import Floats, Ints
 from big2.engine.rulebook import rulebook
 from big2.engine.views import Choices, ViewBatch
-
-if TYPE_CHECKING:
-    from big2.agents.networks.agent import NetworkAgent
 
 DEFAULT_WORLDS = 512
 VERDICTS = ("fine", "inaccuracy", "mistake", "blunder")
@@ -43,7 +41,7 @@ class Prices(NamedTuple):
     trials: Trials
 
 
-def price_moves(network: "NetworkAgent", views: ViewBatch, seed: int, worlds: int) -> Prices:
+def price_moves(network: NetworkAgent, views: ViewBatch, seed: int, worlds: int) -> Prices:
     choices, unit = views.choices(), stakes(views.rules)
     owners, certain = choices.owners, sure_wins(views, choices)
     log_probabilities, values = network.outputs(views, choices)

@@ -33,7 +33,7 @@ def play_out(
 ) -> Ints:
     """The final scores (games × players) when `agents` finish these games. The games given do not change.
 
-    `agents` is one agent for every seat, or a list with one for each seat. Networks run in bfloat16 where
+    `agents` is one agent for every seat, or a list with one for each seat. Networks multiply integers where
     that is faster, and so sometimes choose another move than in `evaluate`; `exact` keeps them in float32.
     `sample` and `seed` are as in `load_agent`, and apply to the agents that are given by name.
     """

@@ -4,14 +4,13 @@ import sys
 from collections.abc import Iterable
 
 from big2.agents.names import file_of
+from big2.agents.networks.agent_file import read_agent
 from big2.rules import Rules
 
 
 def trained_rules(name: str) -> Rules:
     """The rules that an agent file or a run was trained for; classic for any other agent."""
     if path := file_of(name):
-        from big2.agents.networks.agent_file import read_agent  # imports torch
-
         return read_agent(path)[1].trained_rules
     return Rules()
 

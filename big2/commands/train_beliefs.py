@@ -17,7 +17,7 @@ from big2.plumbing.stopping import uninterrupted
 from big2.rules import CHOICES, Rules, load_rules
 
 if TYPE_CHECKING:
-    from big2.agents.search.belief_network import BeliefNetwork
+    from big2.analysis.belief_network import BeliefNetwork
 
 _DEFAULT_GAMES = 100_000
 _MAX_GAMES = 1_000_000_000
@@ -33,8 +33,9 @@ def main(arguments: Sequence[str]) -> None:
     import torch
 
     from big2.agents.loading import load_agent
-    from big2.agents.search import belief_network
+    from big2.agents.search.belief_model import BeliefDescription
     from big2.agents.search.beliefs import shipped_file
+    from big2.analysis import belief_network
     from big2.analysis.belief_examples import play_examples
     from big2.analysis.belief_quality import assess
     from big2.analysis.belief_training import Course, train_beliefs
@@ -49,7 +50,7 @@ def main(arguments: Sequence[str]) -> None:
         for rules in tables:
             load_agent(agent, rules=rules)  # refuses rules that it cannot play
     if options.init == "none":
-        network = belief_network.new_belief_network(belief_network.BeliefDescription(), options.seed)
+        network = belief_network.new_belief_network(BeliefDescription(), options.seed)
     else:
         start = shipped_file() if options.init is None else user_path(options.init)
         network = belief_network.load_belief_network(start)
@@ -77,11 +78,12 @@ def main(arguments: Sequence[str]) -> None:
 
 
 def _save(network: "BeliefNetwork", path: Path, arguments: Sequence[str], games: int) -> None:
-    from big2.agents.search import belief_network
+    from big2.agents.search.belief_model import BeliefStage
+    from big2.analysis import belief_network
 
     with uninterrupted(), workshop(path) as folder:
         command = command_line("big2", "train-beliefs", *arguments)
-        network.description.history.append(belief_network.BeliefStage(command=command, games=games))
+        network.description.history.append(BeliefStage(command=command, games=games))
         belief_network.save_belief_network(folder / path.name, network)
         path = publish(folder / path.name, path)
         name = command_line(f"search:champion,beliefs={path}")

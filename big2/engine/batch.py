@@ -45,11 +45,15 @@ class GameBatch:
 
     @classmethod
     def at(cls, rules: Rules, hands: Ints, tables: Structs, logs: Structs) -> Self:
-        """Games under way, in which the seats now hold `hands`. Only `logs` is copied."""
+        """Games under way, in which the seats now hold `hands`. Only a partial `logs` is copied."""
         games = cls.__new__(cls)
         games.rules, games.book, games.hands, games.tables = rules, rulebook(rules), hands, tables
-        games.logs = np.zeros((len(hands), turns.MAX_TURNS), turns.LOG_ENTRY)
-        games.logs[:, : logs.shape[1]] = logs
+        games.logs = logs
+        if logs.shape != (len(hands), turns.MAX_TURNS):
+            games.logs = np.zeros((len(hands), turns.MAX_TURNS), turns.LOG_ENTRY)
+            games.logs.view(np.int64)[:, : 2 * logs.shape[1]] = logs.view(
+                np.int64
+            )  # far faster than by field
         return games
 
     @classmethod
@@ -150,7 +154,7 @@ def _try_play(rows: Ints, cards: Ints, hands: Ints, tables: Structs, logs: Struc
 def _play_forced(rows: Ints, hands: Ints, tables: Structs, logs: Structs, book: Structs) -> None:
     legal = np.empty(MAX_MOVES, np.int64)
     for game in rows:
-        while turns.list_legal(hands[game, tables[game].seat], tables[game], book[0], legal) == 1:
+        while turns.add_legal(hands[game, tables[game].seat], tables[game], book[0], legal, 0) == 1:
             turns.play(legal[0], hands, tables, logs, game, book[0])
 
 

@@ -5,6 +5,7 @@ from typing import Any
 
 from llvmlite import ir
 from numba import types
+from numba.core.cgutils import get_or_insert_function
 from numba.extending import intrinsic
 
 from big2.cards import DECK_SIZE
@@ -33,32 +34,45 @@ lowest = _instruction(lambda builder, bits, zero_is_undefined: builder.cttz(bits
 _leading_zeros = _instruction(lambda builder, bits, zero_is_undefined: builder.ctlz(bits, zero_is_undefined))
 
 
-def _typed_mark_bits(_context: Any, _bits: Any, cells: Any) -> Any:
-    """`mark_bits(bits, cells)` writes bit i to cell i of a struct of int8 or one of its fields, up to 63.
+def _marker(width: int) -> Callable[[int, Any], None]:
+    """`mark(bits, cells)` counts each `width` bits into a cell of a struct of int8, or of one of its fields.
 
     It takes a few vector instructions for all the cells, where a loop takes a few for each.
     """
-    is_struct = isinstance(cells, types.Record)
-    size = cells.size if is_struct else cells.nitems
 
-    def vector(width: int, value: Callable[[int], int]) -> Any:
-        return ir.Constant(ir.VectorType(ir.IntType(width), size), [value(cell) for cell in range(size)])
+    def typed(_context: Any, _bits: Any, cells: Any) -> Any:
+        is_struct = isinstance(cells, types.Record)
+        size, per_byte = cells.size if is_struct else cells.nitems, 8 // width
 
-    def generate(context: Any, builder: Any, _signature: Any, arguments: Any) -> None:
-        bits, out = arguments
-        # Each cell takes the byte that has its bit, and tests that bit. A cast straight to a vector of bits
-        # would be shorter, but at some sizes it aborts LLVM.
-        eight_bytes = builder.bitcast(bits, ir.VectorType(ir.IntType(8), 8))
-        spread = builder.shuffle_vector(eight_bytes, eight_bytes, vector(32, lambda cell: cell // 8))
-        own_bits = builder.and_(spread, vector(8, lambda cell: 1 << cell % 8))
-        marks = builder.zext(builder.icmp_unsigned("!=", own_bits, vector(8, lambda _: 0)), spread.type)
-        start = out if is_struct else context.make_array(cells)(context, builder, out).data
-        builder.store(marks, builder.bitcast(start, marks.type.as_pointer()), align=1)
+        def vector(bits: int, value: Callable[[int], int]) -> Any:
+            return ir.Constant(ir.VectorType(ir.IntType(bits), size), [value(cell) for cell in range(size)])
 
-    return types.void(types.int64, cells), generate
+        def generate(context: Any, builder: Any, _signature: Any, arguments: Any) -> None:
+            bits, out = arguments
+            # Each cell takes the byte that has its bits, and counts those. A cast to a vector of bits
+            # would be shorter, but at some sizes it aborts LLVM.
+            eight_bytes = builder.bitcast(bits, ir.VectorType(ir.IntType(8), 8))
+            spread = builder.shuffle_vector(
+                eight_bytes, eight_bytes, vector(32, lambda cell: cell // per_byte)
+            )
+            own = builder.and_(spread, vector(8, lambda cell: (1 << width) - 1 << cell % per_byte * width))
+            if width == 1:
+                marks = builder.zext(builder.icmp_unsigned("!=", own, vector(8, lambda _: 0)), own.type)
+            else:
+                kind = ir.FunctionType(own.type, [own.type])
+                marks = builder.call(
+                    get_or_insert_function(builder.module, kind, f"llvm.ctpop.v{size}i8"), [own]
+                )
+            start = out if is_struct else context.make_array(cells)(context, builder, out).data
+            builder.store(marks, builder.bitcast(start, marks.type.as_pointer()), align=1)
+
+        return types.void(types.int64, cells), generate
+
+    compiled: Callable[[int, Any], None] = intrinsic(typed)
+    return compiled
 
 
-mark_bits: Callable[[int, Any], None] = intrinsic(_typed_mark_bits)
+mark_bits, count_ranks = _marker(1), _marker(4)
 
 
 @subroutine

@@ -34,7 +34,7 @@ def _add_sets(hand: int, size: int, base: int, out: Ints, n: int) -> int:
 
 
 @subroutine
-def _add_singles(hand: int, base: int, out: Ints, n: int) -> int:
+def add_singles(hand: int, base: int, out: Ints, n: int) -> int:
     while hand:
         out[n] = base | (hand & -hand)
         n += 1
@@ -67,7 +67,7 @@ def _add_fours(hand: int, rules: Struct, out: Ints, n: int) -> int:
             out[n] = four
             n += 1
         else:
-            n = _add_singles(hand ^ four, four, out, n)
+            n = add_singles(hand ^ four, four, out, n)
         ranks &= ranks - 1
     return n
 
@@ -86,7 +86,7 @@ def _add_runs(hand: int, rules: Struct, out: Ints, n: int) -> int:
         while ranks:  # each partial run takes this rank's lowest card, and is copied for its others
             cards = of_rank(hand, lowest(ranks) // 4)
             for partial in range(first, n):
-                n = _add_singles(cards & (cards - 1), out[partial], out, n)
+                n = add_singles(cards & (cards - 1), out[partial], out, n)
                 out[partial] |= cards & -cards
             ranks &= ranks - 1
     return n
@@ -111,7 +111,7 @@ def _add_flushes(hand: int, rules: Struct, out: Ints, n: int) -> int:
 def add_combinations(hand: int, size: int, rules: Struct, out: Ints, n: int) -> int:
     """Every combination of `size` cards."""
     if size == 1:
-        return _add_singles(hand, 0, out, n)
+        return add_singles(hand, 0, out, n)
     if size == 2 or (size == 3 and rules.triples):
         return _add_sets(hand, size, 0, out, n)
     if size == (4 if rules.four_cards else 5):

@@ -19,14 +19,21 @@ def _largest(scores: Floats, first: int, end: int) -> float:
     return float(largest)
 
 
+@subroutine
+def best_of(scores: Floats, first: int, end: int) -> int:
+    """The first of the moves that tie for the best score."""
+    enough = _largest(scores, first, end) - _TIE
+    while scores[first] < enough:
+        first += 1
+    return first
+
+
 @kernel
 def pick_best(scores: Floats, starts: Ints) -> Ints:
-    """The index of each view's best move; the first of those that tie."""
-    picks = starts[:-1].copy()
+    """The index of each view's best move."""
+    picks = np.empty(len(starts) - 1, np.int64)
     for view in range(len(picks)):
-        enough = _largest(scores, starts[view], starts[view + 1]) - _TIE
-        while scores[picks[view]] < enough:
-            picks[view] += 1
+        picks[view] = best_of(scores, starts[view], starts[view + 1])
     return picks
 
 

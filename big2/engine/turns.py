@@ -4,7 +4,7 @@ import numpy as np
 
 from big2.cards import DECK_SIZE, RANKS, SEATS
 from big2.engine.bits import count, highest, lowest
-from big2.engine.combinations import add_bombs, add_combinations, add_larger_combinations
+from big2.engine.combinations import add_bombs, add_combinations, add_larger_combinations, add_singles
 from big2.engine.jit import Ints, Struct, Structs, subroutine
 from big2.engine.ranking import (
     KINDS,
@@ -132,7 +132,7 @@ def _add_larger_candidates(hand: int, top_cards: int, rules: Struct, out: Ints, 
 @subroutine
 def list_candidates(hand: int, top_cards: int, rules: Struct, out: Ints) -> int:
     """Write every combination that might answer `top_cards` (0 at a lead) to `out`, and return how many."""
-    n = add_combinations(_single_candidates(hand, top_cards), 1, rules, out, 0)
+    n = add_singles(_single_candidates(hand, top_cards), 0, out, 0)
     return _add_larger_candidates(hand, top_cards, rules, out, n)
 
 
@@ -171,9 +171,9 @@ def may_pass(hand: int, table: Struct, rules: Struct) -> bool:
 
 
 @subroutine
-def list_legal(hand: int, table: Struct, rules: Struct, out: Ints) -> int:
-    """Write the cards of each legal move to `out`, a pass last, and return how many there are."""
-    n = add_combinations(legal_singles(hand, table, rules), 1, rules, out, 0)
+def add_legal(hand: int, table: Struct, rules: Struct, out: Ints, n: int) -> int:
+    """Append the cards of each legal move to `out[:n]`, a pass last, and return the new n."""
+    n = add_singles(legal_singles(hand, table, rules), 0, out, n)
     n = add_legal_larger_plays(hand, table, rules, out, n)
     out[n] = 0
     return n + may_pass(hand, table, rules)

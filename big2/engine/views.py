@@ -7,11 +7,13 @@ from numpy.typing import NDArray
 
 from big2.engine.combinations import MAX_MOVES
 from big2.engine.counts import count_cards
-from big2.engine.jit import Ints, Structs, kernel, subroutine
+from big2.engine.jit import Ints, Struct, Structs, kernel, subroutine
 from big2.engine.ranking import classify, kind_of
 from big2.engine.rulebook import rulebook
-from big2.engine.turns import LOG_ENTRY, MAX_TURNS, TABLE_STATE, advance, clear, list_legal
+from big2.engine.turns import LOG_ENTRY, MAX_TURNS, TABLE_STATE, add_legal, advance, clear
 from big2.rules.switches import Rules
+
+_USUAL_MOVES = 32  # room for each view, at the first try
 
 
 class Choices(NamedTuple):
@@ -89,7 +91,12 @@ class ViewBatch(NamedTuple):
 
     def choices(self) -> Choices:
         """The legal moves; a seat that is not on turn has none."""
-        return Choices(*_list_choices(self.seats, self.hands, self.tables, rulebook(self.rules)))
+        starts, room = np.zeros(len(self.seats) + 1, np.int64), MAX_MOVES + _USUAL_MOVES * len(self.seats)
+        while True:
+            cards, kinds = np.empty(room, np.int64), np.empty(room, np.int64)
+            if _list_choices(self.seats, self.hands, self.tables, rulebook(self.rules), starts, cards, kinds):
+                return Choices(starts, cards[: starts[-1]].copy(), kinds[: starts[-1]].copy())
+            room *= 4
 
 
 @kernel
@@ -132,25 +139,28 @@ def _sort_plays(cards: Ints, keys: Ints, first: int, end: int) -> None:
         keys[place], cards[place] = key, play
 
 
+@subroutine
+def add_choices(hand: int, table: Struct, rules: Struct, cards: Ints, kinds: Ints, first: int) -> int:
+    """Write the legal moves from `first` on, in the order of `Choices`. Returns where they end."""
+    end = add_legal(hand, table, rules, cards, first)
+    for move in range(first, end):
+        kinds[move] = classify(cards[move], rules)  # keys, until the moves are sorted
+    _sort_plays(cards, kinds, first, end - (table.top_cards != 0))
+    for move in range(first, end):
+        kinds[move] = kind_of(kinds[move])
+    return end
+
+
 @kernel
-def _list_choices(seats: Ints, hands: Ints, tables: Structs, book: Structs) -> tuple[Ints, Ints, Ints]:
-    rules = book[0]
-    legal = np.empty(MAX_MOVES, np.int64)
-    starts = np.zeros(len(hands) + 1, np.int64)
-    found = []
+def _list_choices(
+    seats: Ints, hands: Ints, tables: Structs, book: Structs, starts: Ints, cards: Ints, kinds: Ints
+) -> bool:
+    """Returns False if `cards` and `kinds` have too little room."""
     for view in range(len(hands)):
+        end = starts[view]
+        if end + MAX_MOVES > len(cards):
+            return False
         if seats[view] == tables[view].seat:
-            for move in range(list_legal(hands[view], tables[view], rules, legal)):
-                found.append(legal[move])
-        starts[view + 1] = len(found)
-    cards = np.array(found)
-    kinds = np.empty_like(cards)
-    for view in range(len(hands)):
-        first, end = starts[view], starts[view + 1]
-        keys = kinds  # the same array holds the keys until the moves are sorted
-        for move in range(first, end):
-            keys[move] = classify(cards[move], rules)
-        _sort_plays(cards, keys, first, end - (tables[view].top_cards != 0))
-        for move in range(first, end):
-            kinds[move] = kind_of(keys[move])
-    return starts, cards, kinds
+            end = add_choices(hands[view], tables[view], book[0], cards, kinds, end)
+        starts[view + 1] = end
+    return True

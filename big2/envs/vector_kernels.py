@@ -33,7 +33,7 @@ def all_legal(actions: Ints, cells: Cells, starts: Ints) -> bool:
 def _list_cells(
     hand: int, table: Struct, rules: Struct, row: int, scratch: Ints, cells: Cells, end: int
 ) -> int:
-    """Append what `turns.list_legal` lists, in its order, as cells from `row` on. Returns the new end."""
+    """Append what `turns.add_legal` lists, in its order, as cells from `row` on. Returns the new end."""
     # A single's action id is its slot. Writing too many and counting only the legal ones needs no branch.
     singles = turns.legal_singles(hand, table, rules)
     first = row + count(hand & (singles & -singles) - 1)

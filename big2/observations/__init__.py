@@ -12,6 +12,7 @@ from big2.observations.full import COMPACT, FULL, encode_compact, encode_full
 from big2.observations.history import HISTORY
 from big2.observations.layout import Layout
 from big2.observations.moves import MOVES, encode_moves
+from big2.observations.plans import planning_space
 from big2.rules import PRESETS, Rules
 
 __all__ = [
@@ -76,6 +77,7 @@ def move_features(views: ViewBatch, choices: Choices) -> Bytes:
         choices.starts,
         choices.cards,
         choices.kinds,
+        planning_space(),
         MOVES.named(out),
     )
     return out

@@ -116,22 +116,30 @@ def _note_turn(cards: int, faced: int, out: Struct) -> None:
         _tally(enough, rank, out.skipped_pairs)
 
 
+@subroutine
+def encode_extension_of(
+    seat: int, hand: int, table: Struct, logs: Structs, row: int, rules: Struct, out: Struct
+) -> None:
+    """The groups `position` and `turns`, for a view whose log is `logs[row]`."""
+    if table.top_cards:
+        out.position.suit[highest(table.top_cards) & 3] = 1
+    out.position.must_block = seat == table.seat and not table.over and must_block(table, rules)
+    out.position.holds_four = ranks_with(hand, 4) != 0
+    faced = 0
+    for turn in range(table.turns):
+        entry = logs[row, turn]
+        faced = 0 if entry.lead else faced
+        steps = entry.seat - seat + (table.players if entry.seat < seat else 0)
+        if steps:
+            _note_turn(entry.cards, faced, out.turns[steps - 1])
+        faced = entry.cards or faced
+
+
 @kernel
 def encode_extension(
     seats: Ints, hands: Ints, tables: Structs, logs: Structs, rows: Ints, book: Structs, observations: Structs
 ) -> None:
-    """The groups `position` and `turns`. The log of view i is `logs[rows[i]]`."""
     for view in range(len(hands)):
-        seat, table, out = seats[view], tables[view], observations[view]
-        if table.top_cards:
-            out.position.suit[highest(table.top_cards) & 3] = 1
-        out.position.must_block = seat == table.seat and not table.over and must_block(table, book[0])
-        out.position.holds_four = ranks_with(hands[view], 4) != 0
-        faced = 0
-        for turn in range(table.turns):
-            entry = logs[rows[view], turn]
-            faced = 0 if entry.lead else faced
-            steps = entry.seat - seat + (table.players if entry.seat < seat else 0)
-            if steps:
-                _note_turn(entry.cards, faced, out.turns[steps - 1])
-            faced = entry.cards or faced
+        encode_extension_of(
+            seats[view], hands[view], tables[view], logs, rows[view], book[0], observations[view]
+        )

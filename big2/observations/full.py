@@ -1,7 +1,7 @@
 """The `compact` observation, which our network reads, and `full`, which adds hand slots and every card."""
 
 from big2.cards import RANKS, SEATS
-from big2.engine.bits import DECK, count, lowest, mark_bits, of_rank, of_suit
+from big2.engine.bits import DECK, count, count_ranks, lowest, mark_bits, of_suit
 from big2.engine.jit import Bytes, Ints, Struct, Structs, kernel, subroutine
 from big2.engine.ranking import KINDS, MAX_PLAY_SIZE, SINGLE, kind_of, main_rank
 from big2.engine.turns import all_played, cards_left, seat_after
@@ -94,12 +94,6 @@ FULL = Layout(
 
 
 @subroutine
-def count_ranks(cards: int, out: Bytes) -> None:
-    for rank in range(_NUM_RANKS):
-        out[rank] = count(of_rank(cards, rank))
-
-
-@subroutine
 def mark_at_least(number: int, out: Bytes) -> None:
     mark_bits((1 << min(max(number, 0), len(out))) - 1, out)
 
@@ -122,7 +116,7 @@ def _encode_opponent(table: Struct, seat: int, out: Struct) -> None:
 
 
 @subroutine
-def _encode_summary(seat: int, hand: int, table: Struct, out: Struct) -> None:
+def encode_summary(seat: int, hand: int, table: Struct, out: Struct) -> None:
     unseen = DECK ^ hand ^ all_played(table)
     mark_bits(hand, out.hand.cards)
     count_ranks(hand, out.hand.ranks)
@@ -140,14 +134,14 @@ def _encode_summary(seat: int, hand: int, table: Struct, out: Struct) -> None:
 @kernel
 def encode_compact(seats: Ints, hands: Ints, tables: Structs, observations: Structs) -> None:
     for view in range(len(hands)):
-        _encode_summary(seats[view], hands[view], tables[view], observations[view])
+        encode_summary(seats[view], hands[view], tables[view], observations[view])
 
 
 @kernel
 def encode_full(seats: Ints, hands: Ints, tables: Structs, observations: Structs) -> None:
     for view in range(len(hands)):
         seat, rest, table, out = seats[view], hands[view], tables[view], observations[view]
-        _encode_summary(seat, rest, table, out)
+        encode_summary(seat, rest, table, out)
         for place in range(count(rest)):
             out.slots[place].rank[lowest(rest) >> 2] = out.slots[place].suit[lowest(rest) & 3] = 1
             rest &= rest - 1

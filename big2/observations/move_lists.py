@@ -168,4 +168,7 @@ def _mask_of(starts: Ints, cards: Ints, hands: Ints) -> Bools:
 
 @kernel
 def _cards_of(actions: Ints, hands: Ints) -> Ints:
-    return np.array([cards_in(SLOTS_OF_ACTION[actions[view]], hands[view]) for view in range(len(hands))])
+    cards = np.empty(len(hands), np.int64)
+    for view, hand in enumerate(hands):
+        cards[view] = cards_in(SLOTS_OF_ACTION[actions[view]], hand)
+    return cards

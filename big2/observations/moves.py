@@ -1,17 +1,14 @@
 """The features of a legal move: what it is, how safe it is, and what it leaves."""
 
-import numpy as np
-
 from big2.cards import HAND_SIZE, RANKS, SEATS
-from big2.engine.bits import DECK, count, of_suit, slots_of
-from big2.engine.combinations import MAX_MOVES
+from big2.engine.bits import count, count_ranks, of_suit, slots_of
 from big2.engine.jit import Ints, Struct, Structs, kernel, subroutine
 from big2.engine.ranking import KINDS, MAX_PLAY_SIZE
-from big2.engine.turns import all_played, cards_left, seat_after
+from big2.engine.turns import cards_left, seat_after
 from big2.observations import plans
-from big2.observations.full import count_ranks, mark_at_least
+from big2.observations.full import mark_at_least
 from big2.observations.layout import COUNT_LABELS, OPPONENTS, SUIT_LABELS, Field, Group, Layout
-from big2.observations.threats import MAX_RISK, THREATS, find_threats
+from big2.observations.threats import MAX_RISK
 
 _SIZES = COUNT_LABELS[:MAX_PLAY_SIZE]
 
@@ -119,6 +116,35 @@ def _encode_move(cards: int, hand: int, highest_only: bool, planner: Struct, out
         mark_at_least(plays + 1 - plans.fewest_plays(whole_hand, planner), out.move.extra_plays)
 
 
+@subroutine
+def encode_moves_of(
+    seat: int,
+    hand: int,
+    table: Struct,
+    rules: Struct,
+    first: int,
+    end: int,
+    cards: Ints,
+    kinds: Ints,
+    planner: Struct,
+    out: Structs,
+) -> None:
+    """The moves from `first` to `end`, which are those of one view. Their rows of `out` must be zero."""
+    plans.list_plays(seat, hand, table, rules, planner)
+    whole_hand = (1 << count(hand)) - 1
+    plans.want(whole_hand, planner, True)
+    for move in range(first, end):
+        plans.want(whole_hand ^ slots_of(cards[move], hand), planner, True)
+    plans.make_plans(whole_hand, planner)
+    highest_only = rules.last_card_highest and cards_left(table, seat_after(table, seat, 1)) == 1
+    for move in range(first, end):
+        _encode_move(cards[move], hand, highest_only, planner, out[move])
+        out[move].move.kind[kinds[move]] = 1
+        for opponent in range(SEATS - 1):
+            held = cards_left(table, seat_after(table, seat, opponent + 1))
+            out[move].move.could_finish[opponent] = 0 < held == count(cards[move])
+
+
 @kernel
 def encode_moves(
     seats: Ints,
@@ -128,25 +154,11 @@ def encode_moves(
     starts: Ints,
     cards: Ints,
     kinds: Ints,
+    planner: Structs,
     out: Structs,
 ) -> None:
-    rules = book[0]
-    threat_space, plan_space = np.empty(1, THREATS), np.zeros(1, plans.PLANNER)
-    scratch = np.empty(MAX_MOVES, np.int64)
     for view in range(len(hands)):
-        seat, hand, table = seats[view], hands[view], tables[view]
-        threats, planner = threat_space[0], plan_space[0]
-        find_threats(DECK ^ hand ^ all_played(table), seat, table, rules, threats)
-        plans.list_plays(hand, threats, rules, scratch, planner)
-        whole_hand = (1 << count(hand)) - 1
-        plans.want(whole_hand, planner)
-        for move in range(starts[view], starts[view + 1]):
-            plans.want(whole_hand ^ slots_of(cards[move], hand), planner)
-        plans.make_plans(planner)
-        highest_only = rules.last_card_highest and cards_left(table, seat_after(table, seat, 1)) == 1
-        for move in range(starts[view], starts[view + 1]):
-            _encode_move(cards[move], hand, highest_only, planner, out[move])
-            out[move].move.kind[kinds[move]] = 1
-            for opponent in range(SEATS - 1):
-                held = cards_left(table, seat_after(table, seat, opponent + 1))
-                out[move].move.could_finish[opponent] = 0 < held == count(cards[move])
+        first, end = starts[view], starts[view + 1]
+        encode_moves_of(
+            seats[view], hands[view], tables[view], book[0], first, end, cards, kinds, planner[0], out
+        )

@@ -4,14 +4,17 @@ A subset of the hand is 13 bits, one for each slot. Its best plan is one of the 
 card, with the best plan of the rest. Only the few hundred subsets that this reaches are solved.
 """
 
+import threading
+
 import numpy as np
 
-from big2.cards import HAND_SIZE
-from big2.engine.bits import highest, slots_of
-from big2.engine.combinations import MAX_MOVES, add_combinations
-from big2.engine.jit import Ints, Struct, subroutine
-from big2.engine.ranking import MAX_PLAY_SIZE
-from big2.observations.threats import risk_of
+from big2.cards import DECK_SIZE, HAND_SIZE
+from big2.engine.bits import DECK, cards_in, highest, slots_of
+from big2.engine.combinations import MAX_MOVES, add_larger_combinations, add_singles
+from big2.engine.jit import Struct, Structs, int64, subroutine
+from big2.engine.ranking import classify
+from big2.engine.turns import all_played
+from big2.observations.threats import THREATS, find_threats, risk_of
 
 # What a plan minimises: its plays; its risk, where a safe play counts as a gain; its beatable plays.
 SHORTEST, STRONGEST, SAFEST = range(3)
@@ -20,81 +23,106 @@ _BREAK_EVEN_RISK = 25  # below this, a play is likelier to win the lead than to 
 
 _SUBSETS = 1 << HAND_SIZE
 _NO_PLAN = 2**30
-PLANNER = np.dtype(
+_MOST_OPTIONS = 2**20  # 13 cards of one suit could make a quarter as many
+_PLANNER = np.dtype(
     [
+        ("threats", THREATS),
+        ("listed", np.int64, MAX_MOVES),  # the cards of each play
         ("plays", np.uint16, (HAND_SIZE, MAX_MOVES)),  # the slots of each play, listed by its highest slot
         ("play_counts", np.int64, HAND_SIZE),
         ("risk", np.int8, _SUBSETS),  # of a play, by its slots
         ("wanted", np.int64, _SUBSETS // 64),  # a bit for each subset that awaits a plan
-        ("order", np.uint16, _SUBSETS),
+        ("options", np.uint32, _MOST_OPTIONS),  # a subset, and below it a play with its highest card
         # By subset and aim: the plan's cost, and below it the slots of its highest play.
-        ("best", np.int32, (_SUBSETS, 3)),
+        ("best", np.int32, (_SUBSETS, 4)),
     ],
     align=True,
 )
 
 
+_PLANNERS = threading.local()
+
+
+def planning_space() -> Structs:
+    """An array of one planner, which is this thread's own."""
+    if not hasattr(_PLANNERS, "space"):
+        _PLANNERS.space = np.zeros(1, _PLANNER)
+    space: Structs = _PLANNERS.space
+    return space
+
+
+def last_plan(hand: int, rest: int, aim: int) -> list[tuple[int, int]]:
+    """Each play's cards and risk, from the highest card down, in a plan that this thread has just made."""
+    planner, plays = planning_space()[0], []
+    slots = sum(1 << (hand & (1 << card) - 1).bit_count() for card in range(DECK_SIZE) if rest >> card & 1)
+    while slots:
+        play = int(planner["best"][slots, aim]) & _SUBSETS - 1
+        plays.append((cards_in(play, hand), int(planner["risk"][play])))
+        slots ^= play
+    return plays
+
+
 @subroutine
-def list_plays(hand: int, threats: Struct, rules: Struct, scratch: Ints, planner: Struct) -> None:
+def list_plays(seat: int, hand: int, table: Struct, rules: Struct, planner: Struct) -> None:
     """Note every play in `hand` and its risk."""
-    n = 0
-    for size in range(1, MAX_PLAY_SIZE + 1):
-        n = add_combinations(hand, size, rules, scratch, n)
+    threats, scratch = planner.threats, planner.listed
+    find_threats(DECK ^ hand ^ all_played(table), seat, table, rules, threats)
+    n = add_larger_combinations(hand, rules, scratch, add_singles(hand, 0, scratch, 0))
     for top in range(HAND_SIZE):
         planner.play_counts[top] = 0
+    key = risk = 0
     for play in range(n):
-        slots = slots_of(scratch[play], hand)
+        cards = scratch[play]
+        slots, before, key = slots_of(cards, hand), key, classify(cards, rules)
+        if key != before:  # plays that are as strong mostly come together
+            risk = risk_of(cards, key, threats, rules)
         top = highest(slots)
-        planner.risk[slots] = risk_of(scratch[play], threats, rules)
+        planner.risk[slots] = risk
         planner.plays[top, planner.play_counts[top]] = slots
         planner.play_counts[top] += 1
 
 
 @subroutine
-def want(subset: int, planner: Struct, really: bool = True) -> None:
+def want(subset: int, planner: Struct, really: bool) -> None:
     """Ask for the plans of a subset. `really` spares the caller a branch that cannot be predicted."""
-    planner.wanted[subset >> 6] |= int(really) << (subset & 63)
+    planner.wanted[np.uint64(subset >> 6)] |= int(really) << (subset & 63)
 
 
 @subroutine
-def _list_subsets(planner: Struct) -> int:
-    """Write the wanted subsets and all that they lead to in `order`, largest first. Returns how many."""
+def _list_options(whole_hand: int, planner: Struct) -> int:
+    """List the options of the wanted subsets and all that they lead to, largest first. Returns how many."""
     n = 0
-    for word in range(len(planner.wanted) - 1, -1, -1):
-        while planner.wanted[word]:
+    for word in range(whole_hand >> 6, -1, -1):
+        while planner.wanted[word] & ~int(word == 0):  # the empty subset needs no plan
             subset = word << 6 | highest(planner.wanted[word])
             planner.wanted[word] ^= 1 << (subset & 63)
-            if subset:
-                planner.order[n] = subset
-                n += 1
-                top = highest(subset)
-                for play in range(planner.play_counts[top]):
-                    slots = planner.plays[top, play]
-                    want(subset & ~slots, planner, subset & slots == slots)
+            top, best = np.uint64(highest(subset)), planner.best[np.uint64(subset)]
+            best[SHORTEST] = best[STRONGEST] = best[SAFEST] = _NO_PLAN
+            for play in range(planner.play_counts[top]):
+                slots = int64(planner.plays[top, play])
+                planner.options[np.uint64(n)], fits = subset << HAND_SIZE | slots, subset & slots == slots
+                want(subset & ~slots, planner, fits)
+                n += fits
     return n
 
 
 @subroutine
-def _extend(plan: int, cost: int, slots: int) -> int:
-    return (plan & -_SUBSETS) + (cost << HAND_SIZE) + slots
+def _better(plan: int, rest: int, cost: int, slots: int) -> int:
+    """`plan`, or if that is cheaper the plan `rest` with one more play."""
+    other = (rest & -_SUBSETS) + (cost << HAND_SIZE) + slots
+    return other if other < plan else plan
 
 
 @subroutine
-def make_plans(planner: Struct) -> None:
-    """Find the best plan of each aim for every wanted subset."""
-    best = planner.best
-    for index in range(_list_subsets(planner) - 1, -1, -1):
-        subset = planner.order[index]
-        top = highest(subset)
-        shortest = strongest = safest = _NO_PLAN
-        for play in range(planner.play_counts[top]):
-            slots = planner.plays[top, play]
-            if subset & slots == slots:
-                rest, risk = subset ^ slots, planner.risk[slots]
-                shortest = min(shortest, _extend(best[rest, SHORTEST], _PLAY_COST + risk, slots))
-                strongest = min(strongest, _extend(best[rest, STRONGEST], risk - _BREAK_EVEN_RISK, slots))
-                safest = min(safest, _extend(best[rest, SAFEST], risk > 0, slots))
-        best[subset, SHORTEST], best[subset, STRONGEST], best[subset, SAFEST] = shortest, strongest, safest
+def make_plans(whole_hand: int, planner: Struct) -> None:
+    """Find the best plan of each aim for every wanted subset, from the smallest up."""
+    for index in range(_list_options(whole_hand, planner) - 1, -1, -1):
+        option = int64(planner.options[np.uint64(index)])
+        subset, slots = option >> HAND_SIZE, option & _SUBSETS - 1
+        best, rest, risk = planner.best[subset], planner.best[subset ^ slots], int64(planner.risk[slots])
+        best[SHORTEST] = _better(best[SHORTEST], rest[SHORTEST], _PLAY_COST + risk, slots)
+        best[STRONGEST] = _better(best[STRONGEST], rest[STRONGEST], risk - _BREAK_EVEN_RISK, slots)
+        best[SAFEST] = _better(best[SAFEST], rest[SAFEST], int(risk > 0), slots)
 
 
 @subroutine

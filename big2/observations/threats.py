@@ -125,13 +125,13 @@ def find_threats(unseen: int, seat: int, table: Struct, rules: Struct, threats: 
 
 
 @subroutine
-def risk_of(cards: int, threats: Struct, rules: Struct) -> int:
+def risk_of(cards: int, key: int, threats: Struct, rules: Struct) -> int:
     """The expected number of replies to a play, on a log scale up to 100. It is 0 only if none can exist."""
-    if count(cards) == 1 and not threats.groups[_BOMBS] and threats.share_held == 1:
+    size = count(cards)
+    if size == 1 and not threats.groups[_BOMBS] and threats.share_held == 1:
         return int(_RISK_OF_COUNT[count(threats.unseen >> highest(cards))])
-    key = ranking.classify(cards, rules)
-    replies = threats.share_held * count(threats.unseen >> highest(cards)) if count(cards) == 1 else 0.0
-    for size in (count(cards), _BOMBS):
-        for group in range(threats.groups[size]):
-            replies += threats.chances[size, group] * ranking.beats(threats.keys[size, group], key, rules)
+    replies = threats.share_held * count(threats.unseen >> highest(cards)) if size == 1 else 0.0
+    for listed in (size, _BOMBS):
+        for group in range(threats.groups[listed]):
+            replies += threats.chances[listed, group] * ranking.beats(threats.keys[listed, group], key, rules)
     return _on_log_scale(replies)

@@ -9,7 +9,7 @@ import pytest
 import torch
 
 import big2
-from big2.agents.networks.agent_file import Description, load_network, save_weights
+from big2.agents.networks.agent_file import Description, read_agent, save_weights
 from big2.agents.networks.architecture import Architecture
 from big2.agents.networks.network import Network
 from big2.rules import PRESETS
@@ -156,7 +156,7 @@ def path(tmp_path, network):
 
 
 def test_an_agent_file_gives_back_its_network_and_description(path, network):
-    loaded, description = load_network(path)
+    loaded, description = big2.load_agent(path).network, read_agent(path)[1]
     assert description == DESCRIPTION and description.trained_rules == PRESETS["taiwan"]
     torch.testing.assert_close(loaded.state_dict(), network.state_dict(), rtol=0, atol=0)
 

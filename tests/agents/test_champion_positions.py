@@ -4,7 +4,7 @@ import pytest
 
 import big2
 from big2.agents.champion import champion_file
-from big2.agents.networks.agent_file import load_network
+from big2.agents.networks.agent_file import read_agent
 from big2.rules import PRESETS
 
 from support.tables import game_with, play
@@ -20,7 +20,7 @@ def test_each_champion_beats_the_heuristic_and_says_how_it_was_made(preset):
     assert result.score > result.ci95
     path = champion_file(PRESETS[preset])
     assert path.stat().st_size < 10_000_000
-    for stage in load_network(path)[1].history:
+    for stage in read_agent(path)[1].history:
         assert stage.command.startswith("big2 train")
         assert "--opponents" not in stage.command  # self-play only
         assert stage.games > 0 < stage.core_hours

@@ -1,5 +1,6 @@
-"""A network as an agent: the packed forward pass, inspecting many views, and users' own networks."""
+"""A network as an agent: inspecting many views, and users' own networks."""
 
+import contextlib
 import copy
 import multiprocessing
 import pickle
@@ -8,19 +9,22 @@ import numpy as np
 import pytest
 import torch
 from torch import nn
+from torch.nn.utils import prune
 
 import big2
 from big2.agents.networks.agent import NetworkAgent
 from big2.agents.networks.architecture import Architecture
 from big2.agents.networks.building import build_network
+from big2.agents.networks.encoding import Encoder
 from big2.agents.networks.growing import copy_into, grown
 from big2.agents.networks.hardware import CPU
-from big2.agents.networks.inputs import Encoder
+from big2.agents.networks.inputs import inputs_on
 from big2.agents.networks.network import Network
 from big2.agents.networks.outputs import run_network
 from big2.engine.picking import pick_best
 from big2.game import batch_of_views
 from big2.observations import HISTORY, MOVES
+from big2.plumbing.notices import tell_once
 
 
 def views_of_games(count, rules="classic"):
@@ -40,7 +44,9 @@ def views():
 
 def plain_outputs(network, batch):
     with torch.no_grad():
-        return run_network(network, Encoder.of(network).encode(batch, batch.choices()).on(CPU), torch.float32)
+        return run_network(
+            network, inputs_on(CPU, Encoder.of(network).encode(batch, batch.choices())), torch.float32
+        )
 
 
 @pytest.mark.parametrize("name", ["champion", "champion:release-1"])
@@ -49,7 +55,7 @@ def test_a_match_plays_the_moves_of_the_plain_network_apart_from_near_ties(name,
     agent, choices = big2.load_agent(name).under(batch.rules), batch.choices()
     plain = plain_outputs(agent.network, batch).log_probabilities.numpy()
     best = plain[pick_best(plain, choices.starts)]
-    for player, tie in ((agent, 1e-3), (agent.for_rollouts(), 1.0)):  # the second may be in bfloat16
+    for player, tie in ((agent, 1e-3), (agent.for_rollouts(), 2.0)):  # the second may multiply integers
         regret = best - plain[choices.cards == player.choose_batch(batch)[choices.owners]]
         assert regret.max() < tie
         assert (regret < 1e-3).mean() > 0.95
@@ -65,6 +71,74 @@ def test_every_activation_is_packed_as_it_is_defined_and_new_weights_are_noticed
         plain = plain_outputs(network, batch)
         np.testing.assert_allclose(log_probabilities, plain.log_probabilities, atol=1e-4)
         np.testing.assert_allclose(points, 10 * plain.move_values, atol=1e-3)
+
+
+CHANGES = {
+    "through data": lambda network: network.head.weight.data.mul_(2),
+    "through NumPy": lambda network: network.context.bias.detach().numpy().fill(1),
+    "assigned": lambda network: network.load_state_dict(
+        Network(network.architecture).state_dict(), assign=True
+    ),
+    "a hook": lambda network: network.context.register_forward_hook(lambda _, __, output: -output),
+    "a hook before": lambda network: network.head.register_forward_pre_hook(lambda _, rows: -rows[0]),
+    "another activation": lambda network: setattr(network, "activation", nn.ReLU()),
+    "another layer": lambda network: network.move_layers.append(network.move_layers[0]),
+    "another forward": lambda network: setattr(network.context, "forward", lambda rows: rows[:, :128]),
+    "pruned": lambda network: prune.l1_unstructured(network.context, "weight", 0.9),
+    "rescaled": lambda network: network.move_input.scale.mul_(2),
+}
+
+
+@pytest.mark.parametrize("change", CHANGES)
+def test_an_agent_follows_any_change_to_its_module(change, views):
+    agent, batch = big2.load_agent("champion:classic"), batch_of_views(views[:60])
+    rough, network = agent.for_rollouts(), agent.network
+    before = [player.outputs(batch, batch.choices())[1] for player in (agent, rough)]
+    CHANGES[change](network)
+    points = 10 * plain_outputs(network, batch).move_values.numpy()
+    assert abs(points - before[0]).mean() > 0.5
+    np.testing.assert_allclose(agent.outputs(batch, batch.choices())[1], points, atol=2e-3)
+    assert abs(rough.outputs(batch, batch.choices())[1] - points).mean() < abs(before[1] - points).mean() / 2
+
+
+@contextlib.contextmanager
+def doubles_by_default():
+    torch.set_default_dtype(torch.float64)
+    try:
+        yield
+    finally:
+        torch.set_default_dtype(torch.float32)
+
+
+MODES = [
+    torch.inference_mode,
+    torch.no_grad,
+    doubles_by_default,
+    lambda: torch.autocast("cpu"),
+    lambda: torch.device("meta"),
+]
+
+
+@pytest.mark.parametrize("mode", MODES)
+@pytest.mark.parametrize("hooked", [False, True])
+def test_an_agent_is_the_same_under_any_mode_of_torch(mode, hooked, views):
+    expected = big2.load_agent("champion:classic").inspect(views[3]).move_values
+    with mode():
+        agent = big2.load_agent("champion:classic")
+        if hooked:  # which only torch can run
+            agent.network.register_forward_hook(lambda *_: None)
+        np.testing.assert_allclose(agent.inspect(views[3]).move_values, expected, atol=1e-3)
+        assert agent.network.head.weight.dtype == torch.float32
+    agent.network.head.weight.sum().backward()
+
+
+def test_a_named_champion_says_when_it_plays_other_rules(capsys):
+    tell_once.cache_clear()
+    for name, rules in ("release-1", "classic"), ("general", "taiwan"), ("taiwan", "taiwan with suits=DCHS"):
+        big2.load_agent(f"champion:{name}", rules=rules)
+    assert not capsys.readouterr().err
+    big2.evaluate("champion:release-1", "greedy", deals=2, rules="taiwan")
+    assert "was trained for the rules 'classic', and plays 'taiwan'" in capsys.readouterr().err
 
 
 def test_inspecting_a_list_is_inspecting_each_view(views):

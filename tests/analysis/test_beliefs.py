@@ -7,14 +7,16 @@ from pathlib import Path
 
 import numpy as np
 import pytest
+import torch
 
 import big2
 from big2.__main__ import main
-from big2.agents.search.belief_network import load_belief_network
+from big2.agents.search.belief_model import BeliefModel
 from big2.agents.search.beliefs import load_beliefs, shipped_file
 from big2.agents.search.dealing import draw_deals, holding_chances
 from big2.agents.search.tells import TELLS, encode_tells
 from big2.analysis.belief_examples import play_examples
+from big2.analysis.belief_network import load_belief_network
 from big2.analysis.belief_quality import assess
 from big2.game import batch_of_views
 
@@ -139,3 +141,12 @@ def test_a_damaged_or_foreign_file_is_refused(tmp_path):
         path.write_bytes(contents)
         with pytest.raises(big2.Big2Error, match=problem):
             load_beliefs(path)
+
+
+def test_the_model_for_play_computes_what_the_network_in_training_does():
+    examples = play_examples(
+        [big2.load_agent("heuristic")], big2.Rules(players=3), 5, np.random.default_rng(0)
+    )
+    logits = load_belief_network(shipped_file())(*map(torch.from_numpy, (examples.tells, examples.opponents)))
+    weights = BeliefModel(shipped_file()).weights(examples.tells, 3)
+    np.testing.assert_allclose(np.log(weights), logits.detach(), atol=1e-4)

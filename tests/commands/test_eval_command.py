@@ -206,7 +206,8 @@ def test_progress_and_a_bots_prints_go_to_stderr(tmp_path, monkeypatch, capsys):
     ],
 )
 def test_bad_input_is_one_line_and_saves_nothing(words, message, tmp_path, capsys):
-    assert main(["eval", "--save-games", str(tmp_path / "games"), *words.split()]) != 0
+    saving = [] if "--save-games" in words else ["--save-games", str(tmp_path / "games")]
+    assert main(["eval", *saving, *words.split()]) != 0
     output, errors = capsys.readouterr()
     assert message in errors and errors.count("\n") == 1
     assert not output and not list(tmp_path.iterdir())

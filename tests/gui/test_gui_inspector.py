@@ -15,7 +15,7 @@ from pygame import FRect
 
 from big2 import Game
 from big2.agents import adapter_2018
-from big2.agents.networks.agent_file import Description, save_network
+from big2.agents.networks.agent_file import Description, save_weights
 from big2.agents.networks.architecture import Architecture
 from big2.observations import CLASSIC, EXTENDED, LAYOUTS, MOVES
 from big2.rules import load_rules
@@ -192,7 +192,9 @@ def test_a_users_own_network_plays_and_shows_its_layout_and_its_turns(launch, tm
     monkeypatch.syspath_prepend(tmp_path)
     rules = {"base": "hong-kong", "players": 3}
     description = Description(rules=rules, architecture=Architecture(), network="Net", points_per_reward=1)
-    save_network(tmp_path / "own.safetensors", importlib.import_module("gui_own_net").Net(), description)
+    save_weights(
+        tmp_path / "own.safetensors", importlib.import_module("gui_own_net").Net().state_dict(), description
+    )
     user = launch("watch --seed 7", f"python:gui_own_net:Net@{tmp_path / 'own.safetensors'}")
     user.press("space", "right", "i")
     user.wait(0)

@@ -7,7 +7,7 @@ import pytest
 
 from big2 import Game, load_agent
 from big2.agents.champion import shipped_file
-from big2.agents.networks.agent_file import load_network, save_network
+from big2.agents.networks.agent_file import read_agent, save_weights
 from big2.record import Record
 
 
@@ -58,9 +58,9 @@ def test_a_runs_newest_agent_is_picked_up_between_games(launch, tmp_path):
         return user.mode.page().reading.inspection.value
 
     old = value_after("space", "i")
-    network, description = load_network(file)
-    save_network(
-        file, network, description.model_copy(update={"points_per_reward": 2 * description.points_per_reward})
+    weights, description = read_agent(file)
+    save_weights(
+        file, weights, description.model_copy(update={"points_per_reward": 2 * description.points_per_reward})
     )
     os.utime(file, (1, 1))
     assert value_after("right", "left") == old

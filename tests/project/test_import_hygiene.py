@@ -18,7 +18,10 @@ game, agent = big2.Game(seed=0), big2.load_agent("heuristic")
 while not game.over:
     game.play(agent.choose(game.view()))
 big2.VectorEnv(2).reset()
-big2.evaluate("random", "greedy", deals=2)
+big2.evaluate("level:3", "champion", deals=2)
+big2.review(game, worlds=2)
+big2.load_agent("search:champion,worlds=2").choose(big2.Game(0).view())
+big2.load_agent("champion").inspect(big2.Game(0).view())
 """
 EXPLAIN = "from big2.__main__ import main; main(['--help']); main(['rules']); main(['rules', 'taiwan'])"
 

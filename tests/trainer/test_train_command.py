@@ -19,7 +19,7 @@ from rich.console import Console
 import big2
 from big2.__main__ import main
 from big2.agents.networks.agent import NetworkAgent
-from big2.agents.networks.agent_file import load_network
+from big2.agents.networks.agent_file import read_agent
 
 from support.training_runs import flags, metrics_of, same_weights, train
 
@@ -85,7 +85,8 @@ def test_init_carries_on_from_an_agent_and_keeps_its_history(tmp_path):
         == 0
     )
     (first, _), (second, description) = (
-        load_network(tmp_path / run / "agent.safetensors") for run in ("first", "next")
+        (big2.load_agent(tmp_path / run).network, read_agent(tmp_path / run / "agent.safetensors")[1])
+        for run in ("first", "next")
     )
     torch.testing.assert_close(first.state_dict(), second.state_dict())
     assert [stage.games for stage in description.history] == [32, 16]

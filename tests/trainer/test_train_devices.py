@@ -72,7 +72,7 @@ def test_a_round_and_a_step_take_few_operations_however_many_games_they_hold(dev
     settings, random, rounds = tiny_settings(games_per_update=200), np.random.default_rng(0), []
     learner = Learner(settings, torch.device(device))
     monkeypatch.setattr(rollout, "beat", lambda: rounds.append(1))
-    monkeypatch.setattr(rollout, "fastest_forward", lambda network, precision: network)  # as on a GPU
+    monkeypatch.setattr(rollout.Passes, "packed", lambda *_, **__: None)  # as on a GPU
     with Operations() as playing:
         batch = rollout.play_games(learner, [], settings, random)
     with Operations() as learning:

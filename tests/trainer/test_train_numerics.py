@@ -16,7 +16,8 @@ from big2.trainer.ranks.group import Ranks
 import big2
 from big2.agents.lineup import Lineup
 from big2.agents.networks.agent import NetworkAgent
-from big2.agents.networks.inputs import Encoded
+from big2.agents.networks.encoding import Encoded
+from big2.agents.networks.inputs import inputs_on
 from big2.agents.networks.outputs import run_network
 from big2.agents.networks.segments import log_softmax
 from big2.engine.batch import GameBatch
@@ -176,7 +177,7 @@ def test_the_network_gives_the_same_probabilities_in_training_and_in_play():
         np.concatenate([turn.move_features for turn in seen]),
     )
     in_training = (
-        run_network(learner.network, Encoded(states, moves, starts, None).on(CPU), torch.float32)
+        run_network(learner.network, inputs_on(CPU, Encoded(states, moves, starts, None)), torch.float32)
         .log_probabilities.exp()
         .detach()
     )

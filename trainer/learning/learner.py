@@ -10,8 +10,9 @@ from torch import Tensor, nn
 
 from big2.agents.networks.building import NetworkClass, build_network, sees_hands
 from big2.agents.networks.bundle import WEIGHTS
+from big2.agents.networks.encoding import Encoder
 from big2.agents.networks.hardware import fastest_precision
-from big2.agents.networks.inputs import Encoder, Inputs, unpack_bits
+from big2.agents.networks.inputs import Inputs, unpack_bits
 from big2.agents.networks.network import Network
 from big2.agents.networks.outputs import one_for_each_move, products_in
 from big2.cards import DECK_SIZE

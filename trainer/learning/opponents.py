@@ -10,8 +10,8 @@ from big2.agents.base import Agent, BatchAgent, name_of
 from big2.agents.lineup import Lineup
 from big2.agents.loading import load_lineup
 from big2.agents.networks.agent import NetworkAgent
+from big2.agents.networks.conventions import points_per_reward
 from big2.agents.networks.hardware import CPU
-from big2.agents.networks.outputs import points_per_reward
 from big2.agents.search.agent import SearchAgent
 from big2.arena.duplicates import MatchResult, Tally, play_duplicates
 from big2.engine.jit import Ints

@@ -14,10 +14,12 @@ import torch
 from torch import Tensor
 
 from big2.agents.lineup import Lineup
-from big2.agents.networks.inputs import Inputs, make_inputs, upload
+from big2.agents.networks.inputs import make_inputs, upload
+from big2.agents.networks.kernel.forward import run_packed
+from big2.agents.networks.kernel.packing import Packed
 from big2.agents.networks.network import Network
 from big2.agents.networks.outputs import expected_values, run_network
-from big2.agents.networks.packed import fastest_forward
+from big2.agents.networks.passes import Passes
 from big2.engine.jit import Floats
 
 from ..ranks.watchdog import beat
@@ -41,10 +43,11 @@ def play_games(
     threads: int = 1,
 ) -> Batch:
     """Play one worker's games for an update."""
+    packed = Passes(learner.network).packed(rough=settings.precision != "float32")
     with ThreadPoolExecutor(threads) as pool:
         each: Any = pool.map if threads > 1 and not opponents else map  # an opponent may not be thread-safe
         shards = _deal(settings, opponents, random, each)
-        questions, answers, log_probabilities = _play(learner, shards, each)
+        questions, answers, log_probabilities = _play(learner, packed, shards, each)
     if not answers:  # a learning seat can be shut out of a game or two
         return play_games(learner, opponents, settings, random, threads)
     players, picks, made_log_probabilities, values, move_values = map(
@@ -92,21 +95,20 @@ def _deal(
 
 @torch.no_grad()
 def _play(
-    learner: Learner, shards: list[Shard], each: Callable[..., Iterable[Any]]
+    learner: Learner, packed: Packed | None, shards: list[Shard], each: Callable[..., Iterable[Any]]
 ) -> tuple[list[Questions], list[Answers], list[Tensor]]:
     """Every decision of the games, in the order in which they were made."""
 
     def move_on(shard: Shard, *outputs: Floats) -> tuple[Answers, Questions | None]:
         return shard.answer(*outputs), shard.ask(learner)
 
-    forward = fastest_forward(learner.network, learner.precision)
     questions, log_probabilities = [], []
     answers: list[Answers] = []
     waiting = dict(zip(shards, each(Shard.ask, shards, itertools.repeat(learner)), strict=True))
     while waiting := {shard: asked for shard, asked in waiting.items() if asked}:
         beat()
         questions.append(_join(waiting.values()))
-        outputs = _evaluate(learner, forward, questions[-1])
+        outputs = _by_kernel(packed, questions[-1]) if packed else _by_torch(learner, questions[-1])
         log_probabilities.append(outputs[0])
         # One copy, and so one wait for a GPU, cut into each shard's part of each of the three outputs.
         moves = [len(asked.moves) for asked in waiting.values()]
@@ -119,10 +121,18 @@ def _play(
     return questions, answers, log_probabilities
 
 
-def _evaluate(learner: Learner, forward: Callable[[Inputs], Any], asked: Questions) -> list[Tensor]:
+def _by_kernel(packed: Packed, asked: Questions) -> list[Tensor]:
+    """As `_by_torch`, or nearly so with integers. PPO's ratios are to the policy that really played."""
+    starts = np.append(0, asked.counts.numpy().cumsum())
+    log_probabilities, values = run_packed(packed, asked.states.numpy(), asked.moves.numpy(), starts)
+    expected = np.add.reduceat(np.exp(log_probabilities) * values, starts[:-1])
+    return [*map(torch.from_numpy, (log_probabilities, values, expected))]
+
+
+def _by_torch(learner: Learner, asked: Questions) -> list[Tensor]:
     """The moves' log-probabilities and values, and the decisions' values."""
     inputs = make_inputs(asked.states, asked.moves, starts_of(asked.counts), asked.history)
-    outputs = run_network(learner.network, inputs, learner.precision, forward)
+    outputs = run_network(learner.network, inputs, learner.precision)
     if asked.hands is not None:
         outputs = outputs._replace(move_values=learner.values_with_hands(inputs, asked.hands))
     return [*outputs, expected_values(outputs, inputs)]

@@ -6,8 +6,8 @@ import numpy as np
 from torch import Tensor
 
 from big2.agents.lineup import CALLER, Lineup
+from big2.agents.networks.conventions import points_per_reward
 from big2.agents.networks.inputs import upload
-from big2.agents.networks.outputs import points_per_reward
 from big2.agents.playing import play_on
 from big2.cards import SEATS
 from big2.engine.batch import GameBatch

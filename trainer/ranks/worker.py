@@ -8,9 +8,9 @@ from typing import Any
 import torch
 from threadpoolctl import threadpool_limits
 
+from big2.agents.networks.hardware import plain_torch
 from big2.errors import Big2Error
 
-from ..learning.modes import training_modes
 from ..loop import Trainer
 from ..reporting.recorder import Recorder
 from ..reporting.report import print_stopped, print_summary
@@ -34,11 +34,11 @@ def work(
         RunFolder(job.run_dir) as folder,
     ):
         job = ranks.together(job.with_code)  # an import may change torch's modes, so they are set again
-        with training_modes(), explaining_lack_of_memory(job.likely_settings({}), size):
+        with plain_torch(), explaining_lack_of_memory(job.likely_settings({}), size):
             start = ranks.share(ranks.on_leader(lambda: starting_point(folder, job.given, size, job.network)))
         assert start is not None
         find_bots_in(start.progress.opponent_folders)
-        with training_modes(), explaining_lack_of_memory(start.settings, size):
+        with plain_torch(), explaining_lack_of_memory(start.settings, size):
             watchdog.expect_start(rank, start.settings.rank_timeout)
             return _train(job, _prepare(job, start, ranks, local_rank), folder, watchdog)
 
@@ -83,7 +83,7 @@ def _borrowing_the_process() -> Iterator[None]:
     gpus = range(torch.cuda.device_count() if torch.cuda.is_initialized() else 0)  # type: ignore[no-untyped-call]
     same_gpu = torch.cuda.device(torch.cuda.current_device()) if gpus else nullcontext()
     with (
-        training_modes(),
+        plain_torch(),
         threadpool_limits(1),
         keeping_freed_memory(),
         torch.random.fork_rng(gpus),

@@ -9,8 +9,8 @@ from torch import Tensor
 from big2.agents.networks import bundle
 from big2.agents.networks.agent_file import Description, Stage, save_weights
 from big2.agents.networks.architecture import first_problem
-from big2.agents.networks.bundle import DamagedError
-from big2.agents.networks.outputs import points_per_reward
+from big2.agents.networks.conventions import points_per_reward
+from big2.agents.networks.tensor_file import DamagedError
 from big2.errors import Big2Error
 from big2.plumbing.files import read_bytes
 from big2.plumbing.formats import Format
@@ -104,7 +104,7 @@ def read_bundle(path: Path, format: Format[dict[str, Any]]) -> tuple[dict[str, A
         version = format.check(state.get("version"))
         if not isinstance(state.get("settings"), dict):
             raise DamagedError("it has no settings")
-        return format.upgrade(state, version), bundle.read_tensors(data)
+        return format.upgrade(state, version), dict(bundle.read_tensors(data))
     except DamagedError as error:
         raise DamagedError(f"{path} is damaged or is no {format.name} ({error})") from None
     except Big2Error as error:

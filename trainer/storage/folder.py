@@ -9,7 +9,7 @@ from typing import Any, Self
 import tomli_w
 
 from big2.agents.names import RUN_AGENT
-from big2.agents.networks.bundle import DamagedError
+from big2.agents.networks.tensor_file import DamagedError
 from big2.errors import Big2Error
 from big2.plumbing.files import remove_partial_files, sync_folder, write_atomically
 

@@ -2,27 +2,25 @@
 
 from collections.abc import Mapping
 from pathlib import Path
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 import numpy as np
-import torch
 from pydantic import BaseModel, Field, ValidationError
-from torch import nn
 
 from big2.agents.networks import bundle
 from big2.agents.networks.architecture import Architecture, first_problem
-from big2.agents.networks.building import NetworkClass, build_network
-from big2.agents.networks.bundle import MAX_BYTES, WEIGHTS, DamagedError
-from big2.agents.networks.hardware import one_thread
-from big2.agents.networks.tensor_file import Fields, Weights, parse_tensors, write_tensors
+from big2.agents.networks.bundle import MAX_BYTES, WEIGHTS
+from big2.agents.networks.tensor_file import DamagedError, Fields, StoredTensors, parse_tensors, write_tensors
 from big2.agents.networks.version_1 import ARCHITECTURE_OF_VERSION_1, describe_checkpoint
 from big2.errors import AgentError, Big2Error
 from big2.plumbing.files import read_bytes
 from big2.plumbing.formats import Format
 from big2.rules import Rules, load_rules
 
+if TYPE_CHECKING:
+    from torch import Tensor
+
 _KEY = "big2.agent"
-_NUMPY_FLOATS = (torch.float16, torch.float32, torch.float64)
 
 
 class Stage(BaseModel):
@@ -58,12 +56,12 @@ def _to_version_2(fields: Fields) -> Fields:
 FORMAT = Format("agent file", [_to_version_2])
 
 
-def save_weights(path: Path, weights: Mapping[str, torch.Tensor], description: Description) -> None:
+def save_weights(path: Path, weights: Mapping[str, "Tensor"], description: Description) -> None:
     """Write an agent file. Each tensor keeps its dtype."""
     write_tensors(path, weights, _KEY, description.as_stored())
 
 
-def read_agent(path: Path) -> tuple[Weights, Description]:
+def read_agent(path: Path) -> tuple[StoredTensors, Description]:
     """The weights, in the dtypes that they were saved in, from an agent file or a run's checkpoint."""
     try:
         # Read whole rather than mapped: a trainer may replace the file at any moment.
@@ -87,7 +85,7 @@ def read_agent(path: Path) -> tuple[Weights, Description]:
         raise AgentError(f"{path} is not a usable agent: {error}") from None
 
 
-def _from_checkpoint(data: bytes) -> tuple[Weights, Fields]:
+def _from_checkpoint(data: bytes) -> tuple[StoredTensors, Fields]:
     state = bundle.read_state(data)
     if state["kind"] != "checkpoint":
         raise AgentError(f"it is a big2 {state['kind']!s:.40}")
@@ -95,41 +93,17 @@ def _from_checkpoint(data: bytes) -> tuple[Weights, Fields]:
     if fields is None:
         raise AgentError(f"a checkpoint of version {state['version']!r:.20} needs a newer big2")
     fields = FORMAT.upgrade(fields, fields.get("version"))
-    tensors = bundle.read_tensors(data).items()
-    return {name.removeprefix(WEIGHTS): t for name, t in tensors if name.startswith(WEIGHTS)}, fields
+    return bundle.read_tensors(data, WEIGHTS), fields
 
 
-def _check_numbers(weights: Weights, description: Description) -> None:
-    """A user's network may hold infinity on purpose, as in an attention mask.
-
-    In NumPy, since torch would start its thread pool, which a forked child cannot use.
-    """
-    for tensor in weights.values():
-        if tensor.is_floating_point():
-            values = (tensor if tensor.dtype in _NUMPY_FLOATS else tensor.float()).numpy()
-            if np.isnan(values).any() or (description.network is None and np.isinf(values).any()):
-                raise AgentError("its weights contain NaN or infinity")
+def _check_numbers(weights: StoredTensors, description: Description) -> None:
+    """A user's network may hold infinity on purpose, as in an attention mask."""
+    for values in weights.floats().values():
+        if np.isnan(values).any() or (description.network is None and np.isinf(values).any()):
+            raise AgentError("its weights contain NaN or infinity")
 
 
-def save_network(path: Path, network: nn.Module, description: Description) -> None:
-    save_weights(path, network.state_dict(), description)
-
-
-def load_network(path: Path, own: NetworkClass | None = None) -> tuple[nn.Module, Description]:
-    with one_thread(), torch.random.fork_rng(devices=[]):  # loading must not disturb a caller's seeded stream
-        weights, description = read_agent(path)
-        if description.network and own is None:
-            raise AgentError(
-                f"{path} holds the weights of a network of the class {description.network}, and a file never "
-                "imports code. Name it python:MODULE:CLASS@PATH, or call load_agent(path, network=CLASS)"
-            )
-        if own is not None and not description.network:
-            raise AgentError(f"{path} holds the built-in network, so it takes no class: name the path alone")
-        network = build_network(description.architecture, own)
-        expected = {name: tensor.shape for name, tensor in network.state_dict().items()}
-        found = {name: tensor.shape for name, tensor in weights.items()}
-        if misfits := sorted(name for name in expected | found if expected.get(name) != found.get(name)):
-            what = f"the class {own.__name__}" if own else "the architecture that it declares"
-            raise AgentError(f"{path} is not a usable agent: its weights do not fit {what}, at {misfits[0]}")
-        network.load_state_dict(weights)
-    return network, description
+def check_fit(path: Path, found: Mapping[str, Any], expected: Mapping[str, Any], what: str) -> None:
+    """Both give the shape of each tensor."""
+    if misfits := sorted(name for name in {*expected, *found} if expected.get(name) != found.get(name)):
+        raise AgentError(f"{path} is not a usable agent: its weights do not fit {what}, at {misfits[0]}")

@@ -1,8 +1,11 @@
 """The shape of a network, which both a run's settings and an agent file declare."""
 
-from typing import Literal
+from typing import Literal, get_args
 
 from pydantic import BaseModel, ConfigDict, Field, ValidationError
+
+Activation = Literal["relu", "tanh", "silu", "gelu", "hardswish"]
+ACTIVATIONS: tuple[str, ...] = get_args(Activation)
 
 
 class Architecture(BaseModel):
@@ -17,9 +20,7 @@ class Architecture(BaseModel):
     state_layers: int = Field(default=2, ge=1, le=8, description="number of those layers")
     move_width: int = Field(default=96, ge=1, le=1024, description="width of the layers that score a move")
     move_layers: int = Field(default=3, ge=1, le=8, description="number of those layers")
-    activation: Literal["relu", "tanh", "silu", "gelu", "hardswish"] = Field(
-        default="hardswish", description="activation function"
-    )
+    activation: Activation = Field(default="hardswish", description="activation function")
 
 
 def first_problem(error: ValidationError) -> str:

@@ -1,17 +1,25 @@
 """Making a network, ours or a user's."""
 
+from collections.abc import Iterator, Mapping
+from contextlib import contextmanager
+from pathlib import Path
+
 import numpy as np
 import torch
 from torch import nn
 
+from big2.agents.networks.agent_file import check_fit
 from big2.agents.networks.architecture import Architecture
-from big2.agents.networks.hardware import CPU
-from big2.agents.networks.inputs import Encoder, unpack_bits
+from big2.agents.networks.encoding import Encoder
+from big2.agents.networks.hardware import CPU, plain_torch
+from big2.agents.networks.inputs import inputs_on, unpack_bits
 from big2.agents.networks.network import Network
 from big2.agents.networks.outputs import one_for_each_move, run_network
+from big2.agents.networks.tensor_file import StoredTensors
 from big2.cards import DECK_SIZE, SEATS
 from big2.engine.batch import GameBatch
 from big2.engine.deals import seeded_deals
+from big2.engine.jit import Floats
 from big2.engine.turns import MAX_TURNS
 from big2.errors import AgentError
 from big2.rules import Rules
@@ -36,6 +44,30 @@ def build_network(architecture: Architecture, own: NetworkClass | None = None) -
     return network
 
 
+@contextmanager
+def _apart_from_the_caller() -> Iterator[None]:
+    with plain_torch(), torch.random.fork_rng(devices=[]):
+        yield
+
+
+@_apart_from_the_caller()
+def our_network(architecture: Architecture, weights: Mapping[str, Floats]) -> nn.Module:
+    network = build_network(architecture)
+    network.load_state_dict({name: torch.from_numpy(weight) for name, weight in weights.items()})
+    return network
+
+
+@_apart_from_the_caller()
+def own_network(
+    own: NetworkClass, architecture: Architecture, weights: StoredTensors, path: Path
+) -> nn.Module:
+    network = build_network(architecture, own)
+    shapes = {name: tensor.shape for name, tensor in network.state_dict().items()}
+    check_fit(path, weights.shapes, shapes, f"the class {own.__name__}")
+    network.load_state_dict(dict(weights))
+    return network
+
+
 def sees_hands(network: nn.Module) -> bool:
     return hasattr(network, "values_with_hands")
 
@@ -45,7 +77,7 @@ def _try_out(network: nn.Module) -> None:
     """Show a wrong shape now, and let lazy layers find theirs."""
     games = GameBatch(Rules(), seeded_deals(0, 0, 3))
     views = games.views(np.arange(len(games)))
-    inputs = Encoder.of(network).encode(views, views.choices()).on(CPU)
+    inputs = inputs_on(CPU, Encoder.of(network).encode(views, views.choices()))
     run_network(network, inputs, torch.float32)
     if sees_hands(network):
         hands = unpack_bits(torch.from_numpy(games.hands[:, 1:SEATS]), DECK_SIZE)

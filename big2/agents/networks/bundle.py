@@ -8,32 +8,27 @@ import json
 import zipfile
 import zlib
 from collections.abc import Mapping
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
-import safetensors
-import safetensors.torch
-from torch import Tensor
+from big2.agents.networks.tensor_file import DamagedError, StoredTensors, tensor_bytes
 
-from big2.errors import Big2Error
+if TYPE_CHECKING:
+    from torch import Tensor
 
 MAX_BYTES = 2_000_000_000
 WEIGHTS = "weights/"  # before the name of each tensor that belongs to the network, not to an optimizer
 _STATE, _TENSORS = "state.json", "tensors.safetensors"
 
 
-class DamagedError(Big2Error):
-    """A file that is cut off or fails its checksum."""
-
-
 def is_bundle(data: bytes) -> bool:
     return data.startswith(b"PK\x03\x04")
 
 
-def pack(state: Mapping[str, Any], tensors: Mapping[str, Tensor], *, compress: bool = False) -> bytes:
+def pack(state: Mapping[str, Any], tensors: Mapping[str, "Tensor"], *, compress: bool = False) -> bytes:
     file, method = io.BytesIO(), zipfile.ZIP_DEFLATED if compress else zipfile.ZIP_STORED
     with zipfile.ZipFile(file, "w", method, compresslevel=1) as zip:
         zip.writestr(_STATE, json.dumps(state, indent=1))
-        zip.writestr(_TENSORS, safetensors.torch.save({n: t.contiguous() for n, t in tensors.items()}))
+        zip.writestr(_TENSORS, tensor_bytes(tensors))
     return file.getvalue()
 
 
@@ -45,11 +40,8 @@ def read_state(data: bytes) -> dict[str, Any]:
         raise DamagedError(str(error)) from None
 
 
-def read_tensors(data: bytes) -> dict[str, Tensor]:
-    try:
-        return safetensors.torch.load(_member(data, _TENSORS))
-    except (safetensors.SafetensorError, KeyError) as error:
-        raise DamagedError(str(error)) from None
+def read_tensors(data: bytes, prefix: str = "") -> StoredTensors:
+    return StoredTensors(_member(data, _TENSORS), prefix)
 
 
 def _member(data: bytes, name: str) -> bytes:

@@ -1,8 +1,8 @@
-"""How a network uses the machine: its precision, and torch's threads."""
+"""How a network uses the machine: its precision, and torch's threads and modes."""
 
 import functools
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import ExitStack, contextmanager
 
 import torch
 from llvmlite import binding
@@ -24,12 +24,26 @@ def fastest_precision(device: torch.device = CPU) -> torch.dtype:
 
 
 @contextmanager
+def plain_torch() -> Iterator[None]:
+    """Whatever modes the caller has set: gradients, float32 on the CPU, no autocast, and one thread."""
+    with ExitStack() as stack:
+        stack.enter_context(one_thread())
+        stack.callback(torch.set_default_dtype, torch.get_default_dtype())
+        torch.set_default_dtype(torch.float32)
+        stack.enter_context(torch.inference_mode(False))
+        stack.enter_context(torch.enable_grad())
+        for device_type in ("cpu", "cuda"):
+            # Only the outermost autocast empties the cache of cast weights, which would go stale in here.
+            stack.enter_context(torch.autocast(device_type, enabled=False, cache_enabled=False))
+        if torch.empty(0).device.type != "cpu":  # only then, since it slows every operation
+            stack.enter_context(torch.device("cpu"))
+        yield
+
+
+@contextmanager
 def one_thread() -> Iterator[None]:
     """Keep torch off its thread pool, which in a forked child waits for ever on threads that are gone."""
     threads = torch.get_num_threads()
-    if threads == 1:
-        yield
-        return
     torch.set_num_threads(1)
     try:
         yield

@@ -1,16 +1,14 @@
 """What a network is given: the same tensors in training and in play, all made from one seat's view."""
 
-from typing import NamedTuple, Self
+from typing import NamedTuple
 
 import numpy as np
 import torch
 from numpy.typing import NDArray
-from torch import Tensor, nn
+from torch import Tensor
 
-from big2.engine.jit import Bytes, Ints
-from big2.engine.views import Choices, ViewBatch
-from big2.observations import COMPACT, HISTORY, Layout, encode, get_layout, move_features
-from big2.observations.history import history_bits
+from big2.agents.networks.encoding import Encoded
+from big2.observations import HISTORY
 
 
 class Inputs(NamedTuple):
@@ -42,32 +40,7 @@ def upload(array: NDArray[np.generic], device: torch.device) -> Tensor:
     return tensor.pin_memory().to(device, non_blocking=True) if device.type == "cuda" else tensor.to(device)
 
 
-class Encoded(NamedTuple):
-    """The arguments of `make_inputs`, as arrays."""
-
-    states: Bytes
-    moves: Bytes
-    starts: Ints
-    history_bits: Ints | None
-
-    def on(self, device: torch.device) -> Inputs:
-        states, moves, starts = (upload(array, device) for array in self[:3])
-        history = None if self.history_bits is None else upload(self.history_bits, device)
-        return make_inputs(states, moves, starts, history)
-
-
-class Encoder(NamedTuple):
-    """Encodes views as one network asks for them, in its attributes `observation` and `history_length`."""
-
-    layout: Layout
-    history_length: int
-
-    @classmethod
-    def of(cls, network: nn.Module) -> Self:
-        return cls(
-            get_layout(getattr(network, "observation", COMPACT.name)), getattr(network, "history_length", 0)
-        )
-
-    def encode(self, views: ViewBatch, choices: Choices) -> Encoded:
-        history = history_bits(views, self.history_length) if self.history_length else None
-        return Encoded(encode(self.layout, views), move_features(views, choices), choices.starts, history)
+def inputs_on(device: torch.device, encoded: Encoded) -> Inputs:
+    states, moves, starts = (upload(array, device) for array in encoded[:3])
+    history = None if encoded.history_bits is None else upload(encoded.history_bits, device)
+    return make_inputs(states, moves, starts, history)

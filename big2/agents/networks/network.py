@@ -1,19 +1,22 @@
 """Our own network. It scores each legal move beside the state."""
 
+import numpy as np
 import torch
 from torch import Tensor, nn
 from torch.nn import functional
 
 from big2.agents.networks.architecture import Architecture
+from big2.agents.networks.conventions import weight_shapes
 from big2.agents.networks.inputs import Inputs
 from big2.agents.networks.segments import add_by_decision
+from big2.engine.jit import Floats
 from big2.observations import LAYOUTS, MOVES, Layout
 
 _ACTIVATIONS = {"relu": nn.ReLU, "tanh": nn.Tanh, "silu": nn.SiLU, "gelu": nn.GELU, "hardswish": nn.Hardswish}
 _ALIGNMENT = 16  # columns; products are much faster at multiples of this, above all on a GPU
 
 
-def pad_cells(cells: Tensor, precision: torch.dtype) -> Tensor:
+def _pad_cells(cells: Tensor, precision: torch.dtype) -> Tensor:
     """`cells` as floats, with rows and columns of zeros after them.
 
     The rows come in a few sizes only, because each new shape of a product is compiled, which is slow.
@@ -30,18 +33,19 @@ class Reader(nn.Linear):
 
     def __init__(self, layout: Layout, width: int, *, bias: bool) -> None:
         super().__init__(layout.size, width, bias=bias)
-        self.register_buffer("scale", 1 / torch.tensor(layout.high, dtype=torch.float32), persistent=False)
+        self._scale_as_built = 1 / layout.high.astype(np.float32)
+        self.register_buffer("scale", torch.tensor(self._scale_as_built), persistent=False)
 
-    def weight_for_cells(self) -> Tensor:
-        """Scaling the weights is the same as scaling the inputs, and there are far fewer of them."""
-        return functional.pad(self.weight * self.scale, (0, -self.in_features % _ALIGNMENT))
+    def is_as_built(self) -> bool:
+        return self.scale.is_cpu and np.array_equal(self.scale.float().numpy(), self._scale_as_built)
 
     def read(self, cells: Tensor) -> Tensor:
         """The layer's output for `cells`, and for a few rows of zeros after them."""
-        weight = self.weight_for_cells()
+        # Scaling the weights is the same as scaling the inputs, and there are far fewer of them.
+        weight = functional.pad(self.weight * self.scale, (0, -self.in_features % _ALIGNMENT))
         # Autocast leaves integers alone, and a way through float32 would double the traffic.
         precision = functional.linear(weight[:0], weight[:0]).dtype
-        return functional.linear(pad_cells(cells, precision), weight, self.bias)
+        return functional.linear(_pad_cells(cells, precision), weight, self.bias)
 
 
 class Network(nn.Module):
@@ -85,3 +89,31 @@ class Network(nn.Module):
             move = self.activation(layer(move))
         logits, values = self.head(move)[: len(inputs.moves)].float().unbind(1)
         return logits, values
+
+
+def plain_weights(network: nn.Module) -> dict[str, Floats] | None:
+    """The live weights of our network on a CPU, or None if anything else, such as a hook, has a say."""
+    if (
+        type(network) is not Network
+        or nn.modules.module._global_forward_hooks
+        or nn.modules.module._global_forward_pre_hooks
+    ):
+        return None
+    usual = (Network, Reader, nn.Linear, nn.ModuleList, _ACTIVATIONS[network.architecture.activation])
+    for part in network.modules():
+        if (
+            type(part) not in usual
+            or part._forward_hooks
+            or part._forward_pre_hooks
+            or "forward" in vars(part)
+        ):
+            return None
+    if not all(
+        type(first) is Reader and first.is_as_built() for first in (network.state_input, network.move_input)
+    ):
+        return None
+    weights = dict(network.named_parameters(remove_duplicate=False))
+    shapes = {name: weight.shape for name, weight in weights.items() if weight.is_cpu}
+    if shapes != weight_shapes(network.architecture) or type(network.activation) is not usual[-1]:
+        return None
+    return {name: weight.detach().float().numpy() for name, weight in weights.items()}

@@ -4,10 +4,11 @@ import functools
 import importlib.resources
 import os
 from pathlib import Path
-from typing import TYPE_CHECKING, NamedTuple
+from typing import NamedTuple
 
 import numpy as np
 
+from big2.agents.search.belief_model import BeliefModel
 from big2.agents.search.dealing import NUM_RANKS, PLACES, card_chances, draw_deals, holding_chances
 from big2.agents.search.tells import encode_tells
 from big2.cards import DECK_SIZE, SEATS, card_id, from_bits
@@ -21,9 +22,6 @@ from big2.engine.views import ViewBatch
 from big2.game import MAX_SAMPLES, GameSequence, View, batch_of_views
 from big2.plumbing.arguments import check_count
 from big2.plumbing.files import user_path
-
-if TYPE_CHECKING:
-    from big2.agents.search.belief_network import BeliefNetwork
 
 
 class Hunches(NamedTuple):
@@ -52,8 +50,8 @@ class Hunches(NamedTuple):
 class Beliefs:
     """A model of the hidden cards, given what everyone has played and passed on. `load_beliefs` gives one."""
 
-    def __init__(self, network: "BeliefNetwork") -> None:
-        self._network = network
+    def __init__(self, model: BeliefModel) -> None:
+        self._model = model
 
     def chances(self, view: View) -> dict[str, tuple[float, ...]]:
         """Each unseen card's chance of being in each seat's hand. At a small table, it may be in none."""
@@ -74,9 +72,7 @@ class Beliefs:
 
 def load_beliefs(path: str | os.PathLike[str] | None = None) -> Beliefs:
     """The shipped belief model, or one that `big2 train-beliefs` saved."""
-    from big2.agents.search.belief_network import load_belief_network  # imports torch
-
-    return _shipped() if path is None else Beliefs(load_belief_network(user_path(path)))
+    return _shipped() if path is None else Beliefs(BeliefModel(user_path(path)))
 
 
 def shipped_file() -> Path:
@@ -89,7 +85,7 @@ def _shipped() -> Beliefs:
 
 
 def hunches_of(beliefs: Beliefs, views: ViewBatch) -> Hunches:
-    weights = beliefs._network.weights(encode_tells(views), views.rules.players)
+    weights = beliefs._model.weights(encode_tells(views), views.rules.players)
     return Hunches(views, weights, *certainties(views))
 
 

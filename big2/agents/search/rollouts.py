@@ -1,13 +1,13 @@
 """Rollouts: a network plays on in every seat, to the end or until its own value can stand in for the rest."""
 
 import functools
-from typing import TYPE_CHECKING
 
 import numpy as np
 from numpy.typing import NDArray
 
 from big2.agents.heuristic import HeuristicAgent
 from big2.agents.lineup import Lineup
+from big2.agents.networks.agent import NetworkAgent
 from big2.agents.playing import play_on
 from big2.engine.batch import GameBatch
 from big2.engine.deals import seeded_deals
@@ -17,9 +17,6 @@ from big2.engine.views import Choices, ViewBatch
 from big2.observations import MOVES, move_features
 from big2.rules import Rules
 
-if TYPE_CHECKING:
-    from big2.agents.networks.agent import NetworkAgent
-
 # A short rollout stops at this decision of the seat. It is far less noisy than one played to the end, but
 # the value's own error remains however many worlds are tried.
 HORIZON = 2
@@ -27,7 +24,7 @@ _STAKE_GAMES = 1024
 
 
 def roll_out(
-    agent: "NetworkAgent", games: GameBatch, seats: Ints, *, short: bool = True
+    agent: NetworkAgent, games: GameBatch, seats: Ints, *, short: bool = True
 ) -> tuple[Floats, NDArray[np.bool_]]:
     """Play `games` on. Returns the points of each of `seats`, and whether the network guessed them."""
     points, guessed = np.zeros(len(games), np.float32), np.zeros(len(games), np.bool_)

@@ -5,22 +5,18 @@ network does know. This is rejection sampling on the opponents' turns, the lates
 enough worlds remain, so it costs a few decisions a world however long the game is.
 """
 
-from typing import TYPE_CHECKING
-
 import numpy as np
 
+from big2.agents.networks.agent import NetworkAgent
 from big2.agents.search.dealing import Doubles
 from big2.engine.jit import Floats, Ints
 from big2.engine.views import ViewBatch
-
-if TYPE_CHECKING:
-    from big2.agents.networks.agent import NetworkAgent
 
 # In nats. An opponent may not be our network, so no move of its own rules a world out.
 _GREATEST_SURPRISE = 4.0
 
 
-def sift(agent: "NetworkAgent", views: ViewBatch, deals: Ints, credits: Doubles, wanted: int) -> Ints:
+def sift(agent: NetworkAgent, views: ViewBatch, deals: Ints, credits: Doubles, wanted: int) -> Ints:
     """The `wanted` likeliest of each view's `deals` (views × deals × 4).
 
     Each deal pays for its surprises out of its credit, an exponential draw, and is out when that runs out.
@@ -43,7 +39,7 @@ def sift(agent: "NetworkAgent", views: ViewBatch, deals: Ints, credits: Doubles,
     return np.take_along_axis(deals, kept[..., None], axis=1)
 
 
-def _surprises(agent: "NetworkAgent", views: ViewBatch, cards: Ints) -> Floats:
+def _surprises(agent: NetworkAgent, views: ViewBatch, cards: Ints) -> Floats:
     """How much less likely the network is to play `cards` than its favourite move, in nats."""
     surprises = np.zeros(len(cards), np.float32)
     free = np.flatnonzero(views.choices().counts > 1)

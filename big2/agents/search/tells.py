@@ -5,12 +5,12 @@ from collections.abc import Callable
 import numpy as np
 
 from big2.cards import HAND_SIZE, RANKS, SEATS
-from big2.engine.bits import DECK, count, of_rank, of_suit
+from big2.engine.bits import DECK, count, count_ranks, of_rank, of_suit
 from big2.engine.jit import Bytes, Ints, Struct, Structs, kernel, subroutine
 from big2.engine.ranking import FLUSH, KINDS, MAX_PLAY_SIZE, SINGLE, STRAIGHT, main_rank
 from big2.engine.turns import all_played, cards_left
 from big2.engine.views import ViewBatch
-from big2.observations.full import count_ranks, mark_at_least
+from big2.observations.full import mark_at_least
 from big2.observations.layout import COUNT_LABELS, OPPONENTS, SUIT_LABELS, Field, Group, Layout
 from big2.rules import Rules
 

@@ -4,11 +4,11 @@ All moves of a view meet the same worlds, so their differences are far less nois
 """
 
 from collections.abc import Iterable
-from typing import TYPE_CHECKING
 
 import numpy as np
 from numpy.typing import NDArray
 
+from big2.agents.networks.agent import NetworkAgent
 from big2.agents.search.beliefs import Beliefs, hunches_of
 from big2.agents.search.dealing import Doubles
 from big2.agents.search.rollouts import roll_out, stakes
@@ -18,9 +18,6 @@ from big2.engine.batch import GameBatch
 from big2.engine.jit import Ints, Structs
 from big2.engine.views import ViewBatch
 from big2.plumbing.arguments import check_count
-
-if TYPE_CHECKING:
-    from big2.agents.networks.agent import NetworkAgent
 
 MAX_WORLDS = 65_536
 OUTCOME = np.dtype(
@@ -58,7 +55,7 @@ class Trials:
 
     def __init__(
         self,
-        agent: "NetworkAgent",
+        agent: NetworkAgent,
         beliefs: Beliefs,
         views: ViewBatch,
         owners: Ints,
