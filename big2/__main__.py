@@ -27,6 +27,7 @@ COMMANDS = {
     "rules": ("big2.commands.rules:main", "list the rule presets, or explain one"),
     "train-beliefs": ("big2.commands.train_beliefs:main", "train a model of who holds the unseen cards"),
 }
+_ANSWER_SIGNALS_THEMSELVES = ("train", "play", "watch", "replay")
 
 
 def main(arguments: Sequence[str] | None = None) -> int:
@@ -66,8 +67,7 @@ def _dispatch(command: str = "--help", *arguments: str) -> int:
     if command not in COMMANDS:
         raise UsageError(unknown("command", command, COMMANDS))
     module, function = COMMANDS[command][0].split(":")
-    # The trainer and the table answer signals themselves.
-    with stopping_on_signals() if module.startswith("big2.commands.") else contextlib.nullcontext():
+    with contextlib.nullcontext() if command in _ANSWER_SIGNALS_THEMSELVES else stopping_on_signals():
         return getattr(importlib.import_module(module), function)(arguments) or 0
 
 

@@ -19,6 +19,11 @@ def main(arguments: Sequence[str]) -> None:
     rows = [Side.named([name], options.sample) for name in dict.fromkeys(options.agents)]
     named = given or [[name] for name in options.agents]
     columns = list(dict.fromkeys(Side.named(names, options.sample_against) for names in named))
+    for flag, sides in (("sample", rows), ("sample_against", columns)):
+        if getattr(options, flag) and not any(side.sample for side in sides):
+            print(
+                f"big2: --{flag.replace('_', '-')} changes nothing: no network plays there", file=sys.stderr
+            )
     pairs = [Pair(row, column) for row in rows for column in columns]
     is_cross_table = not given and len(pairs) > 1
     if is_cross_table:

@@ -17,6 +17,7 @@ from big2.engine.deals import check_seed
 from big2.errors import Big2Error
 from big2.game import Game
 from big2.plumbing.files import user_path
+from big2.plumbing.stopping import uninterrupted
 from big2.record import Record
 from big2.rules import Rules, load_rules
 
@@ -136,7 +137,8 @@ def _game_saver(
         if record not in saved:
             saved.add(record)
             # "x", since another command may have begun to save here after the folder was checked.
-            with (folder / f"deal-{_padded(done + 1, deals)}-seat-{seat}.txt").open("xb") as file:
+            path = folder / f"deal-{_padded(done + 1, deals)}-seat-{seat}.txt"
+            with uninterrupted(), path.open("xb") as file:
                 file.write(str(record).encode())
         progress(done)  # writing takes far longer than playing
 

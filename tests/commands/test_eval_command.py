@@ -1,6 +1,5 @@
 """`big2 eval`, and the duplicate matches behind it."""
 
-import contextlib
 import dataclasses
 import json
 import subprocess
@@ -12,7 +11,6 @@ import pytest
 import big2
 from big2.__main__ import main
 from big2.agents.champion import champion_file
-from big2.commands import matches
 
 BASELINES = ["random", "greedy", "heuristic"]
 
@@ -25,17 +23,6 @@ def run(capsys):
         return json.loads(output) if "--json" in words else output
 
     return run
-
-
-def test_an_evaluation_that_is_stopped_says_what_it_has_measured(capsys, monkeypatch):
-    def interrupt(_, done):
-        if done > 600:
-            raise KeyboardInterrupt
-
-    monkeypatch.setattr(matches, "progress_bar", lambda *_: contextlib.nullcontext(interrupt))
-    assert main(["eval", "greedy", "--against", "random", "--deals", "5000"]) == 130
-    so_far = big2.evaluate("greedy", "random", deals=1024)
-    assert f"So far, greedy against random: {so_far}" in capsys.readouterr().err
 
 
 def test_the_figures_equal_a_plain_calculation_over_deals():

@@ -12,7 +12,7 @@ import pytest
 import big2
 from big2.__main__ import main
 from big2.analysis import belief_training
-from big2.arena import datasets, playouts
+from big2.arena import datasets, duplicates, playouts
 from big2.plumbing import files
 
 EXPORT = ["export", "--agents", "greedy", "--games", "6", "--seed", "1", "--out"]
@@ -117,3 +117,16 @@ def test_training_that_is_stopped_at_once_says_that_it_saves_nothing(before, num
     before(belief_training._Learner, "update", 1, lambda: signal.raise_signal(number))
     assert main(TRAIN) == 128 + number and not list(tmp_path.iterdir())
     assert "no model is saved" in capsys.readouterr().err
+
+
+def test_a_stopped_evaluation_tells_its_results_so_far(before, number, monkeypatch, capsys):
+    monkeypatch.setattr(duplicates, "_DEALS_PER_BATCH", 2)
+    wanted = [
+        big2.evaluate(agent, "greedy", deals=deals) for agent, deals in (("heuristic", 4), ("greedy", 2))
+    ]
+    before(duplicates.Tally, "count", 4, lambda: signal.raise_signal(number))
+    assert (
+        main(["eval", "heuristic", "greedy", "--against", "greedy", "--deals=4", "--sample"]) == 128 + number
+    )
+    told = capsys.readouterr().err
+    assert all(str(result) in told for result in wanted) and "--sample changes nothing" in told
