@@ -18,6 +18,7 @@ from .learning.opponents import Opponents
 from .learning.ppo import Outcome, Schedule
 from .learning.rollout import play_games
 from .learning.streams import streams
+from .learning.yardstick import Yardstick
 from .ranks.group import Ranks
 from .reporting.recorder import Recorder
 from .storage.checkpoint import Checkpoint
@@ -41,6 +42,7 @@ class Trainer:
         self.learner = Learner(self.settings, device, network, loss)
         self.learner.restore(start.tensors)
         self.opponents = Opponents(self.settings, device)
+        self.yardstick = Yardstick(self.settings, device)
         self._threads = self.settings.threads or _default_threads(device, ranks.size)
 
     @property
@@ -53,7 +55,7 @@ class Trainer:
         settings, learner = self.settings.model_copy(update={"games_per_update": 4}), self.learner
         random = streams(settings, 0, 0)
         play_games(learner, self.opponents.for_games(random.opponents), settings, random.play)
-        self.opponents.play(learner.network, range(1))
+        self.yardstick.play(learner.network, range(1))
         learner.restore(self.checkpoint.tensors)  # a user's network may count its calls in a buffer
 
     def train(
@@ -157,7 +159,7 @@ class Trainer:
         }
         if progress.update == 1 or progress.update % settings.eval_every == 0 or self.share_used >= 1:
             with ranks.watch.phase("eval"):
-                result = self.opponents.score(self.learner.network, ranks)
+                result = self.yardstick.score(self.learner.network, ranks)
                 self.learner.restore(tensors)  # a match must not change what is learnt next
             metrics |= {"score": result.score, "score_ci95": result.ci95, "win_rate": result.win_rate}
         return metrics, stopping > 0

@@ -52,6 +52,7 @@ def load_agent(
 
 def _load_by_name(name: str, sample: bool, seed: int | None, network: type[Any] | None) -> Agent:
     parsed = parse_name(name)
+    sample = sample or parsed.sample
     if notice := ambiguity_notice(name):
         tell_once(notice)
     if parsed.kind is Kind.BASELINE:

@@ -12,9 +12,10 @@ from big2.plumbing.files import user_path
 BASELINES = ("random", "greedy", "heuristic")
 WORDS = (*BASELINES, "champion")
 SEARCH_OPTIONS = ("worlds", "seconds", "beliefs")
+_SAMPLE = "sample:"
 RUN_AGENT = "agent.safetensors"
 _OTHER_FORMS = (
-    "level:1 to level:5, search:AGENT, a run folder, a .safetensors or .ckpt file, 2018:PATH "
+    "level:1 to level:5, search:AGENT, sample:AGENT, a run folder, a .safetensors or .ckpt file, 2018:PATH "
     "or python:MODULE:NAME"
 )
 AGENT_HELP = f"{', '.join(WORDS)}, {_OTHER_FORMS}"
@@ -48,6 +49,7 @@ class AgentName(NamedTuple):
     code: str = ""  # python:MODULE:NAME
     argument: str = ""  # which baseline, which champion, which level, or the agent that a search builds on
     options: tuple[tuple[str, str], ...] = ()  # of a search, from `,worlds=64`; the values are as typed
+    sample: bool = False  # the name began with sample:, and the other parts are those of the rest
 
     @property
     def can_sample(self) -> bool:
@@ -65,6 +67,8 @@ def parse_name(name: str) -> AgentName:
         return AgentName(Kind.CHAMPION)
     if _is_path(name):
         return AgentName(Kind.FILE, path=name)
+    if name.startswith(_SAMPLE):
+        return _parse_sample(name)
     prefix, _, rest = name.partition(":")
     kind = _PREFIXES[prefix]
     if kind is Kind.BOT:
@@ -78,7 +82,14 @@ def parse_name(name: str) -> AgentName:
 
 def _is_path(name: str) -> bool:
     prefix, colon, _ = name.partition(":")
-    return name not in WORDS and not (colon and prefix in _PREFIXES)
+    return name not in WORDS and not (colon and prefix in _PREFIXES) and not name.startswith(_SAMPLE)
+
+
+def _parse_sample(name: str) -> AgentName:
+    agent = name.removeprefix(_SAMPLE)
+    if not agent or agent.startswith(_SAMPLE) or not (parsed := parse_name(agent)).can_sample:
+        raise AgentError(f"{name!r:.200} should read sample:AGENT, where AGENT is a network")
+    return parsed._replace(sample=True)
 
 
 def _parse_python(name: str) -> AgentName:

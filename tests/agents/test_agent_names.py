@@ -26,6 +26,7 @@ RUN = Path(__file__).parents[1] / "formats" / "release-1" / "run"
         ("search:python:a:Net@run", AgentName(Kind.SEARCH, argument="python:a:Net@run")),
         ("search:a,lr=1,worlds=8", AgentName(Kind.SEARCH, argument="a,lr=1", options=(("worlds", "8"),))),
         ("level:3", AgentName(Kind.LEVEL, argument="3")),
+        ("sample:runs/a", AgentName(Kind.FILE, path="runs/a", sample=True)),
     ],
 )
 def test_each_kind_of_name(name, parts):
@@ -40,7 +41,21 @@ def test_an_incomplete_name_is_shown_its_form(name):
         parse_name(name)
 
 
-@pytest.mark.parametrize("prefix", ["", "2018:", "search:", "python:a:Net@", "search:python:a:Net@"])
+@pytest.mark.parametrize("name", ["sample:", "sample:greedy", "sample:search:champion", "sample:sample:a"])
+def test_only_a_network_can_sample(name):
+    with pytest.raises(big2.AgentError, match="should read sample:AGENT, where AGENT is a network"):
+        parse_name(name)
+
+
+def test_a_sampling_name_plays_as_the_option_does():
+    agents = big2.load_agent(f"sample:{RUN}", seed=1), big2.load_agent(RUN, sample=True, seed=1), RUN
+    named, by_option, likeliest = (big2.evaluate(agent, "greedy", deals=20) for agent in agents)
+    assert named == by_option != likeliest
+
+
+@pytest.mark.parametrize(
+    "prefix", ["", "2018:", "search:", "sample:", "python:a:Net@", "search:python:a:Net@"]
+)
 def test_a_stored_name_has_an_absolute_path(prefix, tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
     stored = absolute_name(f"{prefix}./champion")

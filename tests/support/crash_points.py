@@ -19,7 +19,7 @@ from unittest import mock
 
 from big2.trainer import loop
 from big2.trainer.learning import guard
-from big2.trainer.learning.opponents import Opponents
+from big2.trainer.learning.yardstick import Yardstick
 from big2.trainer.reporting.recorder import Recorder
 from big2.trainer.storage import folder
 from big2.trainer.storage.checkpoint import Checkpoint
@@ -206,7 +206,7 @@ class CrashPoints:
                 mock.patch.object(folder, "ThreadPoolExecutor", lambda **_: _Writer(self._late)),
                 mock.patch.object(loop.Trainer, "warm_up"),
                 _remembered(loop, "play_games", _rollout_inputs),
-                _remembered(Opponents, "play", lambda _, network, deals: (_weights(network), deals)),
+                _remembered(Yardstick, "play", lambda _, network, deals: (_weights(network), deals)),
                 redirect_stdout(io.StringIO()),
                 redirect_stderr(said),
             ):

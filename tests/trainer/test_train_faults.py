@@ -7,7 +7,7 @@ import sys
 import pytest
 import torch
 from big2.trainer import loop
-from big2.trainer.learning import learner, opponents
+from big2.trainer.learning import learner, yardstick
 from big2.trainer.learning.loss import ppo_loss
 from big2.trainer.storage import incidents
 from big2.trainer.storage.checkpoint import Checkpoint
@@ -138,7 +138,7 @@ def test_a_slow_collapse_is_announced_and_the_best_agent_kept(tmp_path, monkeypa
         self.last_result = MatchResult(next(scores), 0.2, 0.25, 16)
         return self.last_result
 
-    monkeypatch.setattr(opponents.Opponents, "score", scripted)
+    monkeypatch.setattr(yardstick.Yardstick, "score", scripted)
     assert train(tmp_path, games=64, eval_every=1) == 0
     warnings = capsys.readouterr().err
     assert warnings.count("has fallen") == 1

@@ -70,7 +70,7 @@ def _train(job: Job, trainer: Trainer, folder: RunFolder, watchdog: Watchdog) ->
 
     progress = trainer.checkpoint.progress
     if finished:
-        match = trainer.opponents.last_result or trainer.opponents.score(trainer.learner.network, ranks)
+        match = trainer.yardstick.last_result or trainer.yardstick.score(trainer.learner.network, ranks)
         ranks.on_leader(lambda: print_summary(folder.path, settings, progress, match))
     elif recorder:
         print_stopped(folder.path, settings, folder.saved_update)
