@@ -31,9 +31,13 @@ def sift(agent: NetworkAgent, views: ViewBatch, deals: Ints, credits: Doubles, w
         if not len(rows):
             break
         turn = logs.shape[1] - 1 - latest_first[rows, step]
+        # Many deals give the seat that moved the same hand, and the network need see that only once.
+        _, hands = np.unique(deals[rows, places, logs["seat"][rows, turn]], return_inverse=True)
+        _, firsts, copies = np.unique(rows * len(rows) + hands, return_index=True, return_inverse=True)
+        rows, places, turn = rows[firsts], places[firsts], turn[firsts]
         then = views.earlier(rows, turn, deals[rows, places])
         credits[~alive & alive.any(axis=1, keepdims=True)] = -np.inf
-        credits[alive] -= _surprises(agent, then, logs["cards"][rows, turn])
+        credits[alive] -= _surprises(agent, then, logs["cards"][rows, turn])[copies]
     # In the order of the deals, so that the first few are as fair a sample as all.
     kept = np.sort(np.argpartition(-credits, wanted - 1, axis=1)[:, :wanted], axis=1)
     return np.take_along_axis(deals, kept[..., None], axis=1)
@@ -42,10 +46,9 @@ def sift(agent: NetworkAgent, views: ViewBatch, deals: Ints, credits: Doubles, w
 def _surprises(agent: NetworkAgent, views: ViewBatch, cards: Ints) -> Floats:
     """How much less likely the network is to play `cards` than its favourite move, in nats."""
     surprises = np.zeros(len(cards), np.float32)
-    free = np.flatnonzero(views.choices().counts > 1)
-    if len(free):
-        views = views.take(free)
-        choices = views.choices()
+    choices = views.choices()
+    if len(free := np.flatnonzero(choices.counts > 1)):
+        views, choices = views.take(free), choices.of_views(choices.counts > 1)
         log_probabilities, firsts = agent.outputs(views, choices)[0], choices.starts[:-1]
         made = np.where(choices.cards == cards[free][choices.owners], log_probabilities, -np.inf)
         surprises[free] = np.maximum.reduceat(log_probabilities, firsts) - np.maximum.reduceat(made, firsts)
