@@ -1,6 +1,7 @@
 """The strength that default runs reach in a given time. Needs idle cores.
 
-Each run is scored against the 2018 agent, and against a run of release 1 that had twice the time.
+Each run is scored against the 2018 agent and champion:release-1, and on request against a run of another
+release, which is trained right after it.
 """
 
 import argparse
@@ -38,23 +39,32 @@ def train(run: Path, minutes: float, seed: int, python: str = sys.executable) ->
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("weights", help="the path of the 2018 weights")
-    parser.add_argument("--release-1", metavar="PYTHON", help="a Python that has release 1 of big2 installed")
-    parser.add_argument("--minutes", type=float, default=2.5, help="default: %(default)s")
-    parser.add_argument("--seeds", type=int, nargs="+", default=[0], help="a run for each (default: 0)")
+    parser.add_argument(
+        "--beside", metavar="PYTHON", help="a Python that has another release of big2 installed"
+    )
+    parser.add_argument("--its-minutes", type=float, help="the other release's budget (default: twice ours)")
+    parser.add_argument("--minutes", type=float, default=2, help="default: %(default)s")
+    parser.add_argument("--seeds", type=int, nargs="+", default=[0, 1, 2], help="default: %(default)s")
     parser.add_argument("--deals", type=int, default=10_000, help="default: %(default)s")
     parser.add_argument("--keep", type=Path, help="a folder to keep the runs in")
     options = parser.parse_args()
     with tempfile.TemporaryDirectory() as scratch:
         for seed in options.seeds:
-            folder, opponents = options.keep or Path(scratch), {"2018": f"2018:{options.weights}"}
+            folder, yardsticks = (
+                options.keep or Path(scratch),
+                [f"2018:{options.weights}", "champion:release-1"],
+            )
             run = folder / f"{options.minutes:g}-minutes-seed-{seed}"
             train(run, options.minutes, seed)
-            if options.release_1:
-                opponents["release 1"] = folder / f"release-1-{2 * options.minutes:g}-minutes-seed-{seed}"
-                train(opponents["release 1"], 2 * options.minutes, seed, options.release_1)
-            for title, opponent in opponents.items():
-                result = big2.evaluate(run, opponent, deals=options.deals, seed=1000 + seed)
-                print(f"  against {title}: {result}", flush=True)
+            pairs: list[tuple[Path, Path | str]] = [(run, yardstick) for yardstick in yardsticks]
+            if options.beside:
+                minutes = options.its_minutes or 2 * options.minutes
+                other = folder / f"other-{minutes:g}-minutes-seed-{seed}"
+                train(other, minutes, seed, options.beside)
+                pairs += [(run, other), (other, yardsticks[0])]
+            for agent, against in pairs:
+                result = big2.evaluate(agent, against, deals=options.deals, seed=1000 + seed)
+                print(f"  {agent.name} against {Path(against).name}: {result}", flush=True)
 
 
 if __name__ == "__main__":

@@ -1,11 +1,10 @@
-"""What search gains over its own network, measured in the real deal, and how long it thinks.
+"""What search gains over its own network, measured in the real deal.
 
 The search plays one seat. Wherever its move differs from the network's, both moves are played out by the
 network with the true cards. On average, a game's differences add up to the search's gain in a game.
 """
 
 import argparse
-import time
 
 import numpy as np
 from many_games import Columns, add_options, interval, load, measure
@@ -14,7 +13,6 @@ from threadpoolctl import threadpool_limits
 
 import big2
 from big2.agents.base import ask_all
-from big2.game import view_at
 
 
 def play_chunk(options: argparse.Namespace, deals: range) -> Columns:
@@ -42,24 +40,8 @@ def gain(options: argparse.Namespace) -> None:
         )
 
 
-def speed(options: argparse.Namespace) -> None:
-    """One move at a time, as at the table, and only where there is a choice."""
-    network = load(options.agent, options.rules, options.device)
-    search = big2.SearchAgent(network, worlds=options.worlds, seed=0)
-    _, positions, _ = turns_of(network, network, options.rules, range(options.games))
-    views, seconds = positions.views(np.arange(len(positions))), []
-    for row in (0, *np.flatnonzero(views.choices().counts > 1)):
-        started = time.process_time()
-        search.choose(view_at(views, row))
-        seconds.append(time.process_time() - started)
-    del seconds[0]  # it loaded the kernels
-    print(f"{len(seconds)} moves: {interval(np.array(seconds))} CPU seconds each, at most {max(seconds):.2f}")
-
-
 def main() -> None:
-    parts = {part.__name__: part for part in (gain, speed)}
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("part", choices=parts)
     parser.add_argument(
         "--agent", default="champion", help="the network that searches (default: %(default)s)"
     )
@@ -68,7 +50,7 @@ def main() -> None:
     add_options(parser, games=50)
     options = parser.parse_args()
     with threadpool_limits(1):
-        parts[options.part](options)
+        gain(options)
 
 
 if __name__ == "__main__":

@@ -95,7 +95,7 @@ def report_arithmetic(precision: str) -> None:
     """Matrix arithmetic per second of the whole update, beside large plain products."""
     settings = Settings(seed=0, precision=precision)
     learner, random = Learner(settings, CPU), np.random.default_rng(0)
-    batch = play_games(learner, [], settings, random)
+    batch = play_games(learner, None, settings, random)
 
     def update() -> None:
         ppo.update(learner, batch, settings, ppo.Schedule(1e-4, 0.1), Ranks(), random)
