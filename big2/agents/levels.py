@@ -12,6 +12,7 @@ from big2.engine.picking import pick_best
 from big2.engine.ranking import FLUSH, STRAIGHT
 from big2.engine.views import ViewBatch
 from big2.errors import AgentError, unknown
+from big2.language import phrase, phrase_in
 from big2.observations import MOVES, move_features
 from big2.plumbing.randomness import Randomness
 from big2.rules import Rules
@@ -24,12 +25,19 @@ class Level(NamedTuple):
 
 # The opponents to offer a player, by agent name, from the weakest up.
 LEVELS = {
-    "level:1": Level("Beginner", "Plays its lowest cards, overlooks straights, and sits on its 2s."),
-    "level:2": Level("Casual", "Has a plan now and then, and often breaks it up."),
-    "level:3": Level("Club", "Plays soundly, with about one slip in a game."),
-    "level:4": Level("Expert", "Slips about once in two games."),
-    "level:5": Level("Champion", "The strongest network, playing at a glance."),
-    "search:champion": Level("Thinker", "The champion, working out who holds what before it moves."),
+    "level:1": Level(
+        phrase_in("level", "Beginner"),
+        phrase("Plays its lowest cards, overlooks straights, and sits on its 2s."),
+    ),
+    "level:2": Level(
+        phrase_in("level", "Casual"), phrase("Has a plan now and then, and often breaks it up.")
+    ),
+    "level:3": Level(phrase_in("level", "Club"), phrase("Plays soundly, with about one slip in a game.")),
+    "level:4": Level(phrase_in("level", "Expert"), phrase("Slips about once in two games.")),
+    "level:5": Level(phrase_in("level", "Champion"), phrase("The strongest network, playing at a glance.")),
+    "search:champion": Level(
+        phrase_in("level", "Thinker"), phrase("The champion, working out who holds what before it moves.")
+    ),
 }
 _LAPSES = {"level:1": 1.0, "level:2": 0.62, "level:3": 0.36, "level:4": 0.16, "level:5": 0.0}
 

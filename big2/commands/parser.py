@@ -2,6 +2,7 @@
 
 import argparse
 import itertools
+import os
 import sys
 from collections import Counter
 from collections.abc import Sequence
@@ -9,6 +10,8 @@ from typing import Any, NoReturn
 
 from big2.agents.names import AGENT_HELP as AGENT_HELP
 from big2.errors import Big2Error, unknown
+from big2.language import use_language
+from big2.language.catalog import ENGLISH, LANGUAGE_VARIABLE
 from big2.rules import PRESETS
 
 RULES_HELP = f"{', '.join(PRESETS)}, a TOML file of house rules, or 'standard with players=3'"
@@ -23,6 +26,14 @@ class Parser(argparse.ArgumentParser):
         # No abbreviations: a flag added later would break the scripts that use one.
         super().__init__(prog=f"big2 {command}", description=description, allow_abbrev=False, **options)
 
+    def add_language(self) -> None:
+        """`parse` then puts the language to use."""
+        self.add_argument(
+            "--language",
+            default=os.environ.get(LANGUAGE_VARIABLE) or ENGLISH,
+            help=f"en, zh_HK, zh_TW or zh_CN; Chinese is model-made (default: {LANGUAGE_VARIABLE}, or en)",
+        )
+
     def parse(self, arguments: Sequence[str]) -> argparse.Namespace:
         flags = [flag for flag in self._option_string_actions if flag.startswith("--")]
         words = itertools.takewhile(lambda word: word != "--", arguments)
@@ -32,7 +43,10 @@ class Parser(argparse.ArgumentParser):
                 self.error(unknown("flag", flag, flags, listed=False))
             if times > 1 and isinstance(self._option_string_actions[flag], argparse._StoreAction):
                 print(f"big2: {flag} is given more than once, and only the last counts", file=sys.stderr)
-        return self.parse_args(arguments)
+        options = self.parse_args(arguments)
+        if "--language" in flags:
+            use_language(options.language)
+        return options
 
     def error(self, message: str) -> NoReturn:
         raise UsageError(f"{message} (see {self.prog} --help)")

@@ -103,6 +103,7 @@ def _imports_of(module: str) -> frozenset[str]:
             origin = importlib.util.resolve_name(relative, sys.modules[module].__package__)
             submodules = [f"{origin}.{alias.name}" for alias in statement.names]
             names |= {name if name in sys.modules else origin for name in submodules}
-    # A kernel draws on nothing from these two.
+    # A kernel draws on nothing from these, which serve files and words.
+    apart = ("big2.plumbing", "big2.errors", "big2.language", "big2.engine.verdicts", "big2.rules.wording")
     ours = (name for name in names if name.partition(".")[0] == "big2" and name in sys.modules)
-    return frozenset(name for name in ours if not name.startswith(("big2.plumbing", "big2.errors")))
+    return frozenset(name for name in ours if not name.startswith(apart))
