@@ -13,6 +13,7 @@ if TYPE_CHECKING:
     from big2.agents.networks.inputs import Inputs as Inputs
     from big2.agents.networks.network import Network as Network
     from big2.agents.policy import PolicyAgent as PolicyAgent
+    from big2.agents.saving import save_agent as save_agent
     from big2.agents.search.agent import SearchAgent as SearchAgent
     from big2.agents.search.beliefs import load_beliefs as load_beliefs
     from big2.analysis.advice import Advice as Advice
@@ -23,6 +24,7 @@ if TYPE_CHECKING:
     from big2.arena.comparisons import Estimate as Estimate
     from big2.arena.comparisons import paired_difference as paired_difference
     from big2.arena.comparisons import ratings as ratings
+    from big2.arena.dataset_batches import load_dataset as load_dataset
     from big2.arena.datasets import export_games as export_games
     from big2.arena.duplicates import MatchResult as MatchResult
     from big2.arena.duplicates import evaluate as evaluate
@@ -65,11 +67,13 @@ _EXPORTS = {
     "agents.networks.inputs": ["Inputs"],
     "agents.networks.network": ["Network"],
     "agents.policy": ["PolicyAgent"],
+    "agents.saving": ["save_agent"],
     "agents.search.agent": ["SearchAgent"],
     "agents.search.beliefs": ["load_beliefs"],
     "analysis.advice": ["Advice", "analyse"],
     "analysis.reviews": ["Decision", "Review", "review"],
     "arena.comparisons": ["Estimate", "paired_difference", "ratings"],
+    "arena.dataset_batches": ["load_dataset"],
     "arena.datasets": ["export_games"],
     "arena.duplicates": ["MatchResult", "evaluate"],
     "arena.playouts": ["play_games", "play_out"],

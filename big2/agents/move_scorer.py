@@ -7,6 +7,7 @@ import torch
 from numpy.typing import NDArray
 from torch import Tensor, nn
 
+from big2.agents.networks.network import Network
 from big2.agents.policy import PolicyAgent
 from big2.errors import Big2Error
 from big2.observations import MOVES, Layout, get_layout
@@ -67,6 +68,30 @@ class MoveScorer(nn.Module):
     def _best_rows(self, seen: dict[str, NDArray[Any]], _: NDArray[np.bool_]) -> Tensor:
         with torch.no_grad():  # a subclass may have given `forward` the arguments that its library passes
             return MoveScorer.forward(self, **seen)[0].argmax(dim=-1)
+
+
+def as_network(scorer: MoveScorer) -> Network:
+    """The built-in network that gives every move the same score and value."""
+    width = scorer._context.in_features
+    with torch.random.fork_rng(devices=[]):
+        network = Network(
+            observation=scorer.layout.name,
+            state_width=width,
+            state_layers=1,
+            move_width=width,
+            move_layers=2,
+            activation="silu",
+        )
+    layers = {
+        "state_input": scorer._state[1],
+        "context": scorer._context,
+        "move_input": scorer._move[1],
+        "move_layers.0": scorer._both[1],
+        "head": scorer._head,
+    }
+    for name, layer in layers.items():
+        network.get_submodule(name).load_state_dict(layer.state_dict())
+    return network
 
 
 class _Scale(nn.Module):

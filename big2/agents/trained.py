@@ -37,7 +37,8 @@ def load_network_agent(agent: AgentLike, purpose: str) -> NetworkAgent | Champio
     if not isinstance(agent, NetworkAgent | Champion):
         name = name or name_of(agent)
         raise AgentError(
-            f"{purpose} needs the champion or a network that big2 trained, and {name} is neither"
+            f"{purpose} needs the champion or a network that big2 trained, and {name} is neither. "
+            "Weights from elsewhere can be made one with big2.save_agent"
         )
     return agent
 

@@ -19,11 +19,12 @@ from big2.errors import Big2Error
 from big2.game import Game, GameSequence, batch_of_games, live_batch
 from big2.observations import MOVES, Layout, encode, get_layout, move_features
 from big2.plumbing.files import publish, user_path, workshop
+from big2.plumbing.formats import Format
 from big2.record import Record, SeatRecord
 from big2.rules import Rules, to_table
 
 Source: TypeAlias = Game | GameSequence | Record | str | os.PathLike[str]
-VERSION = 1
+FORMAT = Format[dict[str, Any]]("dataset")
 DESCRIPTION = "dataset.json"
 _GAMES_AT_ONCE = 512
 
@@ -113,7 +114,9 @@ def _write_folder(batches: Iterator[GameBatch], folder: Path, observation: str, 
         counts = {"games": finished, "decisions": decisions, "moves": moves}
         with (folder / DESCRIPTION).open("x", encoding="utf-8") as file:  # last, so it marks a whole dataset
             undo.callback((folder / DESCRIPTION).unlink)
-            json.dump({"version": VERSION, "rules": to_table(rules), **facts, **counts}, file, indent=2)
+            json.dump(
+                {"version": FORMAT.version, "rules": to_table(rules), **facts, **counts}, file, indent=2
+            )
         undo.pop_all()
     return decisions
 

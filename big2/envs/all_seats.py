@@ -9,7 +9,7 @@ from numpy.typing import NDArray
 from big2.engine.actions import NUM_ACTIONS
 from big2.engine.jit import Floats
 from big2.envs import PETTINGZOO_NAME
-from big2.envs.arrays import STATE, encode_state, masked_space, space_of
+from big2.envs.arrays import STATE, encode_states, masked_space, space_of
 from big2.envs.single_game import RENDER_FPS, RENDER_MODES, SingleGame, SingleGameEnv
 from big2.errors import Big2Error, unknown
 
@@ -55,7 +55,8 @@ class AllSeats(SingleGameEnv):
 
     def state(self) -> Floats:
         """All hands and the play to beat, as `state_layout` names them. An empty seat is all zero."""
-        return encode_state(self._single.games, 0)
+        state: Floats = encode_states(self._single.games)[0]
+        return state
 
     def _seat_of(self, agent: str) -> int:
         if agent not in self._names:

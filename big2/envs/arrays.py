@@ -4,11 +4,12 @@ from typing import Any
 
 import numpy as np
 from gymnasium import spaces
+from numpy.typing import NDArray
 
 from big2.cards import DECK_SIZE, SEATS
 from big2.engine.actions import NUM_ACTIONS
 from big2.engine.batch import GameBatch
-from big2.engine.jit import Floats
+from big2.engine.jit import Floats, Ints
 from big2.observations import MOVES
 from big2.observations.layout import CARD_LABELS, Field, Group, Layout
 
@@ -49,14 +50,20 @@ def solo_space(layout: Layout, max_moves: int | None) -> spaces.Space[Any]:
     return space_of(layout) if max_moves is None else masked_space(layout, max_moves)
 
 
-def encode_state(games: GameBatch, row: int) -> Floats:
-    state = np.zeros(STATE.size, np.int8)
-    named, table = STATE.named(state), games.tables[row]
-    cards, seats = np.arange(DECK_SIZE), np.arange(SEATS)
-    named["seats"]["hand"] = games.hands[row, :, None] >> cards & 1
-    named["seats"]["played"] = table["played"][:, None] >> cards & 1
-    named["seats"]["to_move"][table["seat"]] = not table["over"]
-    named["seats"]["passed"] = table["passed"] >> seats & 1
-    named["seats"]["on_top"][table["top_seat"]] = table["top_cards"] != 0
-    named["trick"]["cards"] = table["top_cards"] >> cards & 1
-    return state.astype(np.float32)
+def encode_states(games: GameBatch) -> Floats:
+    """A row of the STATE layout for each game."""
+    states = np.zeros((len(games), STATE.size), np.int8)
+    named, tables, seats = STATE.named(states), games.tables, np.arange(SEATS)
+    named["seats"]["hand"] = _bits(games.hands, DECK_SIZE)
+    named["seats"]["played"] = _bits(tables["played"], DECK_SIZE)
+    named["seats"]["to_move"] = (games.seats[:, None] == seats) & ~games.over[:, None]
+    named["seats"]["passed"] = _bits(tables["passed"], SEATS)
+    named["seats"]["on_top"] = (tables["top_seat"][:, None] == seats) & (tables["top_cards"][:, None] != 0)
+    named["trick"]["cards"] = _bits(tables["top_cards"], DECK_SIZE)
+    return states.astype(np.float32)
+
+
+def _bits(numbers: Ints, count: int) -> NDArray[np.uint8]:
+    """The low bits of each number, along a new last dimension."""
+    octets = np.ascontiguousarray(numbers, "<i8")[..., None].view(np.uint8)
+    return np.unpackbits(octets, axis=-1, count=count, bitorder="little")

@@ -1,23 +1,38 @@
 """`VectorEnv`: thousands of games stepped at once, each dealt again when it ends."""
 
 import copy
-from typing import NamedTuple, Self
+from typing import TYPE_CHECKING, Any, NamedTuple, Self
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
-from big2.engine.actions import NO_ACTION, NUM_ACTIONS
+from big2.agents.base import Agent, AgentLike, BatchAgent, ask_all
+from big2.agents.loading import load_agent
+from big2.agents.names import name_given
+from big2.agents.networks.encoding import Encoded, Encoder
+from big2.cards import DECK_SIZE
+from big2.engine.actions import NO_ACTION, NUM_ACTIONS, action_ids
 from big2.engine.batch import GameBatch
+from big2.engine.counts import count_cards
 from big2.engine.deals import seeded_deals
 from big2.engine.jit import Bytes, Floats, Ints
+from big2.engine.picking import pick_best
 from big2.engine.views import ViewBatch
 from big2.envs import vector_kernels as kernels
+from big2.envs.arrays import STATE, encode_states
 from big2.envs.batches import check_actions, check_size, first_error
 from big2.envs.seeding import Seeding
 from big2.errors import Big2Error
-from big2.observations import encode, get_layout
+from big2.observations import COMPACT, FULL, encode, get_layout
+from big2.observations.history import history_bits
 from big2.observations.move_lists import LegalMoves, Offer, list_length, list_moves
+from big2.plumbing.notices import tell_once
 from big2.rules import RulesLike, load_rules
+
+if TYPE_CHECKING:
+    from torch import nn
+
+    from big2.agents.networks.inputs import Inputs
 
 
 class Turn(NamedTuple):
@@ -36,6 +51,8 @@ class VectorEnv:
     With `actions="moves"`, an action is a place in that game's part of `moves()`, which then holds at most
     `max_moves` (by default 32). With `skip_forced`, a seat that has only one legal move makes it unasked.
     """
+
+    state_layout = STATE
 
     def __init__(
         self,
@@ -57,6 +74,8 @@ class VectorEnv:
         self._dealt = 0  # the next deal is this one of the seed
         self._games: GameBatch | None = None
         self._offer: Offer | None = None  # with a list of moves
+        self._listed: LegalMoves | None = None  # this turn's, once they have been needed
+        self._agents: dict[str, Agent] = {}  # those that were asked for by name
         self._rows = np.arange(num_games)
         self._hands = np.zeros(num_games, np.int64)  # of the seats to move
         self._cells = np.zeros(num_games * NUM_ACTIONS, np.uint32)  # end to end, so little of it is touched
@@ -91,10 +110,45 @@ class VectorEnv:
 
     def moves(self) -> LegalMoves:
         """The legal moves of the seats to move, with their features. Later steps leave these arrays alone."""
-        if self._offer is not None and self._offer.moves is not None:
-            return copy.deepcopy(self._offer.moves)
-        views = self._started().views(self._rows)
-        return list_moves(views, views.choices())
+        return copy.deepcopy(self._legal_moves())
+
+    def state(self) -> Floats:
+        """All hands and the play to beat in each game, as `state_layout` names them, in a new array."""
+        return encode_states(self._started())
+
+    def inputs(self, network: "nn.Module | None" = None) -> "Inputs":
+        """What a network reads for the seats to move, as new tensors. The moves are those of `moves()`.
+
+        The states are in this environment's layout, with `compact` in place of `full`. With `network`, they
+        are in the layout that it declares, come with the history that it asks for, and lie on its device.
+        """
+        from big2.agents.networks.hardware import CPU, device_of
+        from big2.agents.networks.inputs import inputs_on
+
+        views, moves = self._started().views(self._rows), self._legal_moves()
+        own = Encoder(COMPACT if self.layout.name == FULL.name else self.layout, 0)
+        layout, turns = own if network is None else Encoder.of(network)
+        states = encode(get_layout(layout.name, self.rules), views)
+        history = history_bits(views, turns) if turns else None
+        encoded = Encoded(states, moves.features.copy(), moves.starts.copy(), history)
+        return inputs_on(CPU if network is None else device_of(network), encoded)
+
+    def ask(self, agent: AgentLike, where: ArrayLike | None = None) -> Ints:
+        """The action that `agent` would take in each game, or in those that the bool array `where` picks.
+
+        No move is made. An agent given by name is loaded once, and draws from this environment's seed.
+        """
+        games, rows = self._started(), self._rows
+        if where is not None:
+            where = np.asarray(where)
+            if where.shape != rows.shape or where.dtype != np.bool_:
+                raise Big2Error(f"where takes {len(rows)} bools, not {where.dtype} of shape {where.shape}")
+            rows = rows[where]
+        agent = self._load(agent)
+        cards = ask_all(agent, games, rows) if len(rows) else rows
+        if self._max_moves is None:
+            return action_ids(cards, self._hands[rows])
+        return _places_in(self._legal_moves(), rows, cards)
 
     def sample_actions(self) -> Ints:
         """A uniformly random legal action for each game."""
@@ -107,6 +161,24 @@ class VectorEnv:
 
     def __copy__(self) -> Self:
         return copy.deepcopy(self)  # a copy that shared the games would move the original too
+
+    def __getstate__(self) -> dict[str, Any]:
+        return vars(self) | {"_agents": {}}  # a copy loads its own
+
+    def _load(self, agent: AgentLike) -> Agent:
+        if (name := name_given(agent)) is None:
+            return load_agent(agent, rules=self.rules)
+        if name not in self._agents:
+            self._agents[name] = load_agent(name, rules=self.rules)
+        if isinstance(loaded := self._agents[name], BatchAgent):
+            loaded.reseed(self._seeding.generator)
+        return loaded
+
+    def _legal_moves(self) -> LegalMoves:
+        if self._listed is None:
+            views = self._started().views(self._rows)
+            self._listed = list_moves(views, views.choices())
+        return self._listed
 
     def _started(self) -> GameBatch:
         if self._games is None:
@@ -126,6 +198,23 @@ class VectorEnv:
         else:
             self._offer = Offer(games.views(self._rows), self._max_moves)
             turn.action_mask[:] = self._offer.mask
+        self._listed = self._offer.moves if self._offer else None
         views = ViewBatch(self.rules, turn.seat, self._hands, games.tables, (games.logs, self._rows))
         encode(self.layout, views, turn.observation)
         return turn
+
+
+def _places_in(moves: LegalMoves, rows: Ints, cards: Ints) -> Ints:
+    """Where `cards` are in the lists of these games. For a play that did not fit, the one most like it."""
+    wanted = np.zeros(len(moves.counts), np.int64)
+    wanted[rows] = cards
+    wanted = wanted[moves.owners]
+    distances = count_cards(moves.cards ^ wanted) + DECK_SIZE * ((moves.cards == 0) != (wanted == 0))
+    nearest = pick_best(-distances.astype(np.float32), moves.starts)[rows]
+    if distances[nearest].any():
+        tell_once(
+            "an agent chose a move that did not fit in the list, so ask() gave the listed move most like it. "
+            "A larger max_moves makes that rarer"
+        )
+    places: Ints = nearest - moves.starts[rows]
+    return places

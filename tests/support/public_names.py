@@ -9,6 +9,7 @@ import importlib
 import inspect
 import re
 import textwrap
+from pathlib import Path
 from unittest import mock
 
 import big2
@@ -16,6 +17,7 @@ import big2.observations
 from big2.__main__ import COMMANDS
 from big2.commands.parser import Parser
 
+_DATASET = Path(__file__).parents[1] / "formats" / "release-2" / "3eda3dc" / "dataset.npz"
 # Classes that users get from a function or a table, and never name.
 UNNAMED = {
     "big2.env()": lambda: big2.env(),
@@ -27,6 +29,11 @@ PARTLY_PUBLIC = {
     "big2.observations": (lambda: big2.observations, "COMPACT HISTORY MOVES get_layout"),
     "big2.play_games()": (lambda: big2.play_games("greedy", 1), "rules scores"),
     "big2.load_beliefs()": (lambda: big2.load_beliefs(), "chances sample_games"),
+    "big2.load_dataset()": (lambda: big2.load_dataset(_DATASET), "batches observation rules"),
+    "big2.load_dataset().batches()": (
+        lambda: next(big2.load_dataset(_DATASET).batches(1)),
+        "inputs made returns",
+    ),
     "big2.load_agent()": (lambda: big2.load_agent("champion"), "choose inspect name"),
     "big2.load_agent().inspect()": (
         lambda: big2.load_agent("champion").inspect(big2.Game(0).view()),

@@ -8,7 +8,7 @@ import numpy as np
 import torch
 from torch import Tensor, nn
 
-from big2.agents.networks.building import NetworkClass, build_network, sees_hands
+from big2.agents.networks.building import NetworkClass, build_network, check_storable, sees_hands
 from big2.agents.networks.bundle import WEIGHTS
 from big2.agents.networks.encoding import Encoder
 from big2.agents.networks.hardware import fastest_precision
@@ -49,7 +49,7 @@ class Learner:
         get_layout(self.encoder.layout.name, settings.game_rules)
         if settings.random_rules and not self.encoder.layout.shows_rules:
             raise Big2Error("random_rules needs the observation extended, which shows the network the rules")
-        own_code.check_storable(self.network)
+        check_storable(self.network)
         self.network.zero_grad()  # its __init__ may have left gradients
         self.outside_parameters: int | None = None  # counted at the first backward pass
 

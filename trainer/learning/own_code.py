@@ -2,33 +2,12 @@
 
 from collections.abc import Mapping
 
-import safetensors.torch
 import torch
 from torch import Tensor, nn
 
 from big2.errors import Big2Error
 
 from .loss import LEAVE_THE_STEP
-
-
-def check_storable(network: nn.Module) -> None:
-    """A checkpoint holds plain tensors only, and the optimizers take real numbers."""
-    for name, value in (network.state_dict() | dict(network.named_buffers())).items():
-        if not isinstance(value, Tensor):
-            raise Big2Error(
-                f"the network's {name} is a {type(value).__name__}, and a checkpoint holds only tensors. "
-                "Keep that state in buffers, or have get_extra_state return one tensor"
-            )
-        try:
-            safetensors.torch.load(safetensors.torch.save({name: value.new_zeros(1, layout=value.layout)}))
-        except (KeyError, ValueError, RuntimeError, safetensors.SafetensorError):
-            raise Big2Error(
-                f"a checkpoint cannot hold the network's {name}, which is {value.layout} and {value.dtype}. "
-                "Make it a dense tensor of real numbers"
-            ) from None
-    for name, weight in network.named_parameters():
-        if weight.requires_grad and weight.is_complex():
-            raise Big2Error(f"the parameter {name} is complex: keep it as torch.view_as_real gives it")
 
 
 def check_parameters(network: nn.Module, trained: Mapping[str, Tensor]) -> None:

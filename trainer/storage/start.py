@@ -8,7 +8,7 @@ import torch
 
 from big2.agents.champion import champion_file, shipped_file
 from big2.agents.names import Kind, absolute_name, agent_file, ambiguity_notice, parse_name
-from big2.agents.networks.agent_file import read_agent
+from big2.agents.networks.agent_file import Description, read_agent
 from big2.agents.networks.architecture import Architecture
 from big2.agents.networks.building import build_network
 from big2.agents.networks.growing import copy_into, grown
@@ -148,7 +148,22 @@ def _new_run(values: dict[str, Any], network: type[torch.nn.Module] | None) -> C
     if shapes_of(weights) != shapes_of(build_network(description.architecture, network).state_dict()):
         raise Big2Error(f"the weights of {values['init']} do not fit the network to be trained")
     copy_into(weights_of(tensors), weights)
+    _adopt_conventions(weights_of(tensors), description)
     return Checkpoint(settings, Progress(earlier_stages=description.history), tensors)
+
+
+def _adopt_conventions(weights: Snapshot, description: Description) -> None:
+    """Weights that were trained elsewhere may have values on another scale, and no bonus for a sure win."""
+    if not description.network:
+        for name in ("head.weight", "head.bias"):
+            weights[name][1] *= description.relative_scale  # the second output is the value
+    elif description.relative_scale != 1:
+        warn(
+            f"the values of the agent to start from are in units of {description.points_per_reward:g} "
+            "points. The trainer has another scale, which the first updates must learn"
+        )
+    if not description.sure_win_bonus:
+        tell("The agent to start from has no bonus for a sure win. Training adds it")
 
 
 def _first_tensors(settings: Settings, network: type[torch.nn.Module] | None) -> Snapshot:

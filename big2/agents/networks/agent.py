@@ -11,7 +11,7 @@ from numpy.typing import NDArray
 from big2.agents.base import Inspection, ScoringAgent
 from big2.agents.networks.agent_file import check_fit, read_agent
 from big2.agents.networks.architecture import Architecture
-from big2.agents.networks.conventions import points_per_reward, weight_shapes
+from big2.agents.networks.conventions import BONUS, points_per_reward, weight_shapes
 from big2.agents.networks.encoding import Encoded
 from big2.agents.networks.kernel.self_play import play_packed
 from big2.agents.networks.passes import Passes
@@ -22,7 +22,7 @@ from big2.engine.views import Choices, ViewBatch
 from big2.errors import AgentError, Big2Error
 from big2.game import View, batch_of_views
 from big2.moves import legal_moves_of
-from big2.observations import HISTORY, MOVES, get_layout
+from big2.observations import COMPACT, EXTENDED, HISTORY, MOVES, get_layout
 from big2.rules import Rules
 
 if TYPE_CHECKING:
@@ -42,10 +42,13 @@ class NetworkAgent(ScoringAgent):
         *,
         sample: bool = False,
         seed: int | None = None,
+        sure_win_bonus: bool = True,
+        relative_scale: float = 1.0,
     ) -> None:
+        """The last two are as in an agent file's `Description`."""
         super().__init__(name, sample=sample, seed=seed)
-        self.points_per_reward = points_per_reward
-        self._passes, self._rough = Passes(network), False
+        self.points_per_reward, self._relative_scale = points_per_reward, relative_scale
+        self._passes, self._rough = Passes(network, BONUS * sure_win_bonus), False
 
     @classmethod
     def from_file(
@@ -59,7 +62,8 @@ class NetworkAgent(ScoringAgent):
     ) -> "NetworkAgent":
         """`network` is the user's class, if the file holds the weights of one."""
         weights, description = read_agent(path)
-        architecture, points = description.architecture, description.points_per_reward
+        architecture = description.architecture
+        source: nn.Module | tuple[Architecture, StoredTensors]
         if description.network and network is None:
             raise AgentError(
                 f"{path} holds the weights of a network of the class {description.network}, and a file never "
@@ -73,12 +77,22 @@ class NetworkAgent(ScoringAgent):
                 weight_shapes(architecture),
                 "the architecture that it declares",
             )
-            return cls(name, (architecture, weights), points, sample=sample, seed=seed)
-        if not description.network:
+            source = architecture, weights
+        elif not description.network:
             raise AgentError(f"{path} holds the built-in network, so it takes no class: name the path alone")
-        from big2.agents.networks.building import own_network
+        else:
+            from big2.agents.networks.building import own_network
 
-        return cls(name, own_network(network, architecture, weights, path), points, sample=sample, seed=seed)
+            source = own_network(network, architecture, weights, path)
+        return cls(
+            name,
+            source,
+            description.points_per_reward,
+            sample=sample,
+            seed=seed,
+            sure_win_bonus=description.sure_win_bonus,
+            relative_scale=description.relative_scale,
+        )
 
     @property
     def network(self) -> "nn.Module":
@@ -87,7 +101,7 @@ class NetworkAgent(ScoringAgent):
 
     @network.setter
     def network(self, network: "nn.Module") -> None:
-        self._passes = Passes(network)
+        self._passes = Passes(network, self._passes.bonus)
 
     def check_rules(self, rules: Rules) -> None:
         try:
@@ -102,7 +116,9 @@ class NetworkAgent(ScoringAgent):
 
     def play_alone(self, games: GameBatch, rows: Ints, seated: NDArray[np.bool_]) -> bool:
         """Play on in the `seated` seats (games × seats) without Python. Returns False if it cannot."""
-        if self.sample or not (packed := self._passes.packed(rough=self._rough)):
+        if self.sample or self._passes.encoder.layout.name not in (COMPACT.name, EXTENDED.name):
+            return False
+        if not (packed := self._passes.packed(rough=self._rough)):
             return False
         play_packed(packed, games, rows, seated)
         return True
@@ -159,8 +175,7 @@ class NetworkAgent(ScoringAgent):
 
     def _run(self, encoded: Encoded, rules: Rules) -> tuple[Floats, Floats]:
         log_probabilities, values = self._passes.run(encoded, rough=self._rough)
-        # A network that reads the switches gives its values on the scale of the rules in force.
-        scale = (
-            points_per_reward(rules) if self._passes.encoder.layout.shows_rules else self.points_per_reward
-        )
+        scale = self.points_per_reward
+        if self._passes.encoder.layout.shows_rules:  # then its values are on the scale of the rules in force
+            scale = self._relative_scale * points_per_reward(rules)
         return log_probabilities, values * np.float32(scale)

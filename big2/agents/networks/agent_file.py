@@ -10,9 +10,11 @@ from pydantic import BaseModel, Field, ValidationError
 from big2.agents.networks import bundle
 from big2.agents.networks.architecture import Architecture, first_problem
 from big2.agents.networks.bundle import MAX_BYTES, WEIGHTS
+from big2.agents.networks.conventions import points_per_reward
 from big2.agents.networks.tensor_file import DamagedError, Fields, StoredTensors, parse_tensors, write_tensors
 from big2.agents.networks.version_1 import ARCHITECTURE_OF_VERSION_1, describe_checkpoint
 from big2.errors import AgentError, Big2Error
+from big2.observations import COMPACT, EXTENDED
 from big2.plumbing.files import read_bytes
 from big2.plumbing.formats import Format
 from big2.rules import Rules, load_rules
@@ -24,11 +26,12 @@ _KEY = "big2.agent"
 
 
 class Stage(BaseModel):
-    """A stretch of training with one set of settings."""
+    """A stretch of training with one set of settings, or a note on weights that big2 did not train."""
 
     command: str
     games: int
     core_hours: float
+    note: str = ""
 
 
 class Description(BaseModel):
@@ -38,13 +41,25 @@ class Description(BaseModel):
     architecture: Architecture
     network: str | None = None  # the name of a user's class, which only the user can supply; None for ours
     points_per_reward: float = Field(gt=0, allow_inf_nan=False)  # the network's values times this are points
+    sure_win_bonus: bool = True  # whether `conventions.BONUS` is added to its logits
     history: list[Stage] = []
 
     @property
     def trained_rules(self) -> Rules:
         return load_rules(self.rules)
 
+    @property
+    def relative_scale(self) -> float:
+        """How many of our trainer's rewards one of this network's is worth."""
+        return self.points_per_reward / points_per_reward(self.trained_rules)
+
     def as_stored(self) -> Fields:
+        """As version 2 wherever that means the same, so that big2 0.2 can open it."""
+        observation = self.architecture.observation
+        if self.sure_win_bonus and (
+            observation == COMPACT.name or (observation == EXTENDED.name and self.relative_scale == 1)
+        ):
+            return {"version": 2, **self.model_dump(mode="json", exclude={"sure_win_bonus"})}
         return {"version": FORMAT.version, **self.model_dump(mode="json")}
 
 
@@ -53,7 +68,11 @@ def _to_version_2(fields: Fields) -> Fields:
     return fields | {"architecture": ARCHITECTURE_OF_VERSION_1 | fields["architecture"], "network": None}
 
 
-FORMAT = Format("agent file", [_to_version_2])
+def _to_version_3(fields: Fields) -> Fields:
+    return fields | {"sure_win_bonus": True}
+
+
+FORMAT = Format("agent file", [_to_version_2, _to_version_3])
 
 
 def save_weights(path: Path, weights: Mapping[str, "Tensor"], description: Description) -> None:
@@ -75,7 +94,7 @@ def read_agent(path: Path) -> tuple[StoredTensors, Description]:
             weights, fields = parse_tensors(data, _KEY, FORMAT, checksum_since=2)
         description = Description.model_validate(fields)
         load_rules(description.rules)
-        _check_numbers(weights, description)
+        check_numbers(weights, description)
         return weights, description
     except ValidationError as error:
         raise AgentError(f"{path} is not a usable agent: {first_problem(error)}") from None
@@ -96,7 +115,7 @@ def _from_checkpoint(data: bytes) -> tuple[StoredTensors, Fields]:
     return bundle.read_tensors(data, WEIGHTS), fields
 
 
-def _check_numbers(weights: StoredTensors, description: Description) -> None:
+def check_numbers(weights: StoredTensors, description: Description) -> None:
     """A user's network may hold infinity on purpose, as in an attention mask."""
     for values in weights.floats().values():
         if np.isnan(values).any() or (description.network is None and np.isinf(values).any()):

@@ -11,7 +11,7 @@ ACTIVATIONS: tuple[str, ...] = get_args(Activation)
 class Architecture(BaseModel):
     model_config = ConfigDict(extra="forbid", frozen=True)
 
-    observation: Literal["compact", "extended"] = Field(
+    observation: Literal["compact", "extended", "full", "classic"] = Field(
         default="compact", description="the layout of the state; extended adds the rules and past turns"
     )
     state_width: int = Field(

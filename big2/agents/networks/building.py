@@ -5,12 +5,13 @@ from contextlib import contextmanager
 from pathlib import Path
 
 import numpy as np
+import safetensors.torch
 import torch
-from torch import nn
+from torch import Tensor, nn
 
 from big2.agents.networks.agent_file import check_fit
 from big2.agents.networks.architecture import Architecture
-from big2.agents.networks.encoding import Encoder
+from big2.agents.networks.encoding import Encoded, Encoder
 from big2.agents.networks.hardware import CPU, plain_torch
 from big2.agents.networks.inputs import inputs_on, unpack_bits
 from big2.agents.networks.network import Network
@@ -21,7 +22,7 @@ from big2.engine.batch import GameBatch
 from big2.engine.deals import seeded_deals
 from big2.engine.jit import Floats
 from big2.engine.turns import MAX_TURNS
-from big2.errors import AgentError
+from big2.errors import AgentError, Big2Error
 from big2.rules import Rules
 
 NetworkClass = type[nn.Module]
@@ -68,16 +69,41 @@ def own_network(
     return network
 
 
+def check_storable(network: nn.Module) -> None:
+    """Our files hold plain tensors only, and the optimizers take real numbers."""
+    for name, value in (network.state_dict() | dict(network.named_buffers())).items():
+        if not isinstance(value, Tensor):
+            raise Big2Error(
+                f"the network's {name} is a {type(value).__name__}, and our files hold only tensors. "
+                "Keep that state in buffers, or have get_extra_state return one tensor"
+            )
+        try:
+            safetensors.torch.load(safetensors.torch.save({name: value.new_zeros(1, layout=value.layout)}))
+        except (KeyError, ValueError, RuntimeError, safetensors.SafetensorError):
+            raise Big2Error(
+                f"our files cannot hold the network's {name}, which is {value.layout} and {value.dtype}. "
+                "Make it a dense tensor of real numbers"
+            ) from None
+    for name, weight in network.named_parameters():
+        if weight.requires_grad and weight.is_complex():
+            raise Big2Error(f"the parameter {name} is complex: keep it as torch.view_as_real gives it")
+
+
 def sees_hands(network: nn.Module) -> bool:
     return hasattr(network, "values_with_hands")
+
+
+def trial_positions(network: nn.Module) -> tuple[GameBatch, Encoded]:
+    games = GameBatch(Rules(), seeded_deals(0, 0, 3))
+    views = games.views(np.arange(len(games)))
+    return games, Encoder.of(network).encode(views, views.choices())
 
 
 @torch.no_grad()
 def _try_out(network: nn.Module) -> None:
     """Show a wrong shape now, and let lazy layers find theirs."""
-    games = GameBatch(Rules(), seeded_deals(0, 0, 3))
-    views = games.views(np.arange(len(games)))
-    inputs = inputs_on(CPU, Encoder.of(network).encode(views, views.choices()))
+    games, encoded = trial_positions(network)
+    inputs = inputs_on(CPU, encoded)
     run_network(network, inputs, torch.float32)
     if sees_hands(network):
         hands = unpack_bits(torch.from_numpy(games.hands[:, 1:SEATS]), DECK_SIZE)

@@ -6,7 +6,7 @@ from typing import Any
 from torch import Tensor
 
 from big2.agents.networks.architecture import Architecture
-from big2.observations import EXTENDED
+from big2.observations import COMPACT, EXTENDED
 
 _WIDTHS = ("state_width", "move_width")
 
@@ -14,7 +14,7 @@ _WIDTHS = ("state_width", "move_width")
 def grown(architecture: Architecture, wanted: Mapping[str, Any]) -> Architecture:
     """`architecture` with as much of `wanted` as it can grow into."""
     changes = {name: max(getattr(architecture, name), wanted.get(name, 0)) for name in _WIDTHS}
-    if wanted.get("observation") == EXTENDED.name:  # it begins as `compact` does
+    if (architecture.observation, wanted.get("observation")) == (COMPACT.name, EXTENDED.name):  # same start
         changes["observation"] = EXTENDED.name
     return architecture.model_copy(update=changes)
 

@@ -10,6 +10,10 @@ from llvmlite import binding
 CPU = torch.device("cpu")
 
 
+def device_of(network: torch.nn.Module) -> torch.device:
+    return next((weight.device for weight in network.parameters()), CPU)
+
+
 @functools.cache
 def has_bfloat16(device: torch.device) -> bool:
     """Whether the hardware multiplies in bfloat16. Emulated, it is many times slower than float32."""

@@ -20,6 +20,15 @@ class Inputs(NamedTuple):
     starts: Tensor  # decision i has the moves from starts[i] to starts[i + 1]
     history: Tensor | None = None  # decisions × history_length × the `history` layout
 
+    def padded(self, per_move: Tensor, fill: float = -1e9) -> Tensor:
+        """A number for each move, such as the logits, as a row for each decision that ends in `fill`.
+
+        The default is finite, so that an entropy or a KL divergence over the padding is 0 and not NaN.
+        """
+        places = torch.arange(len(self.owners), device=self.owners.device) - self.starts[self.owners]
+        rows = per_move.new_full((len(self.states), int(self.starts.diff().max())), fill)
+        return rows.index_put((self.owners, places), per_move)
+
 
 def make_inputs(states: Tensor, moves: Tensor, starts: Tensor, history_bits: Tensor | None = None) -> Inputs:
     owners = torch.repeat_interleave(starts.diff(), output_size=len(moves))

@@ -1,15 +1,19 @@
 """Our own network. It scores each legal move beside the state."""
 
+from typing import Any
+
 import numpy as np
 import torch
+from pydantic import ValidationError
 from torch import Tensor, nn
 from torch.nn import functional
 
-from big2.agents.networks.architecture import Architecture
+from big2.agents.networks.architecture import Architecture, first_problem
 from big2.agents.networks.conventions import weight_shapes
 from big2.agents.networks.inputs import Inputs
 from big2.agents.networks.segments import add_by_decision
 from big2.engine.jit import Floats
+from big2.errors import Big2Error, unknown
 from big2.observations import LAYOUTS, MOVES, Layout
 
 _ACTIVATIONS = {"relu": nn.ReLU, "tanh": nn.Tanh, "silu": nn.SiLU, "gelu": nn.GELU, "hardswish": nn.Hardswish}
@@ -33,6 +37,7 @@ class Reader(nn.Linear):
 
     def __init__(self, layout: Layout, width: int, *, bias: bool) -> None:
         super().__init__(layout.size, width, bias=bias)
+        self._layout_name = layout.name
         self._scale_as_built = 1 / layout.high.astype(np.float32)
         self.register_buffer("scale", torch.tensor(self._scale_as_built), persistent=False)
 
@@ -41,6 +46,11 @@ class Reader(nn.Linear):
 
     def read(self, cells: Tensor) -> Tensor:
         """The layer's output for `cells`, and for a few rows of zeros after them."""
+        if cells.shape[1] != self.in_features:
+            raise Big2Error(
+                f"this network reads the {self._layout_name!r} layout of {self.in_features} cells, not "
+                f"{cells.shape[1]}: give it the same `observation` as its environment or dataset"
+            )
         # Scaling the weights is the same as scaling the inputs, and there are far fewer of them.
         weight = functional.pad(self.weight * self.scale, (0, -self.in_features % _ALIGNMENT))
         # Autocast leaves integers alone, and a way through float32 would double the traffic.
@@ -48,15 +58,30 @@ class Reader(nn.Linear):
         return functional.linear(_pad_cells(cells, precision), weight, self.bias)
 
 
+def _architecture_with(settings: dict[str, Any]) -> Architecture:
+    for name in settings.keys() - Architecture.model_fields.keys():
+        raise Big2Error(unknown("setting of a network", name, Architecture.model_fields))
+    try:
+        return Architecture(**settings)
+    except ValidationError as error:
+        raise Big2Error(first_problem(error)) from None
+
+
 class Network(nn.Module):
     """The built-in network. One MLP embeds the state; a smaller one reads that with each move's features.
 
-    To change a part of it, give `big2.train` a subclass. The trainer builds that with one argument, which
-    holds settings such as `state_width`: pass it on to this class.
+    Its settings are keywords, as in `Network(state_width=128)`. To change a part of it, write a subclass.
+    big2 builds that with one argument, which holds all the settings: pass it on to this class.
     """
 
-    def __init__(self, architecture: Architecture) -> None:
+    def __init__(self, architecture: Architecture | None = None, **settings: Any) -> None:
         super().__init__()
+        if not isinstance(architecture, Architecture | None):
+            raise Big2Error(
+                f"Network takes its settings as keywords, such as state_width=128, not {architecture!r:.80}"
+            )
+        if settings or architecture is None:
+            architecture = _architecture_with(dict(architecture or {}) | settings)
         self.architecture = architecture
         self.observation = architecture.observation
         width, move_width = architecture.state_width, architecture.move_width

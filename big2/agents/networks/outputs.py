@@ -7,7 +7,7 @@ from torch import Tensor, nn
 
 from big2.agents.networks.conventions import BONUS, CARDS_LEFT, SURE_WIN, cell_against_bonus
 from big2.agents.networks.encoding import Encoded, Encoder
-from big2.agents.networks.hardware import CPU, plain_torch
+from big2.agents.networks.hardware import device_of, plain_torch
 from big2.agents.networks.inputs import Inputs, inputs_on
 from big2.agents.networks.segments import log_softmax, sum_by_decision
 from big2.engine.jit import Floats
@@ -20,7 +20,7 @@ class Outputs(NamedTuple):
     move_values: Tensor  # the reward expected after each move
 
 
-def run_network(network: nn.Module, inputs: Inputs, precision: torch.dtype) -> Outputs:
+def run_network(network: nn.Module, inputs: Inputs, precision: torch.dtype, bonus: float = BONUS) -> Outputs:
     """`precision` is that of the matrix products; the outputs are float32."""
     with products_in(precision, inputs.states.device):
         answer = network(inputs)
@@ -29,17 +29,16 @@ def run_network(network: nn.Module, inputs: Inputs, precision: torch.dtype) -> O
         raise AgentError(f"{name} must return two tensors, logits and values, not {_describe(answer)}")
     logits = one_for_each_move(answer[0], inputs, f"the logits of {name}")
     values = one_for_each_move(answer[1], inputs, f"the values of {name}")
-    return Outputs(
-        log_softmax(logits + _bonuses(inputs, Encoder.of(network).layout), inputs.owners, inputs.starts),
-        values,
-    )
+    logits = logits + bonus * _bonuses(inputs, Encoder.of(network).layout)
+    return Outputs(log_softmax(logits, inputs.owners, inputs.starts), values)
 
 
-def run_for_play(network: nn.Module, encoded: Encoded) -> tuple[Floats, Floats]:
+def run_for_play(network: nn.Module, encoded: Encoded, bonus: float = BONUS) -> tuple[Floats, Floats]:
     """In float32, on the network's own device, whatever modes of torch the caller has set."""
-    device = next((weight.device for weight in network.parameters()), CPU)
     with plain_torch(), torch.no_grad():
-        outputs = torch.stack(run_network(network, inputs_on(device, encoded), torch.float32))
+        outputs = torch.stack(
+            run_network(network, inputs_on(device_of(network), encoded), torch.float32, bonus)
+        )
     log_probabilities, values = outputs.cpu().numpy()
     return log_probabilities, values
 
@@ -66,7 +65,8 @@ def expected_values(outputs: Outputs, inputs: Inputs) -> Tensor:
 
 
 def _bonuses(inputs: Inputs, layout: Layout) -> Tensor:
-    bonuses = BONUS * (inputs.moves[:, SURE_WIN] + (inputs.moves[:, CARDS_LEFT] == 0))
+    """How many times each move gets the bonus."""
+    bonuses = inputs.moves[:, SURE_WIN] + (inputs.moves[:, CARDS_LEFT] == 0)
     if (cell := cell_against_bonus(layout)) < 0:
         return bonuses
     return bonuses * (1 - inputs.states[:, cell]).index_select(0, inputs.owners)

@@ -5,6 +5,7 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 
 from big2.agents.networks.architecture import Architecture
+from big2.agents.networks.conventions import BONUS
 from big2.agents.networks.encoding import Encoded, Encoder
 from big2.agents.networks.kernel.forward import run_packed
 from big2.agents.networks.kernel.packing import Packed, pack
@@ -19,7 +20,10 @@ if TYPE_CHECKING:
 class Passes:
     """From a torch module, or from our network's architecture and stored weights, which need no torch."""
 
-    def __init__(self, network: "nn.Module | tuple[Architecture, StoredTensors]") -> None:
+    def __init__(
+        self, network: "nn.Module | tuple[Architecture, StoredTensors]", bonus: float = BONUS
+    ) -> None:
+        self.bonus = bonus
         self._module: nn.Module | None = None
         self._weights: dict[str, Floats] = {}
         self._packed: dict[bool, Packed] = {}
@@ -44,7 +48,9 @@ class Passes:
             return None
         integers = rough and FAST_INTEGERS
         if integers not in self._packed:
-            self._packed[integers] = pack(self._architecture, self._weights, integers=integers)
+            self._packed[integers] = pack(
+                self._architecture, self._weights, integers=integers, bonus=self.bonus
+            )
         return self._packed[integers]
 
     def run(self, encoded: Encoded, *, rough: bool) -> tuple[Floats, Floats]:
@@ -55,7 +61,7 @@ class Passes:
             return run_packed(packed, encoded.states, encoded.moves, encoded.starts)
         from big2.agents.networks.outputs import run_for_play
 
-        return run_for_play(self.module, encoded)
+        return run_for_play(self.module, encoded, self.bonus)
 
     def __getstate__(self) -> dict[str, Any]:
         return vars(self) | {"_packed": {}}  # they suit this CPU only

@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from big2.agents.networks.conventions import BONUS, CARDS_LEFT, SURE_WIN
+from big2.agents.networks.conventions import CARDS_LEFT, SURE_WIN
 from big2.agents.networks.kernel import floats, integers
 from big2.agents.networks.kernel.packing import Packed, aligned_zeros
 from big2.agents.networks.kernel.vectors import LANES, load, store
@@ -105,7 +105,7 @@ def forward(
             decision = last
     for decision in range(decisions):
         with_bonus = net.cell_against_bonus < 0 or not states[decision * state_size + net.cell_against_bonus]
-        _to_log_probabilities(scores, starts[decision], starts[decision + 1], moves, BONUS * with_bonus)
+        _to_log_probabilities(scores, starts[decision], starts[decision + 1], moves, net.bonus * with_bonus)
 
 
 @subroutine

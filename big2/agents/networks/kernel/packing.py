@@ -7,7 +7,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from big2.agents.networks.architecture import ACTIVATIONS, Architecture
-from big2.agents.networks.conventions import cell_against_bonus, layers_of
+from big2.agents.networks.conventions import BONUS, cell_against_bonus, layers_of
 from big2.agents.networks.kernel.vectors import LANES, LARGEST_PART
 from big2.engine.jit import Bytes, Floats, Ints, Structs
 from big2.observations import LAYOUTS, MOVES
@@ -44,9 +44,12 @@ class Packed(NamedTuple):
     activation: int
     least_output: float
     cell_against_bonus: int  # of the state, or -1
+    bonus: float
 
 
-def pack(architecture: Architecture, weights: Mapping[str, Floats], *, integers: bool) -> Packed:
+def pack(
+    architecture: Architecture, weights: Mapping[str, Floats], *, integers: bool, bonus: float = BONUS
+) -> Packed:
     layout, least = LAYOUTS[architecture.observation], _LEAST_OUTPUT[architecture.activation]
     highs = {"state_input": layout.high, "move_input": MOVES.high}
     names = list(layers_of(architecture))
@@ -89,6 +92,7 @@ def pack(architecture: Architecture, weights: Mapping[str, Floats], *, integers:
         ACTIVATIONS.index(architecture.activation),
         float(least),
         cell_against_bonus(layout),
+        bonus,
     )
 
 
