@@ -24,6 +24,7 @@ COMMANDS = {
     "replay": ("big2.gui.commands:replay", "step through a saved game"),
     "review": ("big2.commands.review:main", "say what each move of some saved games cost, and why"),
     "export": ("big2.commands.export:main", "write games as arrays, from self-play or from records"),
+    "bot": ("big2.commands.bot:main", "play as a program, through standard input and output"),
     "rules": ("big2.commands.rules:main", "list the rule presets, or explain one"),
     "train-beliefs": ("big2.commands.train_beliefs:main", "train a model of who holds the unseen cards"),
 }

@@ -2,6 +2,7 @@
 
 import difflib
 from collections.abc import Iterable
+from typing import Any
 
 
 class Big2Error(ValueError):
@@ -17,7 +18,12 @@ class IllegalMoveError(Big2Error):
 
 
 class AgentError(Big2Error):
-    """An agent that cannot be loaded, or that failed when asked for a move."""
+    """An agent that cannot be loaded, or that failed when asked for a move.
+
+    If it stopped an evaluation, `so_far` is the `MatchResult` of the deals that were finished, or None.
+    """
+
+    so_far: Any = None
 
 
 def unknown(what: str, name: object, choices: Iterable[str], *, listed: bool = True) -> str:

@@ -9,6 +9,7 @@ from typing import Self, overload
 import numpy as np
 
 from big2.cards import HAND_SIZE, SEATS, from_bits, to_bits
+from big2.description import describe_view
 from big2.engine.actions import NO_CARDS, NUM_ACTIONS, action_ids, cards_of_action
 from big2.engine.batch import GameBatch
 from big2.engine.deals import check_seed, seeded_deals
@@ -212,6 +213,10 @@ class View:
         hands = sample_hands(self._views, np.random.default_rng(check_seed(seed)), count)
         tables = self._views.tables.repeat(count)
         return GameSequence(GameBatch.at(self.rules, hands, tables, self._log[None]))
+
+    def describe(self) -> str:
+        """The rules, the game so far, the position and the legal moves as text, for a language model."""
+        return describe_view(self._views, self.plays, self.legal_moves())
 
     def __str__(self) -> str:
         top = self.to_beat

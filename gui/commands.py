@@ -170,7 +170,7 @@ def _deal(
         rules = options.rules or session.opponents.process.submit(trained_rules, first_agent).result()
         rules = dataclasses.replace(rules, players=options.players or rules.players)
         setup = Setup(rules, seat_players(rules.players), options.deals, options.until)
-        session.inspect = options.inspector
+        session.inspect, session.opponents.named = options.inspector, setup.players
         session.given_rules = {options.rules_file: options.rules} if options.rules_file else {}
         loading, make = new_table(session, setup, options.seed)
         sit_down(session, make, loading.result())

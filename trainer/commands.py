@@ -11,8 +11,8 @@ from big2.plumbing.files import user_path
 from .ranks.job import ONE_THREAD, Job
 from .ranks.launch import check_workers, launch
 from .reporting.console import console, tell
-from .settings import Settings, check, flag_of, merge
-from .storage.config_file import read_config
+from .settings import Settings, check, flag_of
+from .storage.config_file import over_config
 
 
 def train(arguments: Sequence[str]) -> int:
@@ -26,7 +26,7 @@ def train(arguments: Sequence[str]) -> int:
     _add_settings(parser)
     flags = {name: value for name, value in vars(parser.parse(arguments)).items() if value is not None}
     run, config = flags.pop("run_dir", None), flags.pop("config", None)
-    given = merge(read_config(config) if config else {}, check(flags))
+    given = over_config(check(flags), config)
     check_workers(given.get("workers") if "workers" in flags else None)
     os.environ.update(ONE_THREAD)  # before NumPy starts a thread for each core
     result = launch(Job(run, given), _exit_with_error)

@@ -15,8 +15,8 @@ from big2.rules import Rules, to_table
 from .ranks.job import Job
 from .ranks.launch import check_workers, launch, under_torchrun
 from .reporting.console import warn
-from .settings import Settings, check, merge
-from .storage.config_file import read_config
+from .settings import Settings, check
+from .storage.config_file import over_config
 from .storage.metrics import each_update
 
 if TYPE_CHECKING:
@@ -79,7 +79,7 @@ def train(
     check_workers(named.get("workers"))
     job = Job(
         None if run_dir is None else user_path(run_dir),
-        merge({} if config is None else read_config(user_path(config)), named),
+        over_config(named, None if config is None else user_path(config)),
         None if isinstance(network, str) else network,
         None if isinstance(loss, str) else loss,
         on_update,

@@ -13,6 +13,7 @@ from big2.agents.heuristic import HeuristicAgent
 from big2.agents.levels import load_level
 from big2.agents.lineup import Lineup
 from big2.agents.names import Kind, ambiguity_notice, name_given, parse_name
+from big2.agents.programs.agent import ProcessAgent
 from big2.agents.search.agent import load_search
 from big2.agents.trained import load_trained
 from big2.errors import AgentError, Big2Error
@@ -61,6 +62,8 @@ def _load_by_name(name: str, sample: bool, seed: int | None, network: type[Any] 
         return Agent2018(name, user_path(parsed.path), sample=sample, seed=seed)
     if parsed.kind is Kind.BOT:
         return load_bot(name)
+    if parsed.kind is Kind.PROCESS:
+        return ProcessAgent(name)
     if parsed.kind is Kind.SEARCH:
         return load_search(name, seed)
     if parsed.kind is Kind.LEVEL:

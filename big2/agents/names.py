@@ -12,11 +12,12 @@ from big2.plumbing.files import user_path
 BASELINES = ("random", "greedy", "heuristic")
 WORDS = (*BASELINES, "champion")
 SEARCH_OPTIONS = ("worlds", "seconds", "beliefs")
+PROCESS_OPTIONS = ("timeout", "startup", "faults")
 _SAMPLE = "sample:"
 RUN_AGENT = "agent.safetensors"
 _OTHER_FORMS = (
-    "level:1 to level:5, search:AGENT, sample:AGENT, a run folder, a .safetensors or .ckpt file, 2018:PATH "
-    "or python:MODULE:NAME"
+    "level:1 to level:5, search:AGENT, sample:AGENT, a run folder, a .safetensors or .ckpt file, 2018:PATH, "
+    "python:MODULE:NAME or process:COMMAND"
 )
 AGENT_HELP = f"{', '.join(WORDS)}, {_OTHER_FORMS}"
 
@@ -30,6 +31,7 @@ class Kind(enum.Enum):
     NETWORK_2018 = "2018:PATH"
     SEARCH = "search:AGENT"
     LEVEL = "level:N"
+    PROCESS = "process:COMMAND"
 
 
 _PREFIXES = {
@@ -38,6 +40,7 @@ _PREFIXES = {
     "2018": Kind.NETWORK_2018,
     "search": Kind.SEARCH,
     "level": Kind.LEVEL,
+    "process": Kind.PROCESS,
 }
 
 
@@ -47,8 +50,8 @@ class AgentName(NamedTuple):
     kind: Kind
     path: str = ""  # the file or the run folder, as typed
     code: str = ""  # python:MODULE:NAME
-    argument: str = ""  # which baseline, which champion, which level, or the agent that a search builds on
-    options: tuple[tuple[str, str], ...] = ()  # of a search, from `,worlds=64`; the values are as typed
+    argument: str = ""  # which baseline, champion or level, the agent that a search builds on, or a command
+    options: tuple[tuple[str, str], ...] = ()  # such as `,worlds=64`; the values are as typed
     sample: bool = False  # the name began with sample:, and the other parts are those of the rest
 
     @property
@@ -77,6 +80,8 @@ def parse_name(name: str) -> AgentName:
         raise AgentError(f"{name!r} is incomplete: it should read {kind.value}")
     if kind is Kind.SEARCH:
         return _parse_search(rest)
+    if kind is Kind.PROCESS:
+        return _with_options(kind, rest, PROCESS_OPTIONS)
     return AgentName(kind, path=rest) if kind is Kind.NETWORK_2018 else AgentName(kind, argument=rest)
 
 
@@ -103,11 +108,21 @@ def _parse_python(name: str) -> AgentName:
 
 
 def _parse_search(text: str) -> AgentName:
-    """Only known options are split off, since the name of a run folder may itself hold `,lr=0.1`."""
-    agent, *parts = re.split(rf", *({'|'.join(SEARCH_OPTIONS)})=", text)
-    if not agent or agent.startswith("search:"):
+    parsed = _with_options(Kind.SEARCH, text, SEARCH_OPTIONS)
+    if not parsed.argument or parsed.argument.startswith("search:"):
         raise AgentError(f"'search:{text:.200}' should read {Kind.SEARCH.value}, where AGENT is a network")
-    return AgentName(Kind.SEARCH, argument=agent, options=tuple(zip(parts[::2], parts[1::2], strict=True)))
+    return parsed
+
+
+def _with_options(kind: Kind, text: str, known: tuple[str, ...]) -> AgentName:
+    """Only known options are split off, since the name of a run folder may itself hold `,lr=0.1`."""
+    argument, *parts = re.split(rf", *({'|'.join(known)})=", text)
+    return AgentName(kind, argument=argument, options=tuple(zip(parts[::2], parts[1::2], strict=True)))
+
+
+def starts_program(name: str) -> bool:
+    """Such a name must come from the user, and never from a stored file alone."""
+    return _PREFIXES.get(name.partition(":")[0]) is Kind.PROCESS and ":" in name
 
 
 def agent_file(path_text: str) -> Path:

@@ -1,7 +1,7 @@
 """Evaluations on duplicate deals: every deal is played once for each seat, with the agent in that seat."""
 
 import math
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 from typing import Any, NamedTuple
 
@@ -11,11 +11,12 @@ from numpy.typing import NDArray
 from big2.agents.base import Agent, AgentLike, is_deterministic
 from big2.agents.loading import AgentsLike, load_lineup
 from big2.agents.playing import play_on
+from big2.agents.programs.agent import ProcessAgent, ending_programs
 from big2.arena.playouts import one_numpy_thread
 from big2.engine.batch import GameBatch
 from big2.engine.deals import check_seed, seeded_deals
 from big2.engine.jit import Ints
-from big2.errors import Big2Error
+from big2.errors import AgentError, Big2Error
 from big2.game import Game, game_at
 from big2.plumbing.arguments import check_count
 from big2.plumbing.intervals import t_95
@@ -23,6 +24,7 @@ from big2.rules import Rules, RulesLike, load_rules
 
 MAX_DEALS = 100_000_000
 _DEALS_PER_BATCH = 512  # part of the order of an agent's random draws, so seeded results depend on it
+_FIRST_BATCH = 8  # with a program
 
 
 class Deals(NamedTuple):
@@ -34,9 +36,9 @@ class Deals(NamedTuple):
 
 
 class _WithDeals:
-    """A slot keeps the deals out of `vars` and `asdict`, which so give only what JSON can hold."""
+    """Slots keep the deals and the faults out of `vars` and `asdict`, which so give the four fields."""
 
-    __slots__ = ("_deals",)
+    __slots__ = ("_deals", "_faults")
 
     def __setstate__(self, state: Any) -> None:
         fields, slots = state if isinstance(state, tuple) else (state, {})
@@ -63,11 +65,22 @@ class MatchResult(_WithDeals):
         deals = deals_of(self)
         return deals.points / np.float64(deals.rules.players)
 
+    @property
+    def faults(self) -> int:
+        """How many default moves were played for the agent, if it is a program with `faults=count`."""
+        return getattr(self, "_faults", (0, 0))[0]
+
+    @property
+    def opponent_faults(self) -> int:
+        """The same for all of its opponents together."""
+        return getattr(self, "_faults", (0, 0))[1]
+
     def __str__(self) -> str:
+        faults = f"; faults: {self.faults:,} by the agent, {self.opponent_faults:,} by its opponents"
         return (
             f"{self.score:+.2f} ± {self.ci95:.2f} points per game, "
             f"winning {self.win_rate:.1%} of {self.games:,} games"
-        )
+        ) + faults * bool(self.faults or self.opponent_faults)
 
 
 def deals_of(result: MatchResult) -> Deals:
@@ -88,6 +101,8 @@ class Tally:
     points: int = 0
     squares: int = 0
     wins: int = 0
+    faults: int = 0
+    opponent_faults: int = 0
 
     def count(self, games: GameBatch, seats: Ints) -> Ints:
         """Add a batch from `play_duplicates`. Returns the agent's points in each deal."""
@@ -104,7 +119,9 @@ class Tally:
     def result(self) -> MatchResult:
         variance = (self.deals * self.squares - self.points**2) / (self.deals * (self.deals - 1))
         ci95 = t_95(self.deals) * math.sqrt(variance / self.deals) / (self.games // self.deals)
-        return MatchResult(self.points / self.games, ci95, self.wins / self.games, self.games)
+        result = MatchResult(self.points / self.games, ci95, self.wins / self.games, self.games)
+        object.__setattr__(result, "_faults", (self.faults, self.opponent_faults))
+        return result
 
 
 def evaluate(
@@ -122,7 +139,14 @@ def evaluate(
     `against` is one agent for all the other seats, or a list with one for each, in turn order after `agent`.
     `progress` is called with the number of deals done, and `on_game` with each game and the agent's seat.
     """
-    return evaluate_into(Tally(), agent, against, deals, seed, rules, progress, on_game)
+    tally = Tally()
+    try:
+        return evaluate_into(tally, agent, against, deals, seed, rules, progress, on_game)
+    except AgentError as error:
+        if tally.deals > 1:
+            error.so_far = tally.result()
+            error.add_note(f"So far: {error.so_far}")
+        raise
 
 
 def evaluate_into(
@@ -142,9 +166,10 @@ def evaluate_into(
     if is_deterministic(player) and isinstance(agent, str) and agent == against:
         against = player
     points = []
-    with one_numpy_thread():
+    with one_numpy_thread(), ending_programs() as faults:
         for games, seats in play_duplicates(player, against, rules, seed, range(deals)):
             points.append(tally.count(games, seats).astype(np.int32))
+            tally.faults, tally.opponent_faults = faults[player], faults.total() - faults[player]
             if on_game:
                 for row, seat in enumerate(seats.tolist()):
                     on_game(game_at(games, row), seat)
@@ -166,9 +191,20 @@ def play_duplicates(
     players = rules.players
     lineup = load_lineup(against, players - 1, rules, seed + 1).after(agent)
     in_any_order = all(map(is_deterministic, lineup.agents))
-    for first in deals[::_DEALS_PER_BATCH]:
-        hands = seeded_deals(seed, first, min(_DEALS_PER_BATCH, deals.stop - first))
+    for batch in _batches(deals, lineup.agents):
+        hands = seeded_deals(seed, batch.start, len(batch))
         games = GameBatch(rules, hands.repeat(players, axis=0))
         seats = np.arange(len(games)) % players
         play_on(games, lineup.turned(seats), skip_forced=in_any_order)
         yield games, seats
+
+
+def _batches(deals: range, agents: Sequence[Agent]) -> Iterator[range]:
+    """With a program they start small, so that a fault loses little, unless that would change any draws."""
+    free = [agent for agent in agents if not is_deterministic(agent)]
+    grows = bool(free) and all(isinstance(agent, ProcessAgent) for agent in free)
+    done = 0
+    while done < len(deals):
+        size = min(max(done, _FIRST_BATCH), _DEALS_PER_BATCH) if grows else _DEALS_PER_BATCH
+        yield deals[done : done + size]
+        done += size

@@ -10,6 +10,7 @@ from big2.agents.base import ScoringAgent
 from big2.agents.lineup import Lineup
 from big2.agents.loading import AgentsLike, load_lineup
 from big2.agents.playing import play_on
+from big2.agents.programs.agent import ending_programs
 from big2.engine.batch import GameBatch
 from big2.engine.deals import check_seed, seeded_deals
 from big2.engine.jit import Ints
@@ -45,7 +46,7 @@ def play_out(
     if not exact:
         lineup = lineup.for_rollouts()
     scores = np.empty((len(batch), rules.players), np.int64)
-    with one_numpy_thread():
+    with one_numpy_thread(), ending_programs():
         for first in range(0, len(batch), _GAMES_COPIED):
             rows = np.arange(first, min(first + _GAMES_COPIED, len(batch)))
             copies = batch.take(rows)
@@ -70,7 +71,8 @@ def play_games(
     check_count(games, "games", MAX_GAMES_IN_MEMORY)
     rules, seed = load_rules(rules), check_seed(seed)
     lineup = load_lineup(agents, rules.players, rules, seed, sample=sample)
-    return play_deals(lineup, rules, seed, range(games))
+    with ending_programs():
+        return play_deals(lineup, rules, seed, range(games))
 
 
 def play_deals(lineup: Lineup, rules: Rules, seed: int, deals: range) -> GameSequence:

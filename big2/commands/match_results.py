@@ -20,7 +20,9 @@ _OPPONENTS = {2: "", 3: "two of ", 4: "three of "}  # by the number of players
 
 
 def match_json(result: MatchResult, deal_scores: bool) -> dict[str, Any]:
-    return dataclasses.asdict(result) | ({"deal_scores": result.deal_scores.tolist()} if deal_scores else {})
+    faults = {"faults": result.faults, "opponent_faults": result.opponent_faults}
+    report = dataclasses.asdict(result) | (faults if any(faults.values()) else {})
+    return report | ({"deal_scores": result.deal_scores.tolist()} if deal_scores else {})
 
 
 def print_json(results: Results, rated: bool, deal_scores: bool) -> None:
@@ -63,6 +65,9 @@ def print_tables(rows: Sequence[Side], columns: Sequence[Side], results: Results
     console.print(f"and the share of games won, over {first.games:,} games each.\n")
     cells = ([row, *(_cell(results.get(Pair(row, other))) for other in columns)] for row in rows)
     console.print(_table(columns, cells))
+    for (agent, against), result in results.items():
+        if result.faults or result.opponent_faults:
+            console.print(f"\n{agent} against {against}: {result}")
 
 
 def _differences(results: Results) -> Iterator[tuple[Side, Side, Side, Estimate]]:

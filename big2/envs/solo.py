@@ -8,6 +8,7 @@ import gymnasium
 
 from big2.agents.loading import AgentsLike
 from big2.agents.playing import play_on
+from big2.agents.programs.agent import end_programs
 from big2.engine.actions import NUM_ACTIONS
 from big2.envs.arrays import solo_space
 from big2.envs.one_seat import LEARNER, learner_masks, learner_sees, seat_opponents
@@ -74,6 +75,10 @@ class SoloEnv(SingleGameEnv, GymnasiumSeeding, gymnasium.Env[Any, Any]):
         """True for each legal action. At the end one action is set, so that a masked softmax stays finite."""
         mask: Bools = learner_masks(self._single.offer(LEARNER))[0]
         return mask
+
+    def close(self) -> None:
+        end_programs(self._opponents.agents)
+        super().close()
 
     def _await_turn(self) -> None:
         single = self._single

@@ -12,6 +12,7 @@ from numpy.typing import ArrayLike, NDArray
 
 from big2.agents.loading import AgentsLike
 from big2.agents.playing import play_on
+from big2.agents.programs.agent import end_programs
 from big2.engine.actions import NUM_ACTIONS
 from big2.engine.batch import GameBatch
 from big2.engine.deals import MAX_SEED, check_seed, seeded_deals
@@ -167,6 +168,10 @@ class SoloVectorEnv(GymnasiumSeeding, gymnasium.vector.VectorEnv[Any, Any, Any])
                 f"reset_mask is {self.num_envs} bools, not {chosen.dtype} of shape {chosen.shape}"
             )
         return chosen
+
+    def close_extras(self, **kwargs: Any) -> None:
+        if hasattr(self, "_opponents"):  # Gymnasium also closes an environment that could not be built
+            end_programs(self._opponents.agents)
 
     def _play(self, games: GameBatch, actions: Ints) -> None:
         # With `skip_forced` a game can be over before its first step, which then only pays the score.

@@ -3,10 +3,14 @@
 from concurrent.futures import Future
 from typing import NamedTuple
 
+from big2.agents.names import starts_program
+from big2.errors import AgentError
 from big2.moves import Move
+from big2.plumbing.shell import command_line
 from big2.rules import Rules
 
 from ..model.position import Position
+from ..model.words import PERSON
 from . import thinking
 from .process import AgentProcess
 
@@ -22,6 +26,7 @@ class _Question(NamedTuple):
 class SeatedAgents:
     def __init__(self, process: AgentProcess) -> None:
         self.process = process
+        self.named: tuple[str, ...] = ()  # on the command line; no other program is started
         self._question: _Question | None = None
         self._stale: _Question | None = None  # no longer wanted, but the agent is still at it
         self._now = 0.0
@@ -34,6 +39,8 @@ class SeatedAgents:
     def prepare(self, players: tuple[str, ...], rules: Rules, seed: int | None) -> Future[list[str]]:
         """Load the agents for a game. The result is what the user should be told about them."""
         self.forget()
+        if any(starts_program(name) and name not in self.named for name in players):
+            return _refusal([name for name in players if name != PERSON])
         return self.process.submit(thinking.prepare, players, rules, seed)
 
     def ask(self, name: str, position: Position) -> Future[Move]:
@@ -57,3 +64,15 @@ class SeatedAgents:
 
     def _overdue(self, question: _Question | None) -> bool:
         return bool(question and not question.answer.done() and self._now - question.asked > _SLOW_SECONDS)
+
+
+def _refusal(agents: list[str]) -> Future[list[str]]:
+    command = command_line("big2", "play", "--against", *(agents if len(set(agents)) > 1 else agents[:1]))
+    refusal: Future[list[str]] = Future()
+    refusal.set_exception(
+        AgentError(
+            "big2 starts no program that only a file names. If you trust this one, open the table with "
+            f"{command}, go to the start screen, and try again"
+        )
+    )
+    return refusal

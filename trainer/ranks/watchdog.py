@@ -20,8 +20,9 @@ TICK = 0.1  # seconds, like the next three
 _EXTRA_AT_START = 10.0  # for the steps that happen only once, such as waking a GPU
 _WAIT_FOR_A_BEAT = 1.0  # before an interruption is forced on the main thread
 _WAIT_FOR_THE_END = 10.0  # before a main thread that ignores it is given up
-# Compilers and debuggers, which may rightly hold up a run for minutes.
+# Compilers, debuggers and bots with a time limit of their own, which may rightly hold up a run for minutes.
 _EXCUSED_MODULES = {
+    "big2.agents.programs.agent",
     "numba.core.dispatcher",
     "torch._dynamo.convert_frame",
     "torch._inductor.compile_fx",

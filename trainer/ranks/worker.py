@@ -9,6 +9,7 @@ import torch
 from threadpoolctl import threadpool_limits
 
 from big2.agents.networks.hardware import plain_torch
+from big2.agents.programs.agent import ending_programs
 from big2.errors import Big2Error
 
 from ..loop import Trainer
@@ -88,6 +89,7 @@ def _borrowing_the_process() -> Iterator[None]:
         keeping_freed_memory(),
         torch.random.fork_rng(gpus),
         same_gpu,
+        ending_programs(),
     ):
         yield
 

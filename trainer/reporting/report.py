@@ -20,7 +20,7 @@ from big2.rules import PRESETS, nearest_preset
 from ..settings import Settings
 from ..storage.checkpoint import Progress
 from ..storage.paths import RULES
-from ..storage.user_code import code_flags, is_importable
+from ..storage.user_code import code_flags, is_importable, program_flags
 from .console import console, tell
 
 _SECONDS_BETWEEN_LINES = 10  # when stderr is a file
@@ -111,7 +111,7 @@ def print_summary(run: Path, settings: Settings, progress: Progress, result: Mat
 
 
 def print_stopped(run: Path, settings: Settings, saved_update: int) -> None:
-    code = code_flags(settings.model_dump())
-    command = command_line("big2", "train", "--run-dir", name_of_path(run), *code)
+    code, programs = code_flags(settings.model_dump()), program_flags(settings.model_dump())
+    command = command_line("big2", "train", "--run-dir", name_of_path(run), *code, *programs)
     how = command if all(map(is_importable, code)) else "call big2.train again with the same arguments"
     tell(f"Stopped and saved after update {saved_update:,}. To go on: {how}")

@@ -11,9 +11,10 @@ from big2.plumbing.files import read_toml
 from big2.plumbing.formats import Format
 
 from ..reporting.console import warn
-from ..settings import Settings, check
+from ..settings import Settings, check, merge
 from .paths import CONFIG
 from .stored_settings import settings_to_version_2
+from .user_code import require_named_programs
 
 FORMAT = Format("config file", [settings_to_version_2])
 
@@ -46,6 +47,13 @@ def read_config(path: Path) -> dict[str, Any]:
         return check(values)
     except Big2Error as error:
         raise Big2Error(f"{path}: {error}") from None
+
+
+def over_config(named: dict[str, Any], path: Path | None) -> dict[str, Any]:
+    """The settings that the user names, and the rest from a config file if there is one."""
+    config = read_config(path) if path else {}
+    require_named_programs(config, named, f"the config file {path}")
+    return merge(config, named)
 
 
 def _by_setting_name(table: dict[str, Any]) -> dict[str, Any]:

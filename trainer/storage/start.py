@@ -25,7 +25,7 @@ from .checkpoint import Checkpoint, Progress
 from .folder import RunFolder
 from .opponent_names import depends_on_folder, finder, rename_opponents
 from .paths import CONFIG
-from .user_code import require_named_code
+from .user_code import require_named_code, require_named_programs
 
 _FIXED = ("rules", "seed", "init", *Architecture.model_fields)
 
@@ -47,6 +47,7 @@ def starting_point(
         require_named_code(stored, given, f"the folder's {CONFIG}")
         values = merge({"minutes": DEFAULT_MINUTES}, rename_opponents(stored, absolute_name), given)
         start = _new_run(values, network)
+    require_named_programs(start.settings.model_dump(), given, "this run")
     folders = start.progress.opponent_folders
     if any(map(depends_on_folder, [*start.settings.opponents, start.settings.eval_opponent])):
         folders = list(dict.fromkeys([*folders, str(Path.cwd())]))

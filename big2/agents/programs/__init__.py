@@ -1,0 +1,1 @@
+"""Bots in any language: programs that play through their standard input and output."""
