@@ -1,85 +1,193 @@
-"""Whether the coach's prices are true, how often it faults the search, and how long a review takes."""
+"""Whether the coach's prices, reasons, ratings and practice positions hold, and how long a review takes."""
 
 import argparse
 import time
+from collections import Counter
+from pathlib import Path
 
 import numpy as np
-from many_games import Columns, add_options, interval, load, measure
-from real_deals import real_differences, turns_of
+from many_games import Columns, add_options, load, measure
+from priced_games import Priced, kept, priced_play, priced_records
+from real_deals import real_differences
 from threadpoolctl import threadpool_limits
 
 import big2
-from big2.agents.base import BatchAgent
-from big2.analysis.prices import DEFAULT_WORLDS, VERDICTS, price_moves
+from big2.agents.search.rollouts import stakes
+from big2.agents.search.trials import Dealer, Trials
+from big2.analysis.advice import Analysis
+from big2.analysis.practice import new_puzzle
+from big2.analysis.prices import DEFAULT_WORLDS, VERDICTS
+from big2.analysis.ratings import CHAMPION_RATING, LEVEL_RATINGS, Digest, rate
+from big2.analysis.themes import THEMES
+
+_REFERENCE_WORLDS, _REFERENCE_SIFTED = 256, 12
+_FITTED_LEVELS = ("level:1", "level:3", "level:5")
+_RATED_GAMES, _RESAMPLES = 20, 2000
+_RECORDS_AT_ONCE = 6
 
 
-def judge(player: BatchAgent, options: argparse.Namespace, deals: range, *, only_odd: bool) -> Columns:
-    """Each decision of the player's among champions: the cost that the coach names, and the real one.
-
-    `only_odd` leaves out the moves that the champion makes too, which cost too little to bear on a slope.
-    """
-    champion = load("champion", options.rules, options.device)
-    rows, positions, cards = turns_of(player, champion, options.rules, deals)
-    views = positions.views(np.arange(len(rows)))
-    decisions = np.flatnonzero(
-        cards != champion.choose_batch(views) if only_odd else views.choices().counts > 1
-    )
-    positions, cards = positions.take(decisions), cards[decisions]
-    priced = price_moves(champion, positions.views(np.arange(len(cards))), 0, DEFAULT_WORLDS)
-    choices = priced.choices
-    played, best = (
-        choices.cards == cards[choices.owners],
-        choices.cards[priced.order[choices.starts[:-1]]],
-    )
-    differ, real = np.flatnonzero(best != cards), np.zeros((len(cards), 1 + options.twins), np.float32)
-    if len(differ):
-        moves = best[differ], cards[differ]
-        real[differ] = real_differences(champion, champion, positions.take(differ), *moves, options.twins)
-    return {
-        "deals": deals.start + rows[decisions],
-        "named": priced.costs[played],
-        "ci95": priced.costs_ci95[played],
-        "verdicts": priced.verdicts[played],
-        "real": real,
-    }
+def play(options: argparse.Namespace, deals: range, *, only_odd: bool = False) -> Priced:
+    return priced_play(options.player, options.against, options.rules, deals, options.keep, only_odd=only_odd)
 
 
-def judge_weak_player(options: argparse.Namespace, deals: range) -> Columns:
-    return judge(big2.load_agent(options.player, seed=deals.start), options, deals, only_odd=True)
+def gather(function, options: argparse.Namespace) -> Columns:
+    *_, columns = measure(function, options)
+    return columns
 
 
-def judge_search(options: argparse.Namespace, deals: range) -> Columns:
-    """Its seed is not the coach's, so that they try their moves in different worlds."""
-    search = big2.SearchAgent(load("champion", options.rules, options.device), seed=1)
-    return judge(search, options, deals, only_odd=False)
+def by_game(values: np.ndarray, games: np.ndarray, weights: np.ndarray | None = None) -> str:
+    """A mean, or a ratio of sums. The interval counts each game as one sample."""
+    weights = np.ones(len(values)) if weights is None else weights
+    mean = values.sum() / weights.sum()
+    error = np.linalg.norm(np.bincount(games, values - mean * weights)) / weights.sum()
+    return f"{mean:.2f} ± {1.96 * error:.2f}"
 
 
-def slope(named: np.ndarray, real: np.ndarray, deals: np.ndarray) -> str:
-    """Of the line through zero. The interval counts each game as one sample."""
-    fitted = named @ real / (named @ named)
-    error = np.linalg.norm(np.bincount(deals, named * (real - fitted * named))) / (named @ named)
-    return f"{fitted:.2f} ± {1.96 * error:.2f}"
+def check_prices(options: argparse.Namespace, deals: range) -> Columns:
+    """Each move that was not the coach's best: its price, and two measures of what it really cost."""
+    priced, champion = play(options, deals, only_odd=True), load("champion", options.rules, options.device)
+    prices, made, best = priced.prices()
+    rows = np.flatnonzero(made != best)
+    made, best, cards = made[rows], best[rows], prices.choices.cards
+
+    def work() -> Columns:
+        twins = real_differences(
+            champion, champion, priced.positions.take(rows), cards[best], cards[made], options.twins
+        )
+        # Twins are unbiased but too few to test one interval. Sifted worlds, played to the end, come close.
+        dealer, both = Dealer(big2.load_beliefs(), priced.views.take(rows), 1), np.arange(2 * len(rows))
+        pairs = np.column_stack([cards[made], cards[best]]).ravel()
+        trials = Trials(champion, dealer, both // 2, pairs, short=False, sifted=_REFERENCE_SIFTED)
+        trials.extend(both, _REFERENCE_WORLDS)
+        points = trials.outcomes["points"]
+        found = (*trials.differences(both & ~1), trials.mean(points), trials.error(points))
+        names = ("cost_found", "cost_error", "points_found", "points_error")
+        return {
+            "twins": twins.mean(axis=1),
+            **{name: each[1::2] for name, each in zip(names, found, strict=True)},
+        }
+
+    named = {"cost": prices.costs[made], "cost_ci95": prices.costs_ci95[made]}
+    named |= {"points": prices.points[best], "points_ci95": prices.ci95[best]}
+    real = kept(options.keep, f"{priced.name} {cards[best].tolist()} {options.twins}", work)
+    return {"games": priced.games[rows], "verdicts": prices.verdicts[made], **named, **real}
 
 
 def prices(options: argparse.Namespace) -> None:
-    for columns in measure(judge_weak_player, options):
-        named, real, deals = columns["named"], columns["real"], columns["deals"]
+    found = gather(check_prices, options)
+    named, games = found["cost"], found["games"]
+    print(f"{len(named):,} moves of {options.player} under {options.rules}, in {options.games:,} games")
+    for index in np.unique(found["verdicts"]):
+        rows = found["verdicts"] == index
+        twins, sifted = (by_game(found[name][rows], games[rows]) for name in ("twins", "cost_found"))
         print(
-            f"{len(named):,} moves of {options.player} in {len(set(deals)):,} games: a slope of "
-            f"{slope(named, real[:, 0], deals)} in the real deal, "
-            f"{slope(named, real.mean(axis=1), deals)} with twins"
+            f"  {VERDICTS[index]}: {rows.sum():,}, named {named[rows].mean():.2f}, "
+            f"twins {twins}, sifted {sifted}"
         )
-        for index in np.unique(columns["verdicts"]):
-            rows = columns["verdicts"] == index
-            costs = f"named {named[rows].mean():.2f}, with twins {interval(real[rows].mean(axis=1))}"
-            print(f"  {VERDICTS[index]}: {rows.sum():,} moves, {costs}", flush=True)
+    print(f"  slope with twins {by_game(named * found['twins'], games, named**2)}")
+    for name in ("cost", "points"):
+        misses, noise = abs(found[name] - found[f"{name}_found"]), 1.96 * found[f"{name}_error"]
+        covered = misses <= np.hypot(found[f"{name}_ci95"], noise) + 1e-4
+        print(f"  the intervals of {name} cover {by_game(100.0 * covered, games)}%")
+
+
+def check_verdicts(options: argparse.Namespace, deals: range) -> Columns:
+    priced = play(options, deals)
+    found, made, _ = priced.prices()
+    return {"games": priced.games, "costs": found.costs[made], "verdicts": found.verdicts[made]}
 
 
 def alarms(options: argparse.Namespace) -> None:
-    for columns in measure(judge_search, options):
-        counts = np.bincount(columns["verdicts"], minlength=len(VERDICTS))
-        verdicts = ", ".join(f"{count:,} {verdict}" for count, verdict in zip(counts, VERDICTS, strict=True))
-        print(f"{counts.sum():,} decisions of search:champion: {verdicts}", flush=True)
+    options.player = "search:champion"
+    counts = np.bincount(gather(check_verdicts, options)["verdicts"], minlength=len(VERDICTS))
+    verdicts = ", ".join(f"{count:,} {verdict}" for count, verdict in zip(counts, VERDICTS, strict=True))
+    print(f"{counts.sum():,} decisions of search:champion: {verdicts}")
+
+
+def check_reasons(options: argparse.Namespace, deals: range) -> Columns:
+    """With `--records`, the deals are indexes of the files."""
+    priced = (
+        priced_records(options.records[deals.start : deals.stop], options.keep)
+        if options.records
+        else play(options, deals)
+    )
+    faults, hints = [], []
+    for analysis, move in priced.analyses():
+        if (advice := analysis.advice_on(move)).verdict != "fine":
+            faults.append(advice.kind or "no reason")
+        wins = "a sure win" if analysis.wins_by_force else None
+        hints.append(wins or (analysis.merit.kind if analysis.merit else "no reason"))
+    return {"faults": np.array(faults, str), "hints": np.array(hints, str)}
+
+
+def reasons(options: argparse.Namespace) -> None:
+    if options.records:
+        options.games, options.chunk = len(options.records), _RECORDS_AT_ONCE
+    for name, kinds in gather(check_reasons, options).items():
+        listed = ", ".join(f"{kind} {count}" for kind, count in Counter(kinds.tolist()).most_common())
+        print(f"{np.mean(kinds != 'no reason'):.1%} of {len(kinds):,} {name} have a reason: {listed}")
+
+
+def digests(options: argparse.Namespace, player: str) -> list[Digest]:
+    options.player = player
+    found = gather(check_verdicts, options)
+    costs = found["costs"] / stakes(options.rules)
+    return [Digest(tuple(costs[found["games"] == game]), ()) for game in np.unique(found["games"])]
+
+
+def ratings(options: argparse.Namespace) -> None:
+    """Rate each player by all its games, and then many times by a few of them."""
+    levels, random, losses = list(LEVEL_RATINGS), np.random.default_rng(0), {}
+    for player in options.players:
+        games = digests(options, player)
+        losses[player], whole = (
+            sum(game.loss for game in games) / sum(len(game.costs) for game in games),
+            rate(games),
+        )
+        few = [
+            rate(games[each] for each in random.integers(len(games), size=_RATED_GAMES))
+            for _ in range(_RESAMPLES)
+        ]
+        line = f"{player}: loss {losses[player]:.3f}, {whole.rating} ± {whole.ci95}"
+        line += f"; from {_RATED_GAMES} games ± {np.mean([each.ci95 for each in few]):.0f}"
+        if player in levels:
+            steps = np.array([abs(levels.index(each.level) - levels.index(player)) for each in few])
+            covered = np.mean([abs(each.rating - LEVEL_RATINGS[player]) <= each.ci95 for each in few])
+            line += f", its level {np.mean(steps == 0):.0%}, within one {np.mean(steps <= 1):.1%}"
+            line += f", covered {covered:.0%}"
+        print(line, flush=True)
+    if set(_FITTED_LEVELS) <= set(losses):
+        below = [CHAMPION_RATING - LEVEL_RATINGS[level] for level in _FITTED_LEVELS]
+        slope, start = np.polyfit([losses[level] for level in _FITTED_LEVELS], below, 1)
+        print(
+            f"fitted on {', '.join(_FITTED_LEVELS)}: {slope:.0f} a point of loss above {-start / slope:.3f}"
+        )
+
+
+def check_puzzles(options: argparse.Namespace, seeds: range) -> Columns:
+    """An answer stands if a right one is not faulted in other worlds, and a wrong one is."""
+    found = []
+    new_puzzle("twos", options.rules, seeds.stop)  # loads the networks and the kernels
+    for seed in seeds:
+        started = time.process_time()
+        puzzle = new_puzzle(list(THEMES)[seed % len(THEMES)], options.rules, seed)
+        seconds = time.process_time() - started
+        again = Analysis(puzzle.view, seed=1, worlds=8 * DEFAULT_WORLDS).priced
+        fallen = sum(puzzle.is_right(each.move) != (each.verdict == "fine") for each in again)
+        found.append((seconds, len(again), fallen))
+    return dict(zip(("seconds", "answers", "fallen"), np.array(found).T, strict=True))
+
+
+def practice(options: argparse.Namespace) -> None:
+    seconds, answers, fallen = gather(check_puzzles, options).values()
+    print(
+        f"{fallen.sum():.0f} of {answers.sum():.0f} answers fell, "
+        f"in {(fallen > 0).sum()} of {len(fallen)} positions"
+    )
+    print(
+        f"a position takes {seconds.mean():.2f} CPU seconds; "
+        f"{(seconds > 1).sum()} over 1, at most {seconds.max():.2f}"
+    )
 
 
 def speed(options: argparse.Namespace) -> None:
@@ -93,11 +201,16 @@ def speed(options: argparse.Namespace) -> None:
 
 
 def main() -> None:
-    parts = {part.__name__: part for part in (prices, alarms, speed)}
+    parts = {part.__name__: part for part in (prices, alarms, reasons, ratings, practice, speed)}
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("part", choices=parts)
-    parser.add_argument("--player", default="level:2", help="the weak player (default: %(default)s)")
-    add_options(parser, games=20)
+    add = parser.add_argument
+    add("part", choices=parts)
+    add("--player", default="level:2", help="the weak player (default: %(default)s)")
+    add("--against", default="champion", help="its opponents, for all but `prices` (default: %(default)s)")
+    add("--players", nargs="+", default=[*LEVEL_RATINGS, "greedy", "heuristic"], help="for `ratings`")
+    add("--records", nargs="+", type=Path, help="for `reasons`: whole games, whose unnamed seats are judged")
+    add("--keep", type=Path, metavar="FOLDER", help="keep the rollouts' results here, for later runs")
+    add_options(parser, games=20, chunk=20)
     options = parser.parse_args()
     with threadpool_limits(1):
         parts[options.part](options)

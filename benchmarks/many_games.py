@@ -18,7 +18,7 @@ from big2.game import GameSequence, live_batch
 Columns = dict[str, np.ndarray]
 
 
-def add_options(parser: argparse.ArgumentParser, games: int) -> None:
+def add_options(parser: argparse.ArgumentParser, games: int, chunk: int = 50) -> None:
     add = parser.add_argument
     add("--rules", type=big2.load_rules, default="classic", help="default: %(default)s")
     add("--games", type=int, default=games, help="default: %(default)s")
@@ -26,7 +26,7 @@ def add_options(parser: argparse.ArgumentParser, games: int) -> None:
     add("--seconds", type=float, help="stop after this long, with the games finished by then")
     add("--twins", type=int, default=23, help="of each real deal (default: %(default)s)")
     add("--workers", type=int, default=1, help="processes (default: %(default)s)")
-    add("--chunk", type=int, default=50, help="games that a process plays at once (default: %(default)s)")
+    add("--chunk", type=int, default=chunk, help="games that a process plays at once (default: %(default)s)")
     add("--device", choices=("cpu", "cuda"), default="cpu", help="of the networks (default: %(default)s)")
     add("--save", metavar="FILE", help="keep the raw numbers in this .npz file")
 

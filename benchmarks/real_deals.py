@@ -33,7 +33,7 @@ def turns_of(
         rows = rows[games.seats[rows] == seats[rows]]
         found.append((rows, games.hands[rows], games.tables.take(rows)))
 
-    play_on(games, _seated(agent, opponent, seats, rules), skip_forced=False, watch=note)
+    play_on(games, seated(agent, opponent, seats, rules), skip_forced=False, watch=note)
     rows, hands, tables = (np.concatenate(part, dtype=part[0].dtype) for part in zip(*found, strict=True))
     return (
         rows,
@@ -57,12 +57,12 @@ def real_differences(
         played.hands[:] = hands.reshape(len(played), -1)
         seats, rows = played.seats.copy(), np.arange(len(played))
         played.play(rows, cards.repeat(1 + twins))
-        play_on(played, _seated(agent, opponent, seats, games.rules))
+        play_on(played, seated(agent, opponent, seats, games.rules))
         scores.append(played.scores()[np.arange(len(played)), seats])
     return (scores[0] - scores[1]).reshape(len(games), -1)
 
 
-def _seated(agent: BatchAgent, opponent: BatchAgent, seats: np.ndarray, rules: Rules) -> Lineup:
+def seated(agent: BatchAgent, opponent: BatchAgent, seats: np.ndarray, rules: Rules) -> Lineup:
     return Lineup.of([agent, *[opponent] * (rules.players - 1)]).turned(seats)
 
 

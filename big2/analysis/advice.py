@@ -1,20 +1,29 @@
 """`analyse`: the price of every legal move, in points, from a seat's view alone."""
 
-from dataclasses import dataclass
-
-import numpy as np
+from dataclasses import dataclass, replace
+from functools import cached_property
 
 from big2.agents.base import AgentLike, require_turn
-from big2.agents.search.trials import check_worlds
+from big2.agents.networks.agent import NetworkAgent
+from big2.agents.search.beliefs import load_beliefs
+from big2.agents.search.rollouts import stakes
+from big2.agents.search.trials import Dealer, check_worlds
 from big2.agents.trained import load_network_agent
-from big2.analysis.plans import plan_for
-from big2.analysis.prices import DEFAULT_WORLDS, VERDICTS, Prices, price_moves
-from big2.analysis.reasons import Facts, fault_of, merit_of
+from big2.analysis.prices import DEFAULT_WORLDS, VERDICTS, Prices, gather_evidence, price_moves
+from big2.analysis.reasons import Flaw, fault_of
+from big2.analysis.reasons.endings import forced_win
+from big2.analysis.reasons.facts import Situation
+from big2.analysis.reasons.wording import name_move
+from big2.analysis.remembered import ForgetfulDealer, RememberedView
 from big2.engine.deals import check_seed
 from big2.errors import Big2Error
 from big2.game import View, batch_of_views
-from big2.moves import Move
-from big2.observations.plans import SAFEST, SHORTEST
+from big2.language import phrase, sentences
+from big2.moves import Move, MoveLike
+
+_ODDS_WORLDS = 128  # are played to their end, for a reason that says how often something happens
+_AS_GOOD = 0.2  # classic points: a smaller cost is not worth explaining
+_RIVALS = 3  # the next best moves, one of which a hint is set against
 
 
 @dataclass(frozen=True)
@@ -39,43 +48,102 @@ def analyse(
 
     The close calls are tried in `worlds` deals of the unseen cards, with `agent` playing on in every seat.
     """
-    if not isinstance(view, View):
-        raise Big2Error(f"analyse takes a View, such as game.view(), not {type(view).__name__}")
-    require_turn(view)
-    seed, worlds = check_seed(seed), check_worlds(worlds)
-    network = load_network_agent(agent, "the coach").under(view.rules)
-    prices = price_moves(network, batch_of_views(view), seed, worlds)
-    facts, advice = _gather_facts(view, prices), []
-    best = facts[prices.order[0]]
-    for index in prices.order:
-        own, kind, reason = facts[index], None, None
-        if own is best:
-            reason = merit_of(view, best, facts)
-        elif prices.verdicts[index] and (fault := fault_of(view, own, best)):
-            kind, reason = fault
-        advice.append(
-            Advice(
-                move=own.move,
-                points=float(prices.points[index]),
-                ci95=float(prices.ci95[index]),
-                cost=float(prices.costs[index]),
-                cost_ci95=float(prices.costs_ci95[index]),
-                verdict=VERDICTS[prices.verdicts[index]],
-                kind=kind,
-                reason=reason,
-                plan=own.plan,
-            )
+    analysis = Analysis(view, seed=seed, worlds=worlds, agent=agent)
+    return [analysis.advice_on(priced.move) for priced in analysis.priced]
+
+
+class Analysis:
+    """One position. Its moves are priced at once, and each reason is worked out when it is asked for."""
+
+    def __init__(
+        self,
+        view: View,
+        *,
+        seed: int = 0,
+        worlds: int = DEFAULT_WORLDS,
+        agent: AgentLike = "champion",
+        prices: Prices | None = None,
+    ) -> None:
+        if not isinstance(view, View):
+            raise Big2Error(f"analyse takes a View, such as game.view(), not {type(view).__name__}")
+        require_turn(view)
+        seed, worlds = check_seed(seed), check_worlds(worlds)
+        network = load_network_agent(agent, "the coach").under(view.rules)
+        prices = prices or _price(view, network, seed, worlds)
+        self._at = Situation(view, network.for_rollouts(), _dealer(view, seed), min(worlds, _ODDS_WORLDS))
+        self._options = {option.move: option for option in self._at.options}
+        self.priced = [self._advice(prices, index) for index in prices.order]  # the best first; no reasons
+        self.wins_by_force = bool(prices.sure_wins[prices.order[0]])
+
+    @cached_property
+    def merit(self) -> Flaw | None:
+        """What is wrong with the next best move, leaving out those that are as good as the best."""
+        best, *others = (self._options[priced.move] for priced in self.priced)
+        rivals = [other for other in others if not self._is_as_good(self._price_of(other.move))][:_RIVALS]
+        flaws = (fault_of(self._at, rival, best) for rival in rivals or others[:_RIVALS])
+        return next(filter(None, flaws), None)
+
+    def hint(self) -> Advice:
+        """The best move, with what sets it apart from the next best."""
+        best, *others = self.priced
+        if self.wins_by_force:
+            return replace(best, reason=forced_win(self._options[best.move]))
+        if not others:
+            return replace(best, reason=phrase("It is your only legal move."))
+        peer = phrase("You do about as well with {move}.", move=name_move(others[0].move))
+        reason = sentences(self.merit and self.merit.reason, peer if self._is_as_good(others[0]) else None)
+        return replace(best, reason=reason or None)
+
+    def advice_on(self, move: MoveLike) -> Advice:
+        """As `analyse` gives it, with a reason only for the best move and for a faulted one."""
+        priced = self._price_of(move)
+        return priced if priced.verdict == "fine" and priced is not self.priced[0] else self.explained(move)
+
+    def explained(self, move: MoveLike) -> Advice:
+        """Any legal move with its reason. A move that is fine gets one too, and no `kind`."""
+        best, priced = self.priced[0], self._price_of(move)
+        if priced is best:
+            return self.hint()
+        if self._is_as_good(priced):
+            return replace(priced, reason=phrase("It is about as good as {best}.", best=name_move(best.move)))
+        if not (flaw := fault_of(self._at, self._options[priced.move], self._options[best.move])):
+            return priced
+        return replace(priced, kind=None if priced.verdict == "fine" else flaw.kind, reason=flaw.reason)
+
+    def candidates(self) -> list[Advice]:
+        """Every legal move with its reason, the best first."""
+        return [self.explained(priced.move) for priced in self.priced]
+
+    def _price_of(self, move: MoveLike) -> Advice:
+        move = self._at.view.move(move)
+        return next(priced for priced in self.priced if priced.move == move)
+
+    def _is_as_good(self, priced: Advice) -> bool:
+        return priced.cost < _AS_GOOD * stakes(self._at.view.rules)
+
+    def _advice(self, prices: Prices, index: int) -> Advice:
+        option = self._at.options[index]
+        return Advice(
+            move=option.move,
+            points=float(prices.points[index]),
+            ci95=float(prices.ci95[index]),
+            cost=float(prices.costs[index]),
+            cost_ci95=float(prices.costs_ci95[index]),
+            verdict=VERDICTS[prices.verdicts[index]],
+            kind=None,
+            reason=None,
+            plan=option.plan,
         )
-    return advice
 
 
-def _gather_facts(view: View, prices: Prices) -> list[Facts]:
-    mean, outcomes = prices.trials.mean, prices.trials.outcomes
-    stands, pays = mean(outcomes["stands"]), mean(outcomes["pays"])
-    lets_out = np.stack([mean(outcomes["lets_out"] == steps) for steps in range(1, view.rules.players)], 1)
-    facts = []
-    for index, move in enumerate(view.legal_moves()):
-        wins = bool(prices.sure_wins[index])
-        plan = plan_for(view, move, SAFEST if wins else SHORTEST)
-        facts.append(Facts(move, plan, wins, stands[index], tuple(lets_out[index]), pays[index]))
-    return facts
+def _dealer(view: View, seed: int) -> Dealer:
+    kind = ForgetfulDealer if isinstance(view, RememberedView) else Dealer
+    return kind(load_beliefs(), batch_of_views(view), seed)
+
+
+def _price(view: View, network: NetworkAgent, seed: int, worlds: int) -> Prices:
+    dealer = _dealer(view, seed)
+    evidence = gather_evidence(network, dealer, worlds)
+    if isinstance(dealer, ForgetfulDealer):
+        evidence = evidence._replace(values=dealer.values(network))
+    return price_moves(batch_of_views(view), evidence)

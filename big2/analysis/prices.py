@@ -6,10 +6,9 @@ import numpy as np
 from numpy.typing import NDArray
 
 from big2.agents.networks.agent import NetworkAgent
-from big2.agents.search.beliefs import load_beliefs
 from big2.agents.search.dealing import Doubles
 from big2.agents.search.rollouts import stakes, sure_wins
-from big2.agents.search.trials import Trials
+from big2.agents.search.trials import Dealer, Trials
 from big2.engine.jit import Floats, Ints
 from big2.engine.rulebook import rulebook
 from big2.engine.views import Choices, ViewBatch
@@ -27,6 +26,20 @@ _FEWEST_WORLDS = 16
 _Z_95 = 1.96
 
 
+class Evidence(NamedTuple):
+    """What the network and the rollouts say of each legal move. A view's *leader* did best in the race."""
+
+    log_probabilities: Floats
+    values: Floats
+    sure_wins: NDArray[np.bool_]
+    leads: NDArray[np.bool_]
+    means: Doubles  # of its points in the worlds that it met
+    errors: Doubles  # standard errors
+    gaps: Doubles  # its points less the leader's, in those worlds
+    gap_errors: Doubles
+    guessed: Doubles  # the share of its rollouts that were cut short
+
+
 class Prices(NamedTuple):
     """The arrays have an entry for each of `choices`. Each `ci95` is the half-width of a 95% interval."""
 
@@ -38,28 +51,43 @@ class Prices(NamedTuple):
     costs_ci95: Doubles
     verdicts: Ints  # indexes into VERDICTS
     sure_wins: NDArray[np.bool_]
-    trials: Trials
 
 
-def price_moves(network: NetworkAgent, views: ViewBatch, seed: int, worlds: int) -> Prices:
-    choices, unit = views.choices(), stakes(views.rules)
-    owners, certain = choices.owners, sure_wins(views, choices)
+def gather_evidence(network: NetworkAgent, dealer: Dealer, worlds: int) -> Evidence:
+    """This takes nearly all of the coach's time."""
+    views, choices = dealer.views, dealer.views.choices()
+    owners = choices.owners
     log_probabilities, values = network.outputs(views, choices)
-    trials = Trials(network, load_beliefs(), views, owners, choices.cards, seed)
+    trials = Trials(network, dealer, owners, choices.cards)
     fewest = np.minimum(worlds // 4, _FIRST_ROLLOUTS * worlds // choices.counts)[owners]
     head_starts = values.astype(np.float64) * _GLANCE_SHARE / (1 - _GLANCE_SHARE)
-    leaders = trials.race(head_starts, _rounds(int(fewest.min()), worlds), fewest // 2 + 1)
-    points, errors, gap_errors = _weigh(trials, leaders[owners], values, unit)
+    leaders = trials.race(head_starts, _rounds(int(fewest.min()), worlds), fewest // 2 + 1)[owners]
+    points = trials.outcomes["points"]
+    return Evidence(
+        log_probabilities,
+        values,
+        sure_wins(views, choices),
+        leaders == np.arange(len(leaders)),
+        trials.mean(points),
+        trials.error(points),
+        *trials.differences(leaders),
+        trials.mean(trials.outcomes["guessed"]),
+    )
 
+
+def price_moves(views: ViewBatch, evidence: Evidence) -> Prices:
+    choices, unit = views.choices(), stakes(views.rules)
+    owners, certain = choices.owners, evidence.sure_wins
+    points, errors, gap_errors = _weigh(evidence, np.flatnonzero(evidence.leads)[owners], unit)
     if not rulebook(views.rules)[0]["bombs_double"]:  # else a riskier win can be worth more
         ceilings = np.maximum.reduceat(np.where(certain, points, -np.inf), choices.starts[:-1])[owners]
         points = np.where(np.isfinite(ceilings), np.minimum(points, ceilings), points)
-    order = np.lexsort((-log_probabilities, ~certain, -points.round(6), owners))
+    order = np.lexsort((-evidence.log_probabilities, ~certain, -points.round(6), owners))
     best = order[choices.starts[:-1]][owners]
     costs = (points[best] - points).clip(min=0)
     costs_ci95 = _Z_95 * np.maximum(gap_errors[best], gap_errors) * (best != np.arange(len(best)))
     verdicts = np.searchsorted(LEAST_COSTS, costs / unit, side="right") * (costs > costs_ci95)
-    return Prices(choices, order, points, _Z_95 * errors, costs, costs_ci95, verdicts, certain, trials)
+    return Prices(choices, order, points, _Z_95 * errors, costs, costs_ci95, verdicts, certain)
 
 
 def _rounds(first: int, last: int) -> list[int]:
@@ -70,21 +98,20 @@ def _rounds(first: int, last: int) -> list[int]:
     return rounds
 
 
-def _weigh(trials: Trials, leaders: Ints, values: Floats, unit: float) -> tuple[Doubles, Doubles, Doubles]:
+def _weigh(evidence: Evidence, leaders: Ints, unit: float) -> tuple[Doubles, Doubles, Doubles]:
     """Each move's points, their standard error, and that of their difference from its view's leader's.
 
     Rollouts alone would overrate the move that was luckiest in these worlds, so they are weighed against the
     glance by how far each can be trusted. Where they are certain, as in a forced win, they alone count.
     """
-    gaps, noise = trials.differences(leaders)
-    guessed = trials.mean(trials.outcomes["guessed"])
+    gaps, guessed = evidence.gaps, evidence.guessed
     value_doubt = (_VALUE_ERROR * unit) ** 2 * np.maximum(guessed, guessed[leaders])
-    doubt = (noise**2 + value_doubt) * (np.arange(len(values)) != leaders)
-    glance = values - values[leaders]
+    doubt = (evidence.gap_errors**2 + value_doubt) * ~evidence.leads
+    glance = evidence.values - evidence.values[leaders]
     # The network has seldom tried a terrible move, so a wide disagreement counts against its glance.
     glance_doubt = (_GLANCE_ERROR * unit) ** 2 + ((gaps - glance) / 2) ** 2
     share = doubt / (doubt + glance_doubt)
-    points = trials.mean(trials.outcomes["points"])[leaders] + gaps + share * (glance - gaps)
+    points = evidence.means[leaders] + gaps + share * (glance - gaps)
     gap_errors = np.sqrt(share * glance_doubt)
-    level_doubt = trials.error(trials.outcomes["points"])[leaders] ** 2 + value_doubt[leaders]
+    level_doubt = evidence.errors[leaders] ** 2 + value_doubt[leaders]
     return points, np.sqrt(level_doubt + gap_errors**2), gap_errors

@@ -8,16 +8,15 @@ from typing import Self
 import numpy as np
 
 from big2.agents.base import AgentLike
-from big2.agents.search.beliefs import hunches_of, load_beliefs
+from big2.agents.search.beliefs import load_beliefs
 from big2.agents.search.rollouts import roll_out
-from big2.agents.search.trials import check_worlds, generator_for
+from big2.agents.search.trials import Dealer, check_worlds
 from big2.agents.trained import load_network_agent
-from big2.analysis.advice import analyse
+from big2.analysis.advice import Analysis
 from big2.analysis.prices import DEFAULT_WORLDS
-from big2.engine.batch import GameBatch
 from big2.engine.deals import check_seed
 from big2.errors import Big2Error
-from big2.game import Game, batch_of_views
+from big2.game import Game, View, batch_of_views
 from big2.moves import Move, Play
 from big2.record import AnyRecord, Record, SeatRecord, load_record
 
@@ -105,6 +104,12 @@ def decision_turns(record: AnyRecord, seat: int) -> list[int]:
     return [len(view.plays) for view in record.views(seat)[:-1] if len(view.legal_moves()) > 1]
 
 
+def view_to_advise(record: AnyRecord, seat: int) -> View | None:
+    """The last position, if the record stops at the seat's turn."""
+    view = record.view(seat)
+    return view if view.to_move == seat else None
+
+
 def review_decision(
     record: AnyRecord,
     seat: int,
@@ -115,14 +120,14 @@ def review_decision(
     agent: AgentLike = "champion",
 ) -> Decision:
     view = record.view(seat, turn)
-    advice, played = analyse(view, seed=seed, worlds=worlds, agent=agent), view.move(record.moves[turn])
-    best, chosen = advice[0], next(each for each in advice if each.move == played)
+    analysis = Analysis(view, seed=seed, worlds=worlds, agent=agent)
+    best, chosen = analysis.priced[0], analysis.advice_on(record.moves[turn])
     return Decision(
         turn=turn,
         hand=view.hand,
         to_beat=view.to_beat,
         cards_left=view.cards_left,
-        played=played,
+        played=chosen.move,
         best=best.move,
         points=best.points,
         cost=chosen.cost,
@@ -143,11 +148,11 @@ def deal_value(
     agent: AgentLike = "champion",
 ) -> float:
     """The score to expect from the seat's hand before any move, if the agent played in every seat."""
-    views, deals = batch_of_views(record.view(seat, 0)), _DEAL_WORLDS * check_worlds(worlds)
-    hands = hunches_of(load_beliefs(), views).deal(0, deals, generator_for(views, 0, check_seed(seed)))
+    view, deals = record.view(seat, 0), _DEAL_WORLDS * check_worlds(worlds)
+    dealer = Dealer(load_beliefs(), batch_of_views(view), check_seed(seed))
+    games = dealer.games(np.zeros(deals, np.int64), dealer.deal(0, deals))
     network = load_network_agent(agent, "the coach").under(record.rules)
-    copies = views.take(np.zeros(deals, np.int64))
-    points, _ = roll_out(network.for_rollouts(), GameBatch.from_views(copies, hands), copies.seats)
+    points, _ = roll_out(network.for_rollouts(), games, np.full(deals, view.seat))
     return float(points.mean())
 
 

@@ -13,28 +13,32 @@ def main(arguments: Sequence[str]) -> None:
     options = _parse(arguments)
 
     from big2.agents.trained import load_network_agent
+    from big2.analysis.advice import Analysis
     from big2.analysis.prices import DEFAULT_WORLDS
-    from big2.analysis.reviews import Review, review
-    from big2.commands import review_report
+    from big2.analysis.reviews import review, view_to_advise
     from big2.commands.progress import progress_bar
-    from big2.commands.review_seats import Seat, find_seats
+    from big2.commands.review_json import Reviewed, as_json
+    from big2.commands.review_seats import find_seats
+    from big2.commands.review_text import as_text
 
     seats = find_seats(options.files, options.seat, options.player)
     agent = load_network_agent(options.agent, "the coach")
     worlds = DEFAULT_WORLDS if options.worlds is None else options.worlds
-    reviewed: list[tuple[Seat, Review]] = []
+    reviewed: list[Reviewed] = []
     try:
         with progress_bar(len(seats), "games") as show:
             for seat in seats:
                 show(seat.path.name, len(reviewed))
                 found = review(seat.record, seat.seat, seed=options.seed, worlds=worlds, agent=agent)
-                reviewed.append((seat, found))
+                view = view_to_advise(seat.record, seat.seat)
+                analysis = view and Analysis(view, seed=options.seed, worlds=worlds, agent=agent)
+                reviewed.append(Reviewed(seat, found, analysis.candidates() if analysis else None))
     finally:  # after Ctrl-C, the games that are done are still worth having
         with uninterrupted():
             if reviewed and options.json:
-                print(json.dumps(review_report.as_json(reviewed)))
+                print(json.dumps(as_json(reviewed)))
             elif reviewed:
-                print(review_report.as_text(reviewed, details=options.details))
+                print(as_text(reviewed, details=options.details))
             if 0 < len(reviewed) < len(seats):
                 print(f"big2: stopped after {len(reviewed):,} of {len(seats):,} reviews", file=sys.stderr)
 
@@ -43,7 +47,7 @@ def _parse(arguments: Sequence[str]) -> argparse.Namespace:
     parser = Parser(
         "review",
         "Price each move of a saved game by what the player could know, and say why a costly one was wrong. "
-        "Several games are summed up.",
+        "Several games are summed up and rated. A game that stops at your turn gets advice.",
     )
     parser.add_argument(
         "files", metavar="FILE", nargs="+", help="a game record, a saved match, or a folder of them"
@@ -74,4 +78,5 @@ def _parse(arguments: Sequence[str]) -> argparse.Namespace:
     parser.add_argument(
         "--seed", type=int, default=0, metavar="S", help="the seed of those deals (default: %(default)s)"
     )
+    parser.add_language()
     return parser.parse(arguments)

@@ -7,8 +7,9 @@ import numpy as np
 import pytest
 
 import big2
+from big2.agents.search.trials import Dealer
 from big2.analysis.plans import plan_for
-from big2.analysis.prices import price_moves
+from big2.analysis.prices import gather_evidence, price_moves
 from big2.analysis.reviews import decision_turns, review_decision
 from big2.game import batch_of_views
 
@@ -60,8 +61,9 @@ def test_a_verdict_needs_a_cost_that_is_large_for_the_stakes_and_clear_of_the_no
 
 def test_the_narrowest_interval_is_that_of_a_mean_of_rollouts_and_a_little_more():
     view = big2.Game(seed=1, leader=0).view()
-    prices = price_moves(big2.load_agent("champion").under(view.rules), batch_of_views(view), 0, 16)
-    plain = 1.96 * prices.trials.outcomes["points"].std(axis=1, ddof=1)[prices.ci95.argmin()] / 16**0.5
+    dealer = Dealer(big2.load_beliefs(), batch_of_views(view), 0)
+    evidence = gather_evidence(big2.load_agent("champion").under(view.rules), dealer, 16)
+    prices, plain = price_moves(dealer.views, evidence), 1.96 * evidence.errors[evidence.leads][0]
     assert plain <= prices.ci95.min() <= np.hypot(plain, 1.1)  # the network's values have an error too
 
 
@@ -77,7 +79,7 @@ def test_a_forced_win_is_priced_exactly_and_missing_it_is_named():
 def test_a_low_single_to_a_last_card_is_said_to_let_it_out():
     advice = advice_on(leading_to_a_last_card(), "4H", worlds=64)
     assert advice.kind == "letting a player out"
-    assert advice.reason.startswith("The next player has one card")
+    assert advice.reason.startswith("With 1 card left, the next player")
 
 
 def test_a_broken_straight_is_named():

@@ -27,7 +27,7 @@ def test_each_set_of_rules_has_its_own_mean_interval_and_worst_moves(tmp_path, m
     assert main(["review", str(tmp_path), "--seat", "0", "--json"]) == 0
     classic, taiwan = json.loads(capsys.readouterr().out)["summaries"]
     assert (classic["games"], classic["points_lost"]) == (3, 7)  # 8, 0 and 13, whose variance is 43
-    assert classic["ci95"] == pytest.approx(1.96 * (43 / 3) ** 0.5)
+    assert classic["ci95"] == pytest.approx(4.303 * (43 / 3) ** 0.5, rel=1e-3)  # Student's t
     assert classic["verdicts"] == {"fine": 3, "inaccuracy": 0, "mistake": 6, "blunder": 0}
     assert [move["cost"] for move in classic["worst"]] == [6, 5, 4, 3, 2]
     assert (taiwan["rules"], taiwan["points_lost"], taiwan["ci95"]) == ("taiwan", 30, None)

@@ -11,7 +11,7 @@ from big2.agents.base import AgentLike, BatchAgent, Inspection
 from big2.agents.names import parse_name
 from big2.agents.search.beliefs import Beliefs, load_beliefs
 from big2.agents.search.rollouts import stakes
-from big2.agents.search.trials import MAX_WORLDS, Trials, check_worlds
+from big2.agents.search.trials import MAX_WORLDS, Dealer, Trials, check_worlds
 from big2.agents.trained import load_network_agent
 from big2.engine.deals import MAX_SEED, check_seed
 from big2.engine.jit import Ints
@@ -95,8 +95,8 @@ class SearchAgent(BatchAgent):
         if len(moves):
             unclear, places = np.unique(owners[moves], return_inverse=True)
             tried = choices.cards[moves]
-            task = views.take(unclear), places, tried, check_seed(self._seed)
-            trials = Trials(network, self._beliefs, *task, short=False, sifted=_DEALS_PER_WORLD)
+            dealer = Dealer(self._beliefs, views.take(unclear), check_seed(self._seed))
+            trials = Trials(network, dealer, places, tried, short=False, sifted=_DEALS_PER_WORLD)
             head_starts = -odds[moves].astype(np.float64) * stakes(views.rules) / _NATS_PER_POINT
             cards[unclear] = tried[trials.race(head_starts, self._rounds(started))]
         return cards

@@ -24,9 +24,6 @@ OUTCOME = np.dtype(
     [
         ("points", np.float32),
         ("guessed", np.bool_),  # the points are the network's value, since the rollout was cut short
-        ("stands", np.bool_),  # nobody beat the play, so the seat took the trick
-        ("lets_out", np.int8),  # how many seats on sits the opponent that went out at its next turn; or 0
-        ("pays", np.bool_),  # and the seat then paid for everyone
     ]
 )
 _ROLLOUTS_AT_ONCE = 4096
@@ -41,34 +38,44 @@ def check_worlds(worlds: int) -> int:
     return check_count(worlds, "worlds", MAX_WORLDS, least=2)
 
 
-def generator_for(views: ViewBatch, view: int, seed: int) -> np.random.Generator:
-    """Draws that depend on the seed and on this view, and not on which other views are in the batch."""
-    table = views.tables[view]
-    return np.random.default_rng([seed, views.hands[view], table["turns"], *table["played"]])
+class Dealer:
+    """Deals worlds for many views. A view's depend on the seed and on itself, and not on the other views."""
+
+    def __init__(self, beliefs: Beliefs, views: ViewBatch, seed: int) -> None:
+        self.views, self._hunches = views, hunches_of(beliefs, views)
+        self.generators = [
+            np.random.default_rng([seed, hand, table["turns"], *table["played"]])
+            for hand, table in zip(views.hands, views.tables, strict=True)
+        ]
+
+    def deal(self, view: int, count: int) -> Ints:
+        """The hands now held: count × 4."""
+        return self._hunches.deal(view, count, self.generators[view])
+
+    def games(self, views: Ints, hands: Ints) -> GameBatch:
+        """A game at each of these views, with a row of `hands` in each."""
+        return GameBatch.from_views(self.views.take(views), hands)
 
 
 class Trials:
-    """Some moves of many views, and how each has fared. `owners` are sorted, and name every view.
+    """Some moves of the dealer's views, and how each has fared. `owners` are sorted, and name every view.
 
-    Each world is the likeliest of `sifted` deals from the beliefs. `short` cuts the rollouts short.
+    Each world is the likeliest of `sifted` deals. `short` cuts the rollouts short.
     """
 
     def __init__(
         self,
         agent: NetworkAgent,
-        beliefs: Beliefs,
-        views: ViewBatch,
+        dealer: Dealer,
         owners: Ints,
         cards: Ints,
-        seed: int,
         *,
         short: bool = True,
         sifted: int = 1,
     ) -> None:
         self._short, self._sifted = short, sifted
-        self._agent, self._hunches = agent.for_rollouts(), hunches_of(beliefs, views)
-        self._views, self._owners, self._cards = views, owners, cards
-        self._generators = [generator_for(views, view, seed) for view in range(len(views.seats))]
+        self._agent, self._dealer = agent.for_rollouts(), dealer
+        self._views, self._owners, self._cards = dealer.views, owners, cards
         self.outcomes = np.zeros((len(owners), 0), OUTCOME)  # moves × worlds
         self.worlds = np.zeros(len(owners), np.int64)  # how many each move has met
         self.open = np.ones(len(owners), np.bool_)  # the moves that are still being tried
@@ -81,7 +88,7 @@ class Trials:
         starts = np.searchsorted(self._owners, np.arange(len(self._views.seats)))
         leaders, unit = starts, stakes(self._views.rules)
         for worlds in rounds:
-            self._try(np.flatnonzero(self.open), worlds)
+            self.extend(np.flatnonzero(self.open), worlds)
             standings = np.where(self.open, self.mean(self.outcomes["points"]) + head_starts, -np.inf)
             contested = np.logical_or.reduceat(self.open, starts)
             leaders = np.where(contested, np.lexsort((-standings, self._owners))[starts], leaders)
@@ -116,7 +123,8 @@ class Trials:
     def _met(self) -> NDArray[np.bool_]:
         return np.arange(self.outcomes.shape[1]) < self.worlds[:, None]
 
-    def _try(self, moves: Ints, worlds: int) -> None:
+    def extend(self, moves: Ints, worlds: int) -> None:
+        """Try these moves, which have met all the worlds so far, in more: `worlds` in all."""
         fresh = worlds - self.outcomes.shape[1]
         views, places = np.unique(self._owners[moves], return_inverse=True)
         sizes = np.diff([*range(0, fresh, _WORLDS_SIFTED_AT_ONCE), fresh])
@@ -131,25 +139,15 @@ class Trials:
 
     def _deal(self, views: Ints, worlds: int) -> Ints:
         """Views × worlds × 4."""
-        count, generators = worlds * self._sifted, self._generators
-        deals = np.stack([self._hunches.deal(view, count, generators[view]) for view in views])
+        count, generators = worlds * self._sifted, self._dealer.generators
+        deals = np.stack([self._dealer.deal(view, count) for view in views])
         if self._sifted == 1:
             return deals
         credits = np.stack([generators[view].exponential(size=count) for view in views])
         return sift(self._agent, self._views.take(views), deals, credits, worlds)
 
     def _play(self, moves: Ints, hands: Ints, out: Structs) -> None:
-        views, rows = self._views.take(self._owners[moves]), np.arange(len(moves))
-        games, turn, players = GameBatch.from_views(views, hands), views.tables["turns"], views.rules.players
-        games.play(rows, self._cards[moves])
-        out["points"], out["guessed"] = roll_out(self._agent, games, views.seats, short=self._short)
-
-        # With fewer seats in the trick than at the table, these turns can reach into the next trick.
-        turns = np.minimum(turn[:, None] + np.arange(1, players), games.logs.shape[1] - 1)
-        replies = games.logs[rows[:, None], turns]
-        this_trick = replies["lead"].cumsum(axis=1) == 0
-        out["stands"] = ~((replies["cards"] != 0) & this_trick).any(axis=1)
-        moved_again = (replies["seat"] == views.seats[:, None]) & (turns < games.tables["turns"][:, None])
-        at_once = games.over & (games.tables["turns"] <= turn + players) & ~moved_again.any(axis=1)
-        out["lets_out"] = at_once * ((games.seats - views.seats) % players)
-        out["pays"] = at_once & (games.payers() == views.seats)
+        games = self._dealer.games(self._owners[moves], hands)
+        seats = games.seats.copy()
+        games.play(np.arange(len(moves)), self._cards[moves])
+        out["points"], out["guessed"] = roll_out(self._agent, games, seats, short=self._short)
