@@ -3,9 +3,9 @@
 import os
 import signal
 from collections.abc import Sequence
-from typing import Literal, get_args, get_origin
 
 from big2.commands.parser import Parser
+from big2.commands.weights import add_weights, weighted
 from big2.plumbing.files import user_path
 
 from .ranks.job import ONE_THREAD, Job
@@ -23,13 +23,18 @@ def train(arguments: Sequence[str]) -> int:
     parser.add_argument(
         "--config", type=user_path, metavar="FILE", help="a TOML file of settings; flags win over it"
     )
+    parser.add_argument("--quiet", action="store_true", help="print neither the progress nor the summary")
+    add_weights(parser, "--opponents")
     _add_settings(parser)
     flags = {name: value for name, value in vars(parser.parse(arguments)).items() if value is not None}
     run, config = flags.pop("run_dir", None), flags.pop("config", None)
+    quiet, weights = flags.pop("quiet"), flags.pop("weights", None)
+    if weights:
+        flags["opponents"] = weighted(flags.get("opponents", []), weights, "--opponents")
     given = over_config(check(flags), config)
     check_workers(given.get("workers") if "workers" in flags else None)
     os.environ.update(ONE_THREAD)  # before NumPy starts a thread for each core
-    result = launch(Job(run, given), _exit_with_error)
+    result = launch(Job(run, given, quiet=quiet), _exit_with_error)
     return 0 if result.finished else 128 + (result.signal or signal.SIGINT)  # as shells report a signal
 
 
@@ -71,16 +76,17 @@ def diagnose(arguments: Sequence[str]) -> None:
 
 def _add_settings(parser: Parser) -> None:
     """A flag for each setting. Values stay text, for `Settings` to convert and check."""
+    schemas = Settings.model_json_schema()["properties"]
     for name in Settings.names():
-        field = Settings.model_fields[name]
-        kind = get_origin(field.annotation)
+        field, schema = Settings.model_fields[name], schemas[name].get("anyOf", [schemas[name]])[0]
+        is_list = schema.get("type") == "array"
         default = "" if field.default in (None, []) else f" (default: {field.default})"
         parser.add_argument(
             flag_of(name),
-            metavar="|".join(get_args(field.annotation)) if kind is Literal else name.split("_")[-1].upper(),
-            action="extend" if kind is list else "store",
-            nargs="*" if kind is list else None,
-            help=f"{field.description}{default}{'; the flag alone means none' * (kind is list)}",
+            metavar="|".join(schema.get("enum", [name.split("_")[-1].upper()])),
+            action="extend" if is_list else "store",
+            nargs="*" if is_list else None,
+            help=f"{field.description}{default}{'; the flag alone means none' * is_list}",
         )
 
 

@@ -3,20 +3,22 @@
 import os
 import signal
 from collections.abc import Callable, Iterable, Mapping
-from functools import cached_property
+from functools import cached_property, partial
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
-from big2.agents.names import RUN_AGENT, name_of_path
+from big2.agents.names import RUN_AGENT, SELF, name_of_path
+from big2.agents.population import add_up
 from big2.errors import Big2Error, unknown
 from big2.plumbing.files import user_path
+from big2.plumbing.notices import tell_once
 from big2.rules import Rules, to_table
 
 from .ranks.job import Job
 from .ranks.launch import check_workers, launch, under_torchrun
 from .reporting.console import warn
 from .settings import Settings, check
-from .storage.config_file import over_config
+from .storage.config_file import over_config, preset_or_table, stored_config
 from .storage.metrics import each_update
 
 if TYPE_CHECKING:
@@ -51,6 +53,12 @@ class Run:
         """A dict for each update since the run first began, as in its `metrics.jsonl`."""
         return [metrics for metrics in each_update(self._folder) if metrics["update"] <= self._updates]
 
+    @cached_property
+    def settings(self) -> dict[str, Any]:
+        """Every setting that has a value, as in its `config.toml`. They are keywords for `big2.train`."""
+        settings = stored_config(self._folder)
+        return settings | {"rules": preset_or_table(settings["rules"])}
+
     def __repr__(self) -> str:
         return f"<Run {self.path}: {self._updates:,} updates, {'finished' if self.finished else 'stopped'}>"
 
@@ -62,6 +70,7 @@ def train(
     loss: Callable[..., Any] | str | None = None,
     on_update: Callable[[dict[str, Any]], object] | None = None,
     config: str | os.PathLike[str] | None = None,
+    quiet: bool = False,
     **settings: Any,
 ) -> Run:
     """Train an agent as `big2 train` does, or resume the run in `run_dir`, and return the run.
@@ -69,7 +78,8 @@ def train(
     Each setting of that command is a keyword, such as `games=100_000` or `learning_rate=0.01`, and wins over
     the TOML file `config`. `network` is a `torch.nn.Module` class to train in place of the built-in one, and
     `loss` is a function to minimise in place of PPO's. `on_update` is called in this process with the metrics
-    of each update, while training waits.
+    of each update, while training waits; it may return `{"opponents": weights}` for the updates to come.
+    With `quiet`, neither the progress nor the summary is printed.
 
     An error in any of the three is raised here with its own traceback, after the last good update is saved.
     Ctrl-C saves the run, and then raises `KeyboardInterrupt`.
@@ -82,7 +92,8 @@ def train(
         over_config(named, None if config is None else user_path(config)),
         None if isinstance(network, str) else network,
         None if isinstance(loss, str) else loss,
-        on_update,
+        on_update and partial(_new_opponents, on_update),
+        quiet,
     )
     result = launch(job, give_up=lambda reason: warn(f"{reason}. It cannot be interrupted from within"))
     if result.signal:
@@ -91,8 +102,18 @@ def train(
         raise Big2Error("the run was stopped before training began")
     run = Run(result.run_dir, result.finished, result.updates, job.with_code().network)
     if not under_torchrun() or os.environ["RANK"] == "0":  # another machine may not have the folder
-        _ = run.agent  # read now, before a later call can train it further
+        _ = run.agent, run.settings  # read now, before a later call can train it further
     return run
+
+
+def _new_opponents(on_update: Callable[[dict[str, Any]], object], metrics: dict[str, Any]) -> object:
+    """Those that `on_update` asks for, if any. Whatever else it returns means nothing."""
+    has_opponents, answer = "opponents" in metrics, on_update(metrics)
+    if isinstance(answer, Mapping) and answer.get("opponents") is not None:
+        return _checked({"opponents": answer["opponents"]})["opponents"] or [SELF]
+    if isinstance(answer, Mapping) and answer and has_opponents:
+        tell_once('on_update returned a dict that changes nothing. New weights go under the key "opponents"')
+    return None
 
 
 def _check_callables(network: object, loss: object, on_update: object) -> None:
@@ -124,11 +145,13 @@ def _checked(settings: dict[str, Any]) -> dict[str, Any]:
             raise Big2Error(unknown("setting", name, Settings.model_fields, listed=False))
         if isinstance(value, bool) and Settings.model_fields[name].annotation is not bool:
             raise Big2Error(f"{name} cannot be {value}")  # it would pass for 0 or 1
-        if name == "opponents" and not isinstance(value, Mapping | None):
+        if name == "opponents" and isinstance(value, Mapping) and value:
+            values[name] = add_up((_plain(name, one), weight) for one, weight in value.items())
+        elif name == "opponents" and value is not None:
             several = isinstance(value, Iterable) and not isinstance(value, str)
             values[name] = [_plain(name, one) for one in (value if several else [value])]
         elif value is not None:
-            values[name] = value if name == "opponents" else _plain(name, value)
+            values[name] = _plain(name, value)
     return check(values)
 
 

@@ -41,7 +41,7 @@ class Trainer:
         self.ranks = ranks
         self.learner = Learner(self.settings, device, network, loss)
         self.learner.restore(start.tensors)
-        self.opponents = Opponents(self.settings, device)
+        self.opponents = Opponents(self.settings, device, network)
         self.yardstick = Yardstick(self.settings, device)
         self._threads = self.settings.threads or _default_threads(device, ranks.size)
 
@@ -54,7 +54,7 @@ class Trainer:
         """Play a few games, so that compiling the kernels does not count towards the budget."""
         settings, learner = self.settings.model_copy(update={"games_per_update": 4}), self.learner
         random = streams(settings, 0, 0)
-        play_games(learner, self.opponents.for_games(random.opponents), settings, random.play)
+        play_games(learner, self.opponents.for_warm_up(random.opponents), settings, random.play)
         self.yardstick.play(learner.network, range(1))
         learner.restore(self.checkpoint.tensors)  # a user's network may count its calls in a buffer
 
@@ -62,27 +62,29 @@ class Trainer:
         self,
         recorder: Recorder | None,
         stop_requested: Callable[[], bool],
-        on_update: Callable[[dict[str, Any]], None] = lambda _: None,
+        on_update: Callable[[dict[str, Any]], Any] | None = None,
     ) -> None:
-        """Train until the budget is spent or any rank is asked to stop. Only the leader has a `recorder`."""
+        """Train until the budget is spent or any rank is asked to stop. Only the leader has a `recorder`.
+
+        `on_update` returns other opponents, the same on every rank, or None.
+        """
         undone_in_a_row, stop = 0, False
         self.ranks.watch.lap()
         while self.share_used < 1 and not stop:
             before, progress = self.checkpoint, self.checkpoint.progress
             schedule = Schedule.at(self.settings, self.share_used, progress.update - progress.undone)
-            figures = self._attempt_update(schedule, recorder)
+            figures, against = self._attempt_update(schedule, recorder)
             metrics, stop = self._advance(figures is None, stop_requested())
-            metrics |= schedule._asdict() | (figures or {})
+            metrics |= schedule._asdict() | (figures or {}) | against
             undone_in_a_row = 0 if figures else undone_in_a_row + 1
             stuck = undone_in_a_row >= self.settings.max_undos
             if recorder:
-                last = stop or stuck or self.share_used >= 1
                 with self.ranks.watch.phase("checkpoint"):
-                    self.checkpoint = recorder.record(self.checkpoint, metrics, last=last)
+                    self.checkpoint = recorder.record(self.checkpoint, metrics)
                 if figures:
                     change = before.tensors, self.checkpoint.tensors, figures["gradient_norm"]
                     recorder.warn_once(guard.doubts(self.learner, *change, before.share_used))
-            on_update(metrics)
+            self._keep_and_tell(recorder, on_update, metrics, last=stop or stuck or self.share_used >= 1)
             if stuck:
                 raise Big2Error(
                     f"{undone_in_a_row} updates in a row were rolled back, so training has stopped. "
@@ -90,26 +92,54 @@ class Trainer:
                     "resume with a lower --learning-rate"
                 )
 
+    def _keep_and_tell(
+        self,
+        recorder: Recorder | None,
+        on_update: Callable[[dict[str, Any]], Any] | None,
+        metrics: dict[str, Any],
+        last: bool,
+    ) -> None:
+        """Where `on_update` can change the opponents, the checkpoint waits, so as to hold its answer."""
+        progress, answer = self.checkpoint.progress, None
+        if on_update and self.settings.opponents:
+            metrics = metrics | {"opponents": self.opponents.shown(progress)}
+            if self.share_used < 1:
+                answer, on_update = on_update(metrics), None
+        if answer:
+            with plain_torch():
+                weights = self.ranks.together(lambda: self.opponents.stored(answer, progress))
+            self.checkpoint = self.checkpoint._replace(
+                progress=progress.model_copy(update={"opponents": weights})
+            )
+        if recorder:
+            with self.ranks.watch.phase("checkpoint"):
+                recorder.keep(self.checkpoint, last=last)
+        if on_update and on_update(metrics) and not self.settings.opponents:
+            raise Big2Error('on_update cannot give opponents to a run that has none: start with ["self"]')
+
     @plain_torch()
-    def _attempt_update(self, schedule: Schedule, recorder: Recorder | None) -> dict[str, float] | None:
-        """Play, learn and verify. Returns the update's figures, or None if it was rolled back."""
+    def _attempt_update(
+        self, schedule: Schedule, recorder: Recorder | None
+    ) -> tuple[dict[str, float] | None, dict[str, Any]]:
+        """Play, learn and verify. Returns the figures (None after a rollback), and those by opponent."""
         settings, ranks, learner = self.settings, self.ranks, self.learner
         random = streams(settings, self.checkpoint.progress.update + 1, ranks.rank)
         with ranks.watch.phase("play"):
-            learner.seed_torch(random.play)
-            opponents = self.opponents.for_games(random.opponents)
-            batch = play_games(learner, opponents, settings, random.play, self._threads)
+            cast = self.opponents.for_update(self.checkpoint.progress, ranks, random.opponents)
+            learner.seed_torch(random.play)  # afterwards, since loading a user's network draws from torch
+            batch = play_games(learner, cast, settings, random.play, self._threads)
+        against = {"against": self.opponents.scores(cast, ranks)} if cast else {}
         with ranks.watch.phase("learn"):
             outcome, last_read = ppo.update(learner, batch, settings, schedule, ranks, random.learn)
         failed, *means = ranks.mean([outcome.fault is not None, *outcome.figures.values()])
         if failed or not outcome.figures:
             self._roll_back(ranks.gather(outcome), last_read, last_read is not batch, schedule, recorder)
-            return None
+            return None, against
         if ranks.size > 1:  # equal gradients give equal weights only on equal hardware; buffers differ on any
             tensors = learner.tensors
             ranks.follow_leader([one for name, one in tensors.items() if not name.startswith(OPTIMIZER)])
             learner.reload(tensors)
-        return dict(zip(outcome.figures, means, strict=True))
+        return dict(zip(outcome.figures, means, strict=True)), against
 
     def _roll_back(
         self,

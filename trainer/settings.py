@@ -8,9 +8,11 @@ from typing import Any, Literal, Self
 from pydantic import ConfigDict, Field, ValidationError, field_validator, model_validator
 
 from big2.agents.networks.architecture import Architecture, first_problem
+from big2.agents.population import weights_of
 from big2.errors import Big2Error
 from big2.rules import Rules, load_rules, to_table
 
+from .storage.opponent_names import is_own_snapshot
 from .storage.paths import RULES
 
 DEFAULT_MINUTES = 10.0
@@ -34,6 +36,13 @@ def flag_of(name: str) -> str:
     return "--" + name.replace("_", "-")
 
 
+def words_for(name: str, value: Any) -> list[str]:
+    """The arguments that give a setting this value."""
+    if isinstance(value, dict):
+        return [flag_of(name), *value, "--weights", *map(str, value.values())]
+    return [flag_of(name), *map(str, value if isinstance(value, list) else [value])]
+
+
 def _setting(default: Any, description: str, **limits: Any) -> Any:
     return Field(default=default, description=description, **limits)
 
@@ -49,7 +58,12 @@ class Settings(Architecture):
     )
     rules: str | dict[str, Any] = _setting("classic", "a preset, or a TOML file of house rules")
     init: str | None = _setting(None, "start from this agent: champion, a run folder or a .safetensors file")
-    opponents: list[str] = _setting([], "train one seat against these fixed agents, not by self-play")
+    opponents: list[str] | dict[str, float] = _setting(
+        [], "train against these agents, folders of agents or self, with or without weights"
+    )
+    draw_by: Literal["seat", "table"] | None = _setting(
+        None, "draw an opponent for each seat, or one for a whole table (default: seat)"
+    )
     random_rules: float = _setting(0.0, "share of the games that are played under random rules", ge=0, le=1)
     network: str | None = _setting(None, "your own network, as python:MODULE:CLASS")
     loss: str | None = _setting(None, "your own loss, as python:MODULE:FUNCTION")
@@ -97,12 +111,12 @@ class Settings(Architecture):
 
     @field_validator("opponents", mode="before")
     @classmethod
-    def _without_weights(cls, opponents: object) -> object:
-        if isinstance(opponents, Mapping):
-            raise ValueError(
-                "opponents takes a list of names, and no weights. To meet one more often, repeat its name"
-            )
-        return opponents
+    def _names_or_weights(cls, opponents: object) -> object:
+        if not isinstance(opponents, list | tuple | Mapping) or not all(
+            isinstance(one, str) for one in opponents
+        ):
+            raise ValueError(f"opponents takes a list of names, or a table of weights, not {opponents!r:.80}")
+        return weights_of(opponents) if opponents and isinstance(opponents, Mapping) else list(opponents)
 
     @model_validator(mode="after")
     def _one_budget(self) -> Self:
@@ -127,14 +141,18 @@ class Settings(Architecture):
     def rules_table(self) -> dict[str, Any]:
         return to_table(self.game_rules)
 
+    @property
+    def meets_own_snapshots(self) -> bool:
+        return any(map(is_own_snapshot, self.opponents))
+
     def command(self, without: Iterable[str] = ()) -> str:
         """A command that repeats this run, for the record in its agent file."""
         words = ["big2", "train"]
         rules = self.rules_table["base"] if len(self.rules_table) == 1 else RULES
-        for name, value in self.model_dump(exclude_none=True, exclude={*_HOUSEKEEPING, *without}).items():
+        idle = _HOUSEKEEPING - {"snapshot_every"} if self.meets_own_snapshots else _HOUSEKEEPING
+        for name, value in self.model_dump(exclude_none=True, exclude={*idle, *without}).items():
             if value != [] and (value or name != "random_rules"):
-                values = value if isinstance(value, list) else [rules if name == "rules" else value]
-                words += [flag_of(name), *map(str, values)]
+                words += words_for(name, rules if name == "rules" else value)
         return shlex.join(words)
 
     def share_used(self, games: int, seconds: float) -> float:

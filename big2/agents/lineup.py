@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 import numpy as np
+from numpy.typing import NDArray
 
 from big2.agents.base import Agent, BatchAgent, is_deterministic
 from big2.cards import SEATS
@@ -43,14 +44,18 @@ class Lineup(NamedTuple):
         return self._replace(seats=np.insert(self.seats, 0, CALLER, axis=-1))
 
     def after(self, first: Agent) -> "Lineup":
-        if is_deterministic(first) and all(map(is_deterministic, self.agents)):
-            return Lineup.of([first, *(self.agents[index] for index in self.seats)])  # it may be among them
-        return Lineup([first, *self.agents], np.append(0, self.seats + 1))
+        """With `first` in a seat before these, and in any seat that was the caller's."""
+        agents = [first, *self.agents]
+        all_of = Lineup(agents, np.arange(len(agents)))
+        if all(map(is_deterministic, agents)):
+            all_of = Lineup.of(agents)  # it may be among them
+        return all_of._replace(seats=all_of.seats[self.after_caller().seats + 1])
 
     def turned(self, steps: Ints) -> "Lineup":
         """For each game, with every agent so many seats further on."""
-        seats = np.arange(len(self.seats))
-        return self._replace(seats=self.seats[(seats - steps[:, None]) % len(seats)])
+        count = self.seats.shape[-1]
+        seats = np.broadcast_to(self.seats, (len(steps), count))
+        return self._replace(seats=np.take_along_axis(seats, (np.arange(count) - steps[:, None]) % count, 1))
 
     def for_rollouts(self) -> "Lineup":
         agents = [agent.for_rollouts() if isinstance(agent, BatchAgent) else agent for agent in self.agents]
@@ -69,3 +74,21 @@ class Lineup(NamedTuple):
             if name and isinstance(agent, BatchAgent):
                 seed = random.integers(2**32) if name == "random" else spare.integers(2**63)
                 agent.reseed(np.random.default_rng(int(seed)))
+
+
+class Pool(NamedTuple):
+    """Agents to draw opponents from: one for each seat, or `by_table` one for all the seats of a game."""
+
+    members: Lineup  # a seat for each, and the last is the caller's
+    chances: NDArray[np.float64]
+    by_table: bool
+
+    @classmethod
+    def of(cls, others: Lineup, weights: Sequence[float], own: float, by_table: bool) -> "Pool":
+        """`own` is the weight of the caller."""
+        members = others._replace(seats=np.append(others.seats, CALLER).astype(np.int64))
+        return cls(members, np.append(weights, own) / (sum(weights) + own), by_table)
+
+    def drawn(self, games: int, seats: int, random: np.random.Generator) -> Lineup:
+        drawn = random.choice(self.members.seats, (games, 1 if self.by_table else seats), p=self.chances)
+        return self.members._replace(seats=np.broadcast_to(drawn, (games, seats)))

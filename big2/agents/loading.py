@@ -1,6 +1,6 @@
 """Loading agents from their names."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from typing import Any, TypeAlias
 
 import numpy as np
@@ -11,8 +11,9 @@ from big2.agents.baselines import GreedyAgent, RandomAgent
 from big2.agents.bots import load_bot
 from big2.agents.heuristic import HeuristicAgent
 from big2.agents.levels import load_level
-from big2.agents.lineup import Lineup
-from big2.agents.names import Kind, ambiguity_notice, name_given, parse_name
+from big2.agents.lineup import Lineup, Pool
+from big2.agents.names import SELF, Kind, ambiguity_notice, name_given, parse_name
+from big2.agents.population import agent_files, is_self, members_of
 from big2.agents.programs.agent import ProcessAgent
 from big2.agents.search.agent import load_search
 from big2.agents.trained import load_trained
@@ -99,3 +100,15 @@ def load_lineup(
         loaded.append(agent.under(rules) if isinstance(agent, BatchAgent) else agent)
         names.append(None if agent is one else str(one))
     return Lineup(loaded, np.array([list(distinct).index(key) for key in keys]), names)
+
+
+def load_pool(
+    weights: Mapping[Any, float], rules: Rules, seed: int, *, sample: bool = False, by_table: bool = False
+) -> Pool:
+    """From the weights of a population. A folder with no agent file in it is refused, as a name would be."""
+    members = members_of(weights, lambda name: agent_files(name) or None)
+    if not members:
+        raise Big2Error("no agent in this population has a weight above 0")
+    others = {member: weight for member, weight in members.items() if not is_self(member)}
+    lineup = load_lineup(list(others), len(others), rules, seed, sample=sample)
+    return Pool.of(lineup, list(others.values()), members.get(SELF, 0.0), by_table)

@@ -14,6 +14,7 @@ WORDS = (*BASELINES, "champion")
 SEARCH_OPTIONS = ("worlds", "seconds", "beliefs")
 PROCESS_OPTIONS = ("timeout", "startup", "faults")
 _SAMPLE = "sample:"
+SELF = "self"  # in a population: the agent that meets it
 RUN_AGENT = "agent.safetensors"
 _OTHER_FORMS = (
     "level:1 to level:5, search:AGENT, sample:AGENT, a run folder, a .safetensors or .ckpt file, 2018:PATH, "
@@ -154,6 +155,32 @@ def absolute_name(name: str) -> str:
     return name.removesuffix(parsed.path) + _absolute(parsed.path) if parsed.path else name
 
 
+def relative_name(name: str) -> str:
+    """The same name, with a path within the current folder made relative to it."""
+    if (path := Path(path_in(name))).is_relative_to(Path.cwd()):
+        return with_path(name, name_of_path(path.relative_to(Path.cwd())))
+    return name
+
+
+def innermost(name: str) -> AgentName:
+    """The name taken apart; for a search, that of its network."""
+    parsed = parse_name(name)
+    return parse_name(parsed.argument) if parsed.kind is Kind.SEARCH else parsed
+
+
+def path_in(name: str) -> str:
+    """The path of the weights, as typed; empty if the name has none."""
+    return innermost(name).path
+
+
+def with_path(name: str, path_text: str) -> str:
+    """The same name, with the weights of another path."""
+    parsed = parse_name(name)
+    if parsed.kind is Kind.SEARCH:
+        return name.replace(f":{parsed.argument}", f":{with_path(parsed.argument, path_text)}", 1)
+    return name.removesuffix(parsed.path) + path_text
+
+
 def _absolute(path_text: str) -> str:
     return str(user_path(path_text).absolute())
 
@@ -164,7 +191,7 @@ def name_of_path(path: Path, code: str = "") -> str:
     `code` is `python:MODULE:CLASS` if the weights are those of a user's own network.
     """
     text = str(path)
-    if not _is_path(text) or text.startswith(("-", "~")):
+    if not _is_path(text) or text.startswith(("-", "~")) or path.parts[:1] == (SELF,):
         text = f"./{text}"
     return f"{code}@{text}" if code else text
 

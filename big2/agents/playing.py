@@ -43,9 +43,9 @@ def play_on(
         if watch:
             watch(step)
         movers, cards = seated[step, games.seats[step]], np.empty(len(step), np.int64)
-        for index, agent in enumerate(lineup.agents):
-            if (turn := movers == index).any():
-                cards[turn] = ask_all(agent, games, step[turn])
+        for index in np.flatnonzero(np.bincount(movers)):
+            turn = movers == index
+            cards[turn] = ask_all(lineup.agents[index], games, step[turn])
         games.play(step, cards)
         waiting = np.concatenate([for_agents(step), waiting[len(step) :]])
     return rows[~games.over[rows]]

@@ -1,22 +1,24 @@
 """Evaluations on duplicate deals: every deal is played once for each seat, with the agent in that seat."""
 
 import math
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
-from typing import Any, NamedTuple
+from typing import Any, Literal, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
 from big2.agents.base import Agent, AgentLike, is_deterministic
-from big2.agents.loading import AgentsLike, load_lineup
+from big2.agents.lineup import Pool
+from big2.agents.loading import AgentsLike, load_lineup, load_pool
 from big2.agents.playing import play_on
+from big2.agents.population import as_population
 from big2.agents.programs.agent import ProcessAgent, ending_programs
 from big2.arena.playouts import one_numpy_thread
 from big2.engine.batch import GameBatch
 from big2.engine.deals import check_seed, seeded_deals
 from big2.engine.jit import Ints
-from big2.errors import AgentError, Big2Error
+from big2.errors import AgentError, Big2Error, unknown
 from big2.game import Game, game_at
 from big2.plumbing.arguments import check_count
 from big2.plumbing.intervals import t_95
@@ -126,22 +128,30 @@ class Tally:
 
 def evaluate(
     agent: AgentLike,
-    against: AgentsLike,
+    against: AgentsLike | Mapping[Any, float],
     *,
     deals: int = 1000,
     seed: int = 0,
     rules: RulesLike = "classic",
     progress: Callable[[int], None] | None = None,
     on_game: Callable[[Game, int], None] | None = None,
+    draw_by: Literal["seat", "table"] = "seat",
 ) -> MatchResult:
     """Score `agent` on `deals` duplicate deals: each is played once for each seat, with `agent` in that seat.
 
     `against` is one agent for all the other seats, or a list with one for each, in turn order after `agent`.
+    Or it is a population: a folder of agent files, or a dict of weights. Each deal then draws an opponent for
+    each seat, or with `draw_by="table"` one for all.
     `progress` is called with the number of deals done, and `on_game` with each game and the agent's seat.
     """
-    tally = Tally()
+    if draw_by not in ("seat", "table"):
+        raise Big2Error(unknown("draw_by", draw_by, ("seat", "table")))
+    tally, rules, seed = Tally(), load_rules(rules), check_seed(seed)
+    opponents: Any = against
+    if weights := as_population(against):
+        opponents = load_pool(weights, rules, seed + 1, by_table=draw_by == "table")
     try:
-        return evaluate_into(tally, agent, against, deals, seed, rules, progress, on_game)
+        return evaluate_into(tally, agent, opponents, deals, seed, rules, progress, on_game)
     except AgentError as error:
         if tally.deals > 1:
             error.so_far = tally.result()
@@ -152,7 +162,7 @@ def evaluate(
 def evaluate_into(
     tally: Tally,
     agent: AgentLike,
-    against: AgentsLike,
+    against: AgentsLike | Pool,
     deals: int,
     seed: int,
     rules: RulesLike,
@@ -185,17 +195,23 @@ def check_deals(deals: int) -> None:
 
 
 def play_duplicates(
-    agent: Agent, against: AgentsLike, rules: Rules, seed: int, deals: range
+    agent: Agent, against: AgentsLike | Pool, rules: Rules, seed: int, deals: range
 ) -> Iterator[tuple[GameBatch, Ints]]:
     """Batches of finished games, with a deal's games next to each other, and the agent's seat in each."""
     players = rules.players
-    lineup = load_lineup(against, players - 1, rules, seed + 1).after(agent)
-    in_any_order = all(map(is_deterministic, lineup.agents))
-    for batch in _batches(deals, lineup.agents):
+    others = (
+        against.members if isinstance(against, Pool) else load_lineup(against, players - 1, rules, seed + 1)
+    )
+    agents, draws = [agent, *others.agents], np.random.default_rng([seed, deals.start, 1])
+    in_any_order = all(map(is_deterministic, agents))
+    for batch in _batches(deals, agents):
         hands = seeded_deals(seed, batch.start, len(batch))
         games = GameBatch(rules, hands.repeat(players, axis=0))
         seats = np.arange(len(games)) % players
-        play_on(games, lineup.turned(seats), skip_forced=in_any_order)
+        if isinstance(against, Pool):  # whoever the agent is, it meets the same opponents in a deal
+            others = against.drawn(len(hands), players - 1, draws)
+            others = others._replace(seats=others.seats.repeat(players, axis=0))
+        play_on(games, others.after(agent).turned(seats), skip_forced=in_any_order)
         yield games, seats
 
 

@@ -142,7 +142,7 @@ def test_a_config_file_reads_the_same_however_it_was_saved(tmp_path):
         ),
         ({}, "minuts = 3", "Did you mean 'minutes'"),
         ({}, "minutes = true", "minutes cannot be true"),
-        ({}, "opponents = {greedy = 0.7}", "no weights"),
+        ({}, "opponents = {greedy = '70%'}", "the weight of greedy"),
         ({}, "minutes = ", "not valid TOML"),
         ({}, "version = 99", "needs a newer big2"),
         pytest.param({}, "#" * 2_000_000, "larger than the limit", id="huge"),

@@ -7,6 +7,7 @@ import pytest
 import torch
 from big2.trainer.learning import guard, ppo, rollout
 from big2.trainer.learning.advantages import lambda_returns, normalise
+from big2.trainer.learning.cast import Cast
 from big2.trainer.learning.learner import Learner, weights_of
 from big2.trainer.learning.loss import ppo_loss
 from big2.trainer.learning.optimizers import orthogonalise
@@ -14,7 +15,6 @@ from big2.trainer.learning.thinning import draw_decisions, drop_unlikely_moves
 from big2.trainer.ranks.group import Ranks
 
 import big2
-from big2.agents.lineup import Lineup
 from big2.agents.networks.agent import NetworkAgent
 from big2.agents.networks.encoding import Encoded
 from big2.agents.networks.inputs import inputs_on
@@ -155,7 +155,10 @@ def test_all_four_seats_receive_their_final_score(monkeypatch):
 
 
 def test_against_fixed_opponents_one_seat_learns_and_forced_moves_are_left_out():
-    _, batch = play(tiny_settings(games_per_update=1), opponents=Lineup.of([big2.load_agent("greedy")]))
+    _, batch = play(
+        tiny_settings(games_per_update=1),
+        opponents=Cast({"greedy": (big2.load_agent("greedy"), 1)}, 0, by_table=False),
+    )
     assert len(set(batch.rewards.tolist())) == 1
     assert np.diff(batch.starts).min() >= 2
 

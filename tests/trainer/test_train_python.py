@@ -176,7 +176,7 @@ def test_a_process_that_on_update_forks_can_be_terminated(tmp_path):
         ({"loss": 3}, "loss must be a function"),
         ({"on_update": []}, "on_update must be a function"),
         ({"opponents": [big2.load_agent("greedy")]}, "takes an agent's name"),
-        ({"opponents": {"greedy": 0.7, "heuristic": 0.3}}, "no weights"),
+        ({"opponents": {"greedy": -1}}, "the weight of greedy must be a number"),
         ({"loss": partial(print, threading.Lock()), "workers": 2}, "cannot be sent to the workers"),
     ],
 )

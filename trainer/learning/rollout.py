@@ -13,7 +13,6 @@ import numpy as np
 import torch
 from torch import Tensor
 
-from big2.agents.lineup import Lineup
 from big2.agents.networks.inputs import make_inputs, upload
 from big2.agents.networks.kernel.forward import run_packed
 from big2.agents.networks.kernel.packing import Packed
@@ -26,6 +25,7 @@ from ..ranks.watchdog import beat
 from ..settings import Settings
 from .advantages import lambda_returns, normalise
 from .batch import Batch, starts_of
+from .cast import Cast
 from .learner import Learner
 from .random_rules import random_rules
 from .shard import Answers, Questions, Shard
@@ -37,7 +37,7 @@ _FEWEST_RULE_SETS = 8  # in an update under random rules
 
 def play_games(
     learner: Learner,
-    opponents: Lineup | None,
+    opponents: Cast | None,
     settings: Settings,
     random: np.random.Generator,
     threads: int = 1,
@@ -53,7 +53,10 @@ def play_games(
     players, picks, made_log_probabilities, values, move_values = map(
         np.concatenate, zip(*answers, strict=True)
     )
-    rewards = np.concatenate([shard.rewards() for shard in shards])
+    rewards = np.concatenate([shard.rewards() for shard in shards]).ravel()
+    if opponents:
+        for shard in shards:
+            opponents.count(shard.lineup, shard.rewards(), shard.games.rules.players)
     returns = lambda_returns(players, values, move_values, rewards, settings.gae_lambda)
     advantages, asked = normalise(returns - values), _join(questions)
     del questions
@@ -78,7 +81,7 @@ def play_games(
 
 def _deal(
     settings: Settings,
-    opponents: Lineup | None,
+    opponents: Cast | None,
     random: np.random.Generator,
     each: Callable[..., Iterable[Any]],
 ) -> list[Shard]:

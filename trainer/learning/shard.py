@@ -15,6 +15,7 @@ from big2.engine.jit import Floats, Ints
 from big2.engine.picking import pick_sampled
 from big2.rules import Rules
 
+from .cast import Cast
 from .learner import Learner
 
 
@@ -39,21 +40,19 @@ class Answers(NamedTuple):
 
 
 class Shard:
-    """Every seat learns, or seat 0 if there are `opponents`. `first` numbers its first game in the update."""
+    """Every seat learns, apart from those of `opponents`. `first` numbers its first game in the update."""
 
     def __init__(
-        self, rules: Rules, first: int, count: int, opponents: Lineup | None, random: np.random.Generator
+        self, rules: Rules, first: int, count: int, opponents: Cast | None, random: np.random.Generator
     ) -> None:
         self._first, self._random = first, random
         self.games = GameBatch.for_practice(rules, count, random)
-        self._lineup = Lineup([], np.full(SEATS, CALLER))
-        if opponents:  # the deal favours no seat
-            self._lineup = opponents.drawn(count, SEATS - 1, random).after_caller()
+        self.lineup = opponents.seated(count, random) if opponents else Lineup([], np.full(SEATS, CALLER))
         self._rows = np.arange(count)
 
     def ask(self, learner: Learner) -> Questions | None:
         """Play on until a learning seat has a choice in every game. None once all are over."""
-        self._rows = play_on(self.games, self._lineup, self._rows)
+        self._rows = play_on(self.games, self.lineup, self._rows)
         if not len(self._rows):
             return None
         views = self.games.views(self._rows)
@@ -72,7 +71,8 @@ class Shard:
         return Answers(players, made - starts[:-1], log_probabilities[made], values.copy(), move_values[made])
 
     def rewards(self) -> Floats:
-        return (self.games.scores().ravel() / points_per_reward(self.games.rules)).astype(np.float32)
+        """Games × 4."""
+        return (self.games.scores() / points_per_reward(self.games.rules)).astype(np.float32)
 
     def _opposing_hands(self) -> Ints:
         """In turn order; an absent seat's is empty."""

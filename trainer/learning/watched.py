@@ -4,8 +4,10 @@ import numpy as np
 import torch
 
 from big2.agents.base import Agent, BatchAgent, name_of
-from big2.agents.loading import load_lineup
+from big2.agents.loading import load_agent, load_lineup
+from big2.agents.names import parse_name
 from big2.agents.networks.agent import NetworkAgent
+from big2.agents.networks.building import NetworkClass
 from big2.agents.networks.hardware import CPU
 from big2.agents.search.agent import SearchAgent
 from big2.engine.jit import Ints
@@ -52,11 +54,13 @@ class _WatchedBatch(BatchAgent):
         return cards
 
 
-def load_watched(name: str, rules: Rules, device: torch.device) -> Agent:
+def load_watched(name: str, rules: Rules, device: torch.device, network: NetworkClass | None = None) -> Agent:
     with inside(f"the bot {name}"):
-        (agent,) = load_lineup(name, 1, rules).agents
+        (agent,) = load_lineup(load_agent(name, network=network), 1, rules).agents
     if not isinstance(agent, BatchAgent):
         return _WatchedBot(agent)
     if isinstance(agent, NetworkAgent) and device != CPU:
         agent.network.to(device)
+    elif isinstance(agent, NetworkAgent) and not (network or parse_name(name).code):
+        return agent  # it runs no code of the user's, and alone it plays on inside a kernel
     return _WatchedBatch(agent, _SEARCHES_PER_BEAT if isinstance(agent, SearchAgent) else _MOVES_PER_BEAT)

@@ -21,7 +21,8 @@ class Job(NamedTuple):
     given: dict[str, Any]  # checked settings, which win over those in the run folder
     network: type | None = None
     loss: Callable[..., Any] | None = None
-    on_update: Callable[[dict[str, Any]], object] | None = None
+    on_update: Callable[[dict[str, Any]], object] | None = None  # returns other opponents, or None
+    quiet: bool = False
 
     def with_code(self) -> "Job":
         """Import a network or a loss that was given only by its name."""

@@ -77,14 +77,13 @@ class Supervised:
             case "start" | "go on", *values:
                 self._orders.put(values)
 
-    def _report(self, metrics: dict[str, Any]) -> None:
-        """Have the supervisor call the user's `on_update`, and wait until that returns."""
+    def _report(self, metrics: dict[str, Any]) -> object:
+        """Have the supervisor call the user's `on_update`, and wait for its answer."""
         self._channel.send("update", metrics)
         while True:
             beat()
             with suppress(queue.Empty):
-                self._orders.get(timeout=TICK)
-                return
+                return self._orders.get(timeout=TICK)[0]
 
     def _show_signs_of_life(self) -> None:
         """Code that never lets another thread run blinds the watchdog, and silences this too."""

@@ -112,8 +112,7 @@ class Supervisor:
                 with suppress(OSError, ValueError):  # a closed pipe or terminal must not stop the run
                     print(text, end="", file=getattr(sys, name), flush=True)
             case "update", metrics if self._job.on_update:
-                self._job.on_update(metrics)
-                self._channels[rank].send("go on")
+                self._channels[rank].send("go on", self._job.on_update(metrics))
             case "result", result:
                 self._results[rank] = result
                 self._deadlines.pop(rank, None)

@@ -3,6 +3,7 @@
 import math
 from collections.abc import Iterator
 from contextlib import closing, contextmanager, nullcontext
+from pathlib import Path
 from typing import Any
 
 import torch
@@ -48,19 +49,24 @@ def _train(job: Job, trainer: Trainer, folder: RunFolder, watchdog: Watchdog) ->
     """Only the leader touches `folder`, and has a recorder."""
     ranks, settings, finished = trainer.ranks, trainer.settings, False
 
-    def after_update(metrics: dict[str, Any]) -> None:
-        if on_update := job.on_update:  # the user's own time: neither training nor a hang
-            with ranks.watch.stopped(), watchdog.allowing(math.inf), ranks.waiting_at_most(math.inf):
-                ranks.on_leader(lambda: on_update(dict(metrics)))
+    def after_update(metrics: dict[str, Any]) -> object:
+        """The user's own time: neither training nor a hang."""
+        with ranks.watch.stopped(), watchdog.allowing(math.inf), ranks.waiting_at_most(math.inf):
+            return ranks.share(ranks.on_leader(lambda: job.on_update and job.on_update(dict(metrics))))
 
     with watchdog.allowing(START_SECONDS):  # a long run has gigabytes of metrics to read
-        recorder = ranks.on_leader(lambda: Recorder(folder, trainer.checkpoint, trainer.learner.precision))
+        recorder = ranks.on_leader(
+            lambda: Recorder(folder, trainer.checkpoint, trainer.learner.precision, job.quiet)
+        )
     with closing(recorder) if recorder else nullcontext():
         path = ranks.share(folder.path if recorder else None)
+        trainer.opponents.run = (path or Path()).resolve()
         watchdog.grace = GRACE_SECONDS
         try:
             with watchdog.allowing(settings.rank_timeout), ranks.waiting_at_most(settings.rank_timeout):
-                trainer.train(recorder, lambda: bool(watchdog.signal), after_update)
+                trainer.train(
+                    recorder, lambda: bool(watchdog.signal), after_update if job.on_update else None
+                )
             finished = trainer.share_used >= 1
         except Interruption as interruption:
             if interruption.args:
@@ -70,10 +76,10 @@ def _train(job: Job, trainer: Trainer, folder: RunFolder, watchdog: Watchdog) ->
                 raise
 
     progress = trainer.checkpoint.progress
-    if finished:
+    if finished and not job.quiet:
         match = trainer.yardstick.last_result or trainer.yardstick.score(trainer.learner.network, ranks)
         ranks.on_leader(lambda: print_summary(folder.path, settings, progress, match))
-    elif recorder:
+    elif recorder and not finished:
         print_stopped(folder.path, settings, folder.saved_update)
     return Result(path, folder.saved_update if recorder else progress.update, finished)
 

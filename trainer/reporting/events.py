@@ -5,6 +5,7 @@ Its `SummaryWriter` will not do: its thread dies on a full disk, and then blocks
 """
 
 import contextlib
+import re
 import time
 from collections.abc import Iterator, Mapping
 from pathlib import Path
@@ -14,6 +15,7 @@ from tensorboardX import RecordWriter
 from tensorboardX.proto.event_pb2 import Event, SessionLog
 from tensorboardX.proto.summary_pb2 import Summary
 
+from ..storage.metrics import numbers_of
 from .console import warn
 
 _SECONDS_BETWEEN_FLUSHES = 10
@@ -35,9 +37,8 @@ class Events:
 
     def add(self, metrics: Mapping[str, Any]) -> None:
         values = [
-            Summary.Value(tag=name.replace("time_", "time/"), simple_value=value)
-            for name, value in metrics.items()
-            if isinstance(value, int | float)
+            Summary.Value(tag=re.sub("^time_", "time/", name), simple_value=value)
+            for name, value in numbers_of(metrics).items()
         ]
         with self._optional():
             self._write(metrics["games"], summary=Summary(value=values))

@@ -24,35 +24,44 @@ _COLLAPSE_INTERVALS = 2  # a fall of twice the sum of both scores' intervals is 
 
 
 class Recorder:
-    def __init__(self, folder: RunFolder, start: Checkpoint, precision: torch.dtype) -> None:
+    def __init__(
+        self, folder: RunFolder, start: Checkpoint, precision: torch.dtype, quiet: bool = False
+    ) -> None:
         self._folder, self._settings = folder, start.settings
         self._unsaved: Checkpoint | None = None
+        self._has_new_best = False
         self._warned: set[str] = set()
         with self._writing():
             folder.begin(start)
-        announce(folder.path, start.settings, start.progress, precision)
+        if not quiet:
+            announce(folder.path, start.settings, start.progress, precision)
         self._events = Events(folder.path / EVENTS, start.progress.games)
-        self._reporter = Reporter(start.settings, start.progress)
+        self._reporter = None if quiet else Reporter(start.settings, start.progress)
 
-    def record(self, checkpoint: Checkpoint, metrics: dict[str, Any], *, last: bool) -> Checkpoint:
+    def record(self, checkpoint: Checkpoint, metrics: dict[str, Any]) -> Checkpoint:
         """Returns the checkpoint, with the best score brought up to date."""
         settings, update, best = self._settings, checkpoint.progress.update, checkpoint.progress.best_score
         with self._writing():
-            # The checkpoint comes last, since a resume does not redo what came before it.
             self._folder.record(metrics)
             if "score" in metrics:
                 checkpoint = self._compare_with_best(checkpoint, metrics["score"], metrics["score_ci95"])
             if settings.snapshot_every and update % settings.snapshot_every == 0:
                 self._folder.save_snapshot(checkpoint)
-            self._unsaved = checkpoint
-            new_best = checkpoint.progress.best_score != best  # a resume must know the score of that agent
-            if last or new_best or update % settings.checkpoint_every == 0:
+        self._unsaved, self._has_new_best = checkpoint, checkpoint.progress.best_score != best
+        self._events.add(metrics)
+        if self._reporter:
+            self._reporter.show(metrics)
+        return checkpoint
+
+    def keep(self, checkpoint: Checkpoint, *, last: bool) -> None:
+        """Save the checkpoint if that is due. It comes after `record`, which a resume does not redo."""
+        self._unsaved = checkpoint
+        is_due = checkpoint.progress.update % self._settings.checkpoint_every == 0
+        with self._writing():
+            if last or is_due or self._has_new_best:  # a resume must know the score of the best agent
                 self._save()
             if last:
                 self._folder.wait()
-        self._events.add(metrics)
-        self._reporter.show(metrics)
-        return checkpoint
 
     def warn_once(self, messages: Iterable[str]) -> None:
         for message in messages:
@@ -73,7 +82,8 @@ class Recorder:
     def close(self) -> None:
         """Save the last recorded update, however training ended. An error already under way is not hidden."""
         failing = sys.exception() is not None
-        self._reporter.close()
+        if self._reporter:
+            self._reporter.close()
         self._events.close()
         try:
             with self._writing():

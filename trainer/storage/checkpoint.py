@@ -37,6 +37,7 @@ class Progress(BaseModel):
     games_before_stage: int = 0
     core_seconds_before_stage: float = 0
     opponent_folders: list[str] = []  # where the user was when naming opponents that are files or bots
+    opponents: dict[str, float] | None = None  # the weights that `on_update` put in place of the setting's
     unused_settings: list[str] = []  # those of the architecture that a user's network does not follow
 
 

@@ -20,9 +20,14 @@ FORMAT = Format("config file", [settings_to_version_2])
 
 
 def config_text(settings: Settings, without: Iterable[str] = ()) -> str:
-    values, rules = settings.model_dump(exclude_none=True, exclude=set(without)), settings.rules_table
-    values["rules"] = rules["base"] if len(rules) == 1 else rules  # a preset needs no table
-    return tomli_w.dumps({"version": FORMAT.version, **values})
+    values = settings.model_dump(exclude_none=True, exclude=set(without))
+    return tomli_w.dumps(
+        {"version": FORMAT.version, **values, "rules": preset_or_table(settings.rules_table)}
+    )
+
+
+def preset_or_table(rules: dict[str, Any]) -> Any:
+    return rules["base"] if len(rules) == 1 else rules
 
 
 def read_config(path: Path) -> dict[str, Any]:

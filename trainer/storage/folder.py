@@ -27,7 +27,7 @@ class RunFolder:
     """Nothing is written until `begin`. Without a path, that makes a new folder under runs/."""
 
     def __init__(self, path: Path | None) -> None:
-        self._path = path
+        self._path = self.given_path = path
         self._lease: Lease | None = None
         self._found: Checkpoint | None = None  # the checkpoint that the run resumes from, as it was stored
         self._writer = ThreadPoolExecutor(max_workers=1)

@@ -32,6 +32,17 @@ def each_update(run: Path) -> Iterator[dict[str, Any]]:
         warn(f"{path} is damaged: left out line {damaged[0]}{more}")
 
 
+def numbers_of(metrics: Mapping[str, Any]) -> dict[str, float]:
+    """What can be drawn. The score against an opponent is named `against/NAME`."""
+    against = metrics.get("against")
+    scores = (
+        {f"against/{name}": one["score"] for name, one in against.items()}
+        if isinstance(against, dict)
+        else {}
+    )
+    return {name: value for name, value in {**metrics, **scores}.items() if isinstance(value, int | float)}
+
+
 def _parse(line: bytes) -> dict[str, Any] | None:
     try:
         metrics = json.loads(line)

@@ -7,7 +7,7 @@ from typing import Any
 import torch
 
 from big2.agents.champion import champion_file, shipped_file
-from big2.agents.names import Kind, absolute_name, agent_file, ambiguity_notice, parse_name
+from big2.agents.names import RUN_AGENT, SELF, Kind, absolute_name, agent_file, ambiguity_notice, parse_name
 from big2.agents.networks.agent_file import Description, read_agent
 from big2.agents.networks.architecture import Architecture
 from big2.agents.networks.building import build_network
@@ -23,10 +23,11 @@ from ..reporting.report import budget_of
 from ..settings import BUDGETS, DEFAULT_MINUTES, Settings, merge, new_settings
 from .checkpoint import Checkpoint, Progress
 from .folder import RunFolder
-from .opponent_names import depends_on_folder, finder, rename_opponents
+from .opponent_names import depends_on_folder, finder, is_own_snapshot, rename, rename_opponents, stored_name
 from .paths import CONFIG
 from .user_code import require_named_code, require_named_programs
 
+_SNAPSHOT_EVERY = 20
 _FIXED = ("rules", "seed", "init", *Architecture.model_fields)
 
 
@@ -40,13 +41,15 @@ def starting_point(
     saved, stored = folder.newest_checkpoint(), folder.stored_settings()
     if given.get("workers", workers) != workers:
         warn(f"workers = {given['workers']} is not used, since torchrun started {workers}")
-    given = rename_opponents(given, absolute_name) | {"workers": workers}
+    if SELF in given.get("opponents", ()) and Path(SELF, RUN_AGENT).exists():
+        tell(f"big2: {SELF} means the agent in training; for the run folder of that name, write ./{SELF}")
+    given = rename_opponents(given, absolute_name, folder.given_path) | {"workers": workers}
     if saved:
         start = _resume(saved, stored, given, folder.path)
     else:
         require_named_code(stored, given, f"the folder's {CONFIG}")
-        values = merge({"minutes": DEFAULT_MINUTES}, rename_opponents(stored, absolute_name), given)
-        start = _new_run(values, network)
+        typed = rename_opponents(stored, absolute_name, folder.given_path)
+        start = _new_run(_with_snapshots(merge({"minutes": DEFAULT_MINUTES}, typed, given)), network)
     require_named_programs(start.settings.model_dump(), given, "this run")
     folders = start.progress.opponent_folders
     if any(map(depends_on_folder, [*start.settings.opponents, start.settings.eval_opponent])):
@@ -55,6 +58,13 @@ def starting_point(
     _warn_of_idle_threads(start.settings)
     found = {"opponent_folders": folders, "unused_settings": unused}
     return start._replace(progress=start.progress.model_copy(update=found))
+
+
+def _with_snapshots(values: dict[str, Any]) -> dict[str, Any]:
+    """A run that meets its own snapshots must take some."""
+    if any(map(is_own_snapshot, values.get("opponents", ()))) and not values.get("snapshot_every"):
+        return values | {"snapshot_every": _SNAPSHOT_EVERY}
+    return values
 
 
 def _unused_architecture(
@@ -80,16 +90,20 @@ def _warn_of_idle_threads(settings: Settings) -> None:
 
 def _resume(saved: Checkpoint, stored: dict[str, Any], given: dict[str, Any], run: Path) -> Checkpoint:
     find = finder(run, saved.progress.opponent_folders)
-    was = Settings(**rename_opponents(saved.settings.model_dump(), find))
-    own = merge(was.model_dump(), rename_opponents(stored, find))
+    was = Settings(**rename_opponents(saved.settings.model_dump(), find, run))
+    own = merge(was.model_dump(), rename_opponents(stored, find, run))
     require_named_code(own, given, f"the run {run}")
-    settings = Settings(**merge(own, given))
+    settings = Settings(**_with_snapshots(merge(own, given)))
     _check_fixed_settings(was, settings)
     _tell_of_changes(was, settings, saved.progress)
 
     progress = saved.progress.model_copy()
     if (settings.eval_opponent, settings.eval_deals) != (was.eval_opponent, was.eval_deals):
         progress.best_score = None  # it was measured on another scale
+    if settings.opponents != was.opponents:
+        progress.opponents = None
+    elif progress.opponents:
+        progress.opponents = rename(progress.opponents, lambda name: stored_name(name, run, find))
     if settings.command() != was.command():
         progress.earlier_stages = saved.history()
         progress.games_before_stage = progress.games

@@ -4,6 +4,7 @@ A file stores every setting, so a changed default never reaches it. A setting th
 missing from older files: the upgrade step gives it the value that behaves as those files' runs did.
 """
 
+import re
 from typing import Any
 
 from big2.agents.networks.version_1 import ARCHITECTURE_OF_VERSION_1
@@ -14,7 +15,10 @@ SETTINGS_OF_VERSION_1: dict[str, Any] = {"random_rules": 0.0, "learn_share": 1.0
 
 
 def settings_to_version_2(settings: dict[str, Any]) -> dict[str, Any]:
-    return ARCHITECTURE_OF_VERSION_1 | SETTINGS_OF_VERSION_1 | settings
+    settings = ARCHITECTURE_OF_VERSION_1 | SETTINGS_OF_VERSION_1 | settings
+    if isinstance(typed := settings.get("opponents"), list):  # version 1 knew `self` only as a folder
+        settings["opponents"] = [f"./{name}" if re.match(r"self\b", str(name)) else name for name in typed]
+    return settings
 
 
 def state_to_version_2(state: dict[str, Any]) -> dict[str, Any]:

@@ -7,7 +7,7 @@ from big2.agents.names import starts_program
 from big2.errors import Big2Error
 from big2.plumbing.shell import command_line
 
-from ..settings import flag_of
+from ..settings import flag_of, words_for
 
 _CODE_SETTINGS = ("network", "loss")
 
@@ -25,7 +25,7 @@ def program_flags(settings: Mapping[str, Any]) -> list[str]:
         ("eval_opponent", [settings.get("eval_opponent", "")]),
     ):
         if any(map(starts_program, names)):
-            flags += [flag_of(setting), *names]
+            flags += words_for(setting, settings[setting])
     return flags
 
 
