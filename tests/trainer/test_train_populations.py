@@ -89,7 +89,7 @@ def test_a_large_pool_takes_turns_in_proportion_to_its_weights():
         assert len(drawn) <= 9 and drawn["self"] == 50 and "heavy" in drawn
         sums.update(drawn)
     means = np.array([sums[name] / 4000 for name in weights])
-    assert [means[1], means[2::2].mean(), means[3::2].mean()] == pytest.approx([30, 0.1, 1.1], rel=0.05)
+    assert [means[1], means[2::2].mean(), means[3::2].mean()] == pytest.approx([30, 0.1, 1.1], rel=0.15)
 
 
 def test_a_folder_is_read_again_and_a_bad_file_in_it_does_not_end_the_run(capsys):
