@@ -45,6 +45,9 @@ def plot(arguments: Sequence[str]) -> None:
         "--by", choices=["games", "minutes"], default="games", help="the horizontal axis (default: games)"
     )
     parser.add_argument(
+        "--metric", default="", metavar="NAME", help="draw only this one, such as score, kl or against/greedy"
+    )
+    parser.add_argument(
         "--output",
         type=user_path,
         metavar="FILE",
@@ -54,7 +57,7 @@ def plot(arguments: Sequence[str]) -> None:
 
     from .reporting.plot import plot_runs
 
-    print(plot_runs(options.run, options.output, options.by))
+    print(plot_runs(options.run, options.output, options.by, options.metric))
 
 
 def diagnose(arguments: Sequence[str]) -> None:

@@ -32,7 +32,7 @@ def paired_difference(first: MatchResult, second: MatchResult) -> Estimate:
     The interval comes from the differences deal by deal, so luck that both evaluations had does not widen it.
     """
     _check_same_deals([first, second])
-    return _estimate(first.deal_scores - second.deal_scores)
+    return mean_of(first.deal_scores - second.deal_scores)
 
 
 def ratings(results: Mapping[tuple[Name, Name], MatchResult]) -> dict[Name, Estimate]:
@@ -53,14 +53,22 @@ def ratings(results: Mapping[tuple[Name, Name], MatchResult]) -> dict[Name, Esti
     # The fit is linear in the scores, so each deal gives its own ratings, whose spread gives the interval.
     rated, scores = {}, np.stack([result.deal_scores for result in results.values()])
     for name, weights in zip(names, np.linalg.pinv(design, 1e-9), strict=True):
-        rated[name] = _estimate(weights @ scores)
+        rated[name] = mean_of(weights @ scores)
     return dict(sorted(rated.items(), key=lambda item: -item[1].score))
 
 
-def _estimate(by_deal: NDArray[np.float64]) -> Estimate:
+def mean_of(samples: NDArray[np.float64]) -> Estimate:
     return Estimate(
-        float(by_deal.mean()), t_95(len(by_deal)) * float(by_deal.std(ddof=1)) / math.sqrt(len(by_deal))
+        float(samples.mean()), t_95(len(samples)) * float(samples.std(ddof=1)) / math.sqrt(len(samples))
     )
+
+
+def difference_of_means(first: NDArray[np.float64], second: NDArray[np.float64]) -> Estimate:
+    """For independent samples, with Welch's interval."""
+    variances = np.array([samples.var(ddof=1) / len(samples) for samples in (first, second)])
+    shares = variances / variances.sum() if variances.any() else np.full(2, 0.5)
+    freedom = 1 / (shares**2 / [len(first) - 1, len(second) - 1]).sum()
+    return Estimate(float(first.mean() - second.mean()), t_95(freedom + 1) * math.sqrt(variances.sum()))
 
 
 def _check_same_deals(results: Sequence[MatchResult]) -> None:

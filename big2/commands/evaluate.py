@@ -5,8 +5,14 @@ import contextlib
 import json
 import sys
 from collections.abc import Sequence
+from typing import TYPE_CHECKING
 
-from big2.commands.parser import AGENT_HELP, RULES_HELP, Parser
+from big2.agents.population import as_population
+from big2.commands.parser import AGENT_HELP, RULES_HELP, Parser, UsageError
+from big2.commands.weights import add_weights, weighted
+
+if TYPE_CHECKING:
+    from big2.commands.matches import Side
 
 
 def main(arguments: Sequence[str]) -> None:
@@ -15,10 +21,11 @@ def main(arguments: Sequence[str]) -> None:
     from big2.commands.match_results import match_json, print_json, print_tables
     from big2.commands.matches import Pair, Side, play_matches
 
-    given = [[name] for name in options.against] + options.opponents
     rows = [Side.named([name], options.sample) for name in dict.fromkeys(options.agents)]
-    named = given or [[name] for name in options.agents]
-    columns = list(dict.fromkeys(Side.named(names, options.sample_against) for names in named))
+    given = _opponents(options)
+    columns = list(
+        dict.fromkeys(given or [Side.named([name], options.sample_against) for name in options.agents])
+    )
     for flag, sides in (("sample", rows), ("sample_against", columns)):
         if getattr(options, flag) and not any(side.sample for side in sides):
             print(
@@ -40,12 +47,32 @@ def main(arguments: Sequence[str]) -> None:
         print_tables(rows, columns, results, is_cross_table)
 
 
+def _opponents(options: argparse.Namespace) -> "list[Side]":
+    from big2.commands.matches import Side
+
+    sample, by_table = options.sample_against, options.draw_by == "table"
+    if options.weights:
+        sides = [Side.drawn_from(weighted(options.against, options.weights, "--against"), sample, by_table)]
+    else:
+        sides = [
+            Side.drawn_from({name: 1}, sample, by_table)
+            if as_population(name)
+            else Side.named([name], sample)
+            for name in options.against
+        ]
+    if options.draw_by and not any(side.weights for side in sides):
+        raise UsageError(
+            "--draw-by needs a population: add --weights, or name a folder of agents after --against"
+        )
+    return sides + [Side.named(names, sample) for names in options.opponents]
+
+
 def _parse(arguments: Sequence[str]) -> argparse.Namespace:
     parser = Parser(
         "eval",
         "Score an agent on duplicate deals: each deal is played once for each seat, with the agent in that "
         "seat. Several agents against the same opponents give paired differences. Several agents alone play "
-        "each other, and get ratings.",
+        "each other, and get ratings. Runs that differ only in their seed are also summed up together.",
         usage="big2 eval AGENT [AGENT ...] [--against AGENT [AGENT ...]] [options]",
     )
     parser.add_argument("agents", metavar="AGENT", nargs="+", help=AGENT_HELP)
@@ -55,7 +82,13 @@ def _parse(arguments: Sequence[str]) -> argparse.Namespace:
         nargs="+",
         action="extend",
         default=[],
-        help="the agent in all the other seats; several give an evaluation each",
+        help="the agent in all the other seats, or a folder of agents; several give an evaluation each",
+    )
+    add_weights(parser, "--against")
+    parser.add_argument(
+        "--draw-by",
+        choices=["seat", "table"],
+        help="from a population, draw an opponent for each seat, or one for a whole table (default: seat)",
     )
     parser.add_argument(
         "--opponents",

@@ -3,12 +3,13 @@
 import contextlib
 import itertools
 import sys
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from pathlib import Path
 from typing import NamedTuple
 
 from big2.agents.base import Agent, is_deterministic
-from big2.agents.loading import load_lineup
+from big2.agents.lineup import Pool
+from big2.agents.loading import load_lineup, load_pool
 from big2.agents.names import parse_name
 from big2.arena.duplicates import MatchResult, Tally, check_deals, evaluate_into
 from big2.commands.agent_names import point_out_other_rules
@@ -23,14 +24,24 @@ from big2.rules import Rules, load_rules
 
 
 class Side(NamedTuple):
-    """A row or a column of the table: one agent, or a different opponent for each seat."""
+    """A row or a column of the table: one agent, a different opponent for each seat, or a population."""
 
     names: tuple[str, ...]
     sample: bool
+    weights: tuple[float, ...] = ()  # of a population
+    by_table: bool = False
 
     @classmethod
     def named(cls, names: Sequence[str], sample: bool) -> "Side":
         return cls(tuple(names), sample and any(parse_name(name).can_sample for name in names))
+
+    @classmethod
+    def drawn_from(cls, weights: Mapping[str, float], sample: bool, by_table: bool) -> "Side":
+        return cls.named(list(weights), sample)._replace(weights=tuple(weights.values()), by_table=by_table)
+
+    @property
+    def population(self) -> dict[str, float]:
+        return dict(zip(self.names, self.weights, strict=False))
 
     @property
     def labels(self) -> list[str]:
@@ -40,6 +51,10 @@ class Side(NamedTuple):
         ]
 
     def __str__(self) -> str:
+        if len(self.weights) > 1:
+            return " + ".join(
+                f"{weight:g} {name}" for name, weight in zip(self.labels, self.weights, strict=True)
+            )
         return ", ".join(self.labels)
 
 
@@ -54,18 +69,30 @@ def play_matches(
     """Each evaluation on the same deals, with the result that it would have alone."""
     check_deals(deals)
     rules, seed = Rules() if rules_name is None else load_rules(rules_name), check_seed(seed)
+    if save_to and any(pair.against.weights for pair in pairs):
+        raise Big2Error("--save-games names each seat's player, so it does not go with a population")
     folders = _folders(save_to, len(pairs))
     # All are loaded first, so that a mistake in the last name does not wait for the other evaluations.
     shared: dict[tuple[str, bool], Agent] = {}
-    tables = [
-        _load(agent, 1, rules, seed, shared) + _load(against, rules.players - 1, rules, seed + 1, shared)
-        for agent, against in pairs
-    ]
+    tables: list[tuple[Agent, list[Agent] | Pool]] = []
+    pools: dict[Side, Pool] = {}
+    for player, others in pairs:
+        (agent,) = _load(player, 1, rules, seed, shared)
+        if not others.weights:
+            tables.append((agent, _load(others, rules.players - 1, rules, seed + 1, shared)))
+            continue
+        if others not in pools or not all(map(is_deterministic, pools[others].members.agents)):
+            pools[others] = load_pool(
+                others.population, rules, seed + 1, sample=others.sample, by_table=others.by_table
+            )
+        tables.append((agent, pools[others]))
     if rules_name is None:
-        point_out_other_rules(name for pair in pairs for side in pair for name in side.names)
+        point_out_other_rules(
+            name for pair in pairs for side in pair if not side.weights for name in side.names
+        )
     results, tallies = {}, {pair: Tally() for pair in pairs}
     with _telling_if_cut_short(tallies), progress_bar(len(pairs) * deals, "deals") as show:
-        for number, (pair, (agent, *against), folder) in enumerate(zip(pairs, tables, folders, strict=True)):
+        for number, (pair, (agent, against), folder) in enumerate(zip(pairs, tables, folders, strict=True)):
 
             def progress(done: int, pair: Pair = pair, before: int = number * deals) -> None:
                 show(f"{pair.agent} against {pair.against}", before + done)

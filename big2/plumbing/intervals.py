@@ -7,7 +7,7 @@ import numpy as np
 
 
 @functools.cache
-def t_95(samples: int) -> float:
+def t_95(samples: float) -> float:
     """The half-width in standard errors, for a mean of so many samples, by Student's t."""
     # With t = sqrt(freedom) * tan(angle), the density of the angle is cos(angle) ** (freedom - 1).
     freedom = samples - 1

@@ -103,7 +103,26 @@ def test_runs_that_differ_only_in_seed_share_a_band(tmp_path):
     mean, other, same_seed = figure.axes[0].lines
     assert mean.get_xdata() == pytest.approx(np.array([2, 4, 6]) / 60)
     assert [curve.get_ydata().tolist() for curve in (mean, other, same_seed)] == [[2, 4, 3], [9, 9], [0, 0]]
-    assert set(figure.axes[0].collections[0].get_paths()[0].vertices[:, 1]) == {1, 2, 3, 6}
-    assert len(figure.legends[0].get_texts()) == 3
+    edges = sorted(set(figure.axes[0].collections[0].get_paths()[0].vertices[:, 1]))
+    assert edges == pytest.approx([4 - 2 * 12.706, 2 - 12.706, 2 + 12.706, 4 + 2 * 12.706], abs=0.01)
+    labels = [" ".join(text.get_text().split()) for text in figure.legends[0].get_texts()]
+    assert [label.split()[0] for label in labels] == [
+        "learning_rate=none:",
+        "learning_rate=0.1",
+        "learning_rate=none:",
+    ]
+    assert labels[0].endswith("and 1 more (mean of 2 seeds, 95% interval)")
     assert main(["plot", *map(str, folders)]) == 0
     assert (folders[0] / "comparison.png").exists()
+
+
+def test_plot_draws_one_chosen_metric(tmp_path, capsys):
+    run = fake_run(tmp_path / "run", [], "seed = 1")
+    lines = [line(update, against={"greedy": {"score": -update, "games": 9}}) for update in (1, 2)]
+    (run / "metrics.jsonl").write_text("".join(json.dumps(metrics) + "\n" for metrics in lines))
+    (panel,) = plot.draw([plot.read_run(run, "games", "against/greedy")], "games", "against/greedy").axes
+    assert panel.lines[0].get_ydata().tolist() == [-1, -2]
+    assert main(["plot", str(run), "--metric", "against/greedy"]) == 0
+    assert (run / "curves-against-greedy.png").exists()
+    assert main(["plot", str(run), "--metric", "against/gredy"]) == 1
+    assert "Did you mean 'against/greedy'?" in capsys.readouterr().err
