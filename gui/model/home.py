@@ -8,13 +8,13 @@ from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 from typing import Any, TypeVar
 
-import filelock
 import platformdirs
 import pydantic
 
 from big2.errors import Big2Error
 from big2.plumbing.files import read_text, user_path, write_atomically
 from big2.plumbing.formats import Format
+from big2.plumbing.locks import take_lock
 
 Stored = TypeVar("Stored")
 _MAX_BYTES = 10_000_000
@@ -65,9 +65,10 @@ class Home:
         Where there are no locks, or a stopped process holds this one, the look alone must do.
         """
         with contextlib.ExitStack() as held:
-            with contextlib.suppress(OSError, NotImplementedError):
+            with contextlib.suppress(OSError):
                 self._folder.mkdir(parents=True, exist_ok=True)
-                held.enter_context(filelock.FileLock(self._folder / ".lock", timeout=_LOCK_SECONDS))
+                if lock := take_lock(self._folder / ".lock", _LOCK_SECONDS):
+                    held.callback(lock.release)
             yield
 
     def flush(self) -> None:

@@ -160,10 +160,12 @@ def test_a_second_trainer_is_refused(run, capsys):
     assert "another trainer" in capsys.readouterr().err
 
 
-def test_a_file_system_without_locks_does_not_stop_a_run(run, monkeypatch, capsys):
+@pytest.mark.parametrize("code", [errno.ENOLCK, errno.ENOSYS])
+def test_on_a_file_system_without_locks_a_run_is_taken_over_after_a_crash(run, monkeypatch, capsys, code):
     def flock(*_):
-        raise OSError(errno.ENOLCK, "No locks available")
+        raise OSError(code, os.strerror(code))
 
+    (run / ".lock").write_text("4242\nanother-machine\n")  # a soft lock, as release 2 left one
     monkeypatch.setattr(pytest.importorskip("fcntl"), "flock", flock)
     assert resume(run, "--games", str(GAMES + 16)) == 0
     assert "has no locks" in capsys.readouterr().err

@@ -1,13 +1,11 @@
 """The right to write in a run folder, which one trainer has at a time."""
 
 import contextlib
-import errno
 import secrets
 from pathlib import Path
 
-import filelock
-
 from big2.errors import Big2Error
+from big2.plumbing.locks import take_lock
 
 from ..reporting.console import warn
 
@@ -21,14 +19,11 @@ class Lease:
     def __init__(self, folder: Path) -> None:
         self._folder, self._marker = folder, folder / ".big2-trainer"
         self._token = secrets.token_hex(16).encode()
-        self._lock = filelock.FileLock(folder / ".lock", timeout=0)
         try:
-            self._lock.acquire()
-        except filelock.Timeout:
+            self._lock = take_lock(folder / ".lock", seconds=0)
+        except TimeoutError:
             raise Big2Error(f"another trainer is using the run folder {folder}") from None
-        except (OSError, NotImplementedError) as error:  # the latter is ENOSYS, in an older filelock
-            if isinstance(error, OSError) and error.errno not in (errno.ENOLCK, errno.ENOTSUP):
-                raise
+        if not self._lock:
             warn(f"the file system of {folder} has no locks, so a second trainer there would take over")
 
     def mark(self) -> None:
@@ -45,7 +40,8 @@ class Lease:
         with contextlib.suppress(OSError):
             if self._is_marked():
                 self._marker.unlink()
-        self._lock.release()
+        if self._lock:
+            self._lock.release()
 
     def _is_marked(self) -> bool:
         try:
