@@ -5,8 +5,10 @@ import shlex
 import subprocess
 import sys
 from pathlib import Path
+from unittest import mock
 
 import numpy as np
+import psutil
 import pytest
 import torch
 from big2.trainer.learning.learner import Learner
@@ -185,6 +187,12 @@ def test_a_lack_of_memory_names_the_setting_to_lower(
     monkeypatch.setattr(Trainer, "train", lambda *_: allocate(2**57))
     assert train(tmp_path, **changes) == 1
     assert capsys.readouterr().err.endswith(f"big2: error: the machine ran out of memory; lower {setting}\n")
+
+
+@pytest.mark.parametrize("error", [RuntimeError("PdhAddEnglishCounterW failed"), OSError()])
+def test_it_trains_where_the_size_of_the_swap_cannot_be_read(tmp_path, monkeypatch, error):
+    monkeypatch.setattr(psutil, "swap_memory", mock.Mock(side_effect=error))
+    assert train(tmp_path, games=16) == 0
 
 
 def test_an_empty_run_dir_is_not_the_current_folder(tmp_path, monkeypatch):

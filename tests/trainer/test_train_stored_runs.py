@@ -19,6 +19,7 @@ from big2.trainer.storage.incidents import Incident, reports_in
 import big2
 from big2.__main__ import main
 from big2.agents.networks.agent_file import read_agent
+from big2.plumbing.shell import command_line
 
 from support.training_runs import metrics_of, train
 
@@ -127,7 +128,7 @@ def test_snapshots_are_kept_and_load_as_agents(tmp_path):
 
 def test_no_stored_file_makes_big2_import_a_network_or_a_loss(code, capsys):
     assert train("run", games=32, network=NETWORK, loss=LOSS, max_kl=100) == 0
-    assert f"big2 eval {NETWORK}@run" in capsys.readouterr().out
+    assert command_line("big2", "eval", f"{NETWORK}@run") in capsys.readouterr().out
     weights, description = read_agent(Path("run/checkpoints/000000002.ckpt"))
     assert description.network == NETWORK and weights["norm.num_batches_tracked"].dtype == torch.int64
     del sys.modules["stored_code"]
@@ -149,7 +150,8 @@ def test_diagnose_replays_a_users_network_and_loss_once_it_is_told_them(code, ca
     stored_code.BROKEN = True
     assert train("run", games=32, network=NETWORK, loss=LOSS, max_undos=1) == 1
     hint = next(line for line in capsys.readouterr().err.splitlines() if "to replay it" in line)
-    command = shlex.split(hint.partition("to replay it: big2 ")[2], posix=sys.platform != "win32")
+    words = shlex.split(hint.partition("to replay it: big2 ")[2], posix=sys.platform != "win32")
+    command = [word.strip('"') for word in words]
     assert main(["diagnose", "run"]) == 1
     assert "--network" in capsys.readouterr().err
     assert main(command) == 0

@@ -19,6 +19,7 @@ _BYTES_PER_GAME = 20e3
 _BYTES_PER_WEIGHT = 20  # it, its gradient, its momentum, and a copy of two of them for a rollback
 _BYTES_PER_ACTIVATION = 2
 _DECISIONS_PER_GAME, _MOVES_PER_DECISION = 20, 6
+_LARGEST_PAGE_FILE = 3  # times the memory: Windows lets it grow so far
 _CONTAINER_LIMITS = ("/sys/fs/cgroup/memory.max", "/sys/fs/cgroup/memory/memory.limit_in_bytes")
 _M_TRIM_THRESHOLD, _M_MMAP_THRESHOLD = -1, -3  # from malloc.h
 
@@ -38,7 +39,10 @@ def machine_memory() -> int:
     for path in _CONTAINER_LIMITS:
         with suppress(OSError, ValueError):  # no container, or "max"
             limits.append(int(Path(path).read_text()))
-    return min(limits) + psutil.swap_memory().total
+    try:
+        return min(limits) + psutil.swap_memory().total
+    except (OSError, RuntimeError):  # Windows has a page file, but its performance counters are off
+        return min(limits) * (1 + _LARGEST_PAGE_FILE)
 
 
 def what_to_lower(settings: Settings, workers: int, *, on_gpu: bool = False) -> str:
