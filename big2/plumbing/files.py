@@ -8,6 +8,7 @@ import os
 import re
 import secrets
 import stat
+import sys
 import tempfile
 import time
 import tomllib
@@ -152,7 +153,7 @@ def remove_partial_files(folder: Path) -> None:
 def sync_file(file: BinaryIO) -> None:
     """Wait until the file is on the disk. A file system that has no such call is no error."""
     try:
-        os.fsync(file.fileno())
+        _sync(file.fileno())
     except OSError as error:
         if error.errno not in (errno.EINVAL, errno.ENOSYS, errno.ENOTSUP):
             raise
@@ -166,9 +167,18 @@ def sync_folder(folder: Path) -> None:
     with contextlib.suppress(OSError):
         descriptor = os.open(folder, os.O_RDONLY)
         try:
-            os.fsync(descriptor)
+            _sync(descriptor)
         finally:
             os.close(descriptor)
+
+
+def _sync(descriptor: int) -> None:
+    os.fsync(descriptor)
+    if sys.platform == "darwin":  # there, `fsync` leaves the data in the drive's own cache
+        import fcntl
+
+        with contextlib.suppress(OSError):  # not every file system has it
+            fcntl.fcntl(descriptor, fcntl.F_FULLFSYNC)
 
 
 def _replace(partial: Path, path: Path) -> None:

@@ -1,7 +1,9 @@
 """Writing a file replaces that file and touches nothing else; suggested commands are quoted."""
 
+import errno
 import os
 import stat
+import sys
 
 import pytest
 
@@ -54,6 +56,23 @@ def test_a_failed_write_leaves_the_old_file_and_names_it(tmp_path):
     with pytest.raises(FileNotFoundError) as caught:
         write_atomically(tmp_path / "nowhere" / "game", b"")
     assert caught.value.filename == str(tmp_path / "nowhere" / "game")
+
+
+@posix_only
+def test_on_macos_the_drive_is_told_to_write_the_file_and_its_name_even_if_it_refuses(tmp_path, monkeypatch):
+    import fcntl
+
+    asked = []
+
+    def refuse(descriptor, request):
+        asked.append((request, stat.S_ISDIR(os.fstat(descriptor).st_mode), (tmp_path / "game").exists()))
+        raise OSError(errno.ENOTSUP, "Operation not supported")
+
+    monkeypatch.setattr(sys, "platform", "darwin")
+    monkeypatch.setattr(fcntl, "F_FULLFSYNC", 51, raising=False)
+    monkeypatch.setattr(fcntl, "fcntl", refuse)
+    write_atomically(tmp_path / "game", b"new")
+    assert asked == [(51, False, False), (51, True, True)]
 
 
 @pytest.mark.parametrize(
