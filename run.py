@@ -26,7 +26,9 @@ def install() -> None:
     if not (ENVIRONMENT / "pyvenv.cfg").exists() or not any(PYTHON.parent.glob("pip*")):
         venv.create(ENVIRONMENT, with_pip=True)
     pip = [str(PYTHON), "-m", "pip", "install", "--disable-pip-version-check", "-c", "constraints.txt"]
-    if subprocess.run([*pip, "-e", ".[dev]"], cwd=ROOT, stdout=sys.stderr).returncode:
+    # In Windows' code page, pip would fail at each line that names a folder in another script.
+    variables = os.environ | {"PYTHONIOENCODING": "utf-8"}
+    if subprocess.run([*pip, "-e", ".[dev]"], cwd=ROOT, env=variables, stdout=sys.stderr).returncode:
         sys.exit("The installation failed; pip says why above.")
     stamp.write_text(wanted)
 

@@ -48,6 +48,8 @@ def main(arguments: Sequence[str] | None = None) -> int:
                 message = str(error)
             elif is_out_of_memory(error):
                 message = "out of memory. Ask for less at once, or close other programs"
+            elif isinstance(error, ModuleNotFoundError) and error.name == "torch":
+                message = "this needs torch, which was left out when big2 was installed; see the README"
             else:
                 raise
             print("big2: error:", " ".join(message.splitlines()), file=sys.stderr)

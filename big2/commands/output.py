@@ -69,8 +69,11 @@ def _guarding(on_stdout_failure: Callable[[OSError], None]) -> Iterator[None]:
 
 def guarded_output() -> contextlib.AbstractContextManager[None]:
     """For a command. Results go to stdout, so a failure there raises. Notices on stderr never do."""
-    if isinstance(sys.stdout, io.TextIOWrapper):
-        sys.stdout.reconfigure(errors="backslashreplace")  # a Windows pipe cannot encode ♦ or a Chinese name
+    for stream in sys.stdout, sys.stderr:
+        if isinstance(stream, io.TextIOWrapper):
+            # Windows would give a file or a pipe its code page, which may lack ♦ or a Chinese name.
+            chosen = stream.isatty() or os.environ.get("PYTHONIOENCODING")
+            stream.reconfigure(encoding=None if chosen else "utf-8", errors="backslashreplace")
     return _guarding(_stop)
 
 

@@ -1,5 +1,6 @@
 """What every command does when its output has no reader, or memory runs out."""
 
+import io
 import os
 import subprocess
 import sys
@@ -49,11 +50,13 @@ def test_a_result_that_cannot_be_written_is_an_error():
     assert result.stderr.count("\n") == 1 and "No space left" in result.stderr
 
 
-def test_text_that_stdout_cannot_encode_is_escaped():
-    script = "import big2.__main__ as m; m._dispatch = lambda: print('3\\u2666') or 0; m.main([])"
-    environment = os.environ | {"PYTHONIOENCODING": "ascii"}
-    output = subprocess.run([sys.executable, "-c", script], capture_output=True, env=environment, check=True)
-    assert output.stdout.strip() == rb"3\u2666"
+@pytest.mark.parametrize(("asked_for", "written"), [("", "陳♦".encode()), ("ascii", rb"\u9673\u2666")])
+def test_a_file_or_a_pipe_gets_utf_8_unless_the_user_says_otherwise(asked_for, written, monkeypatch):
+    monkeypatch.setenv("PYTHONIOENCODING", asked_for)
+    for name in "stdout", "stderr":  # as Windows opens them
+        monkeypatch.setattr(sys, name, io.TextIOWrapper(io.BytesIO(), asked_for or "cp1252"))
+    fail_in_a_command(monkeypatch, lambda: print("陳♦") or print("陳♦", file=sys.stderr, flush=True))
+    assert sys.stdout.buffer.getvalue().strip() == sys.stderr.buffer.getvalue().strip() == written
 
 
 def fail_in_a_command(monkeypatch, failure):
@@ -66,6 +69,12 @@ def test_out_of_memory_is_one_line(library, monkeypatch, capsys):
     assert fail_in_a_command(monkeypatch, lambda: library.empty(2**57)) == 1
     error = capsys.readouterr().err
     assert error.startswith("big2: error: out of memory") and error.count("\n") == 1
+
+
+def test_a_lack_of_torch_is_one_line(monkeypatch, capsys):
+    monkeypatch.setitem(sys.modules, "torch", None)
+    assert fail_in_a_command(monkeypatch, lambda: __import__("torch")) == 1
+    assert capsys.readouterr().err.startswith("big2: error: this needs torch")
 
 
 def test_other_failures_are_not_hidden(monkeypatch, capsys, closed_pipe):

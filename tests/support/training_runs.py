@@ -99,7 +99,8 @@ def is_gone(process):
 @contextmanager
 def running(command, **options):
     """A process whose whole family is ended with the test."""
-    process = psutil.Popen(command, stdout=subprocess.PIPE, stderr=subprocess.PIPE, text=True, **options)
+    pipe = subprocess.PIPE
+    process = psutil.Popen(command, stdout=pipe, stderr=pipe, encoding="utf-8", **options)
     try:
         yield process
     finally:
