@@ -57,19 +57,21 @@ def _load_by_name(name: str, sample: bool, seed: int | None, network: type[Any] 
     sample = sample or parsed.sample
     if notice := ambiguity_notice(name):
         tell_once(notice)
-    if parsed.kind is Kind.BASELINE:
-        return {"random": RandomAgent(seed), "greedy": GreedyAgent(), "heuristic": HeuristicAgent()}[name]
-    if parsed.kind is Kind.NETWORK_2018:
-        return Agent2018(name, user_path(parsed.path), sample=sample, seed=seed)
-    if parsed.kind is Kind.BOT:
-        return load_bot(name)
-    if parsed.kind is Kind.PROCESS:
-        return ProcessAgent(name)
-    if parsed.kind is Kind.SEARCH:
-        return load_search(name, seed)
-    if parsed.kind is Kind.LEVEL:
-        return load_level(name, seed)
-    return load_trained(name, sample, seed, network)
+    match parsed.kind:  # with no default, so that mypy finds a kind that has no case
+        case Kind.BASELINE:
+            return {"random": RandomAgent(seed), "greedy": GreedyAgent(), "heuristic": HeuristicAgent()}[name]
+        case Kind.CHAMPION | Kind.FILE | Kind.OWN_NETWORK:
+            return load_trained(name, sample, seed, network)
+        case Kind.NETWORK_2018:
+            return Agent2018(name, user_path(parsed.path), sample=sample, seed=seed)
+        case Kind.BOT:
+            return load_bot(name)
+        case Kind.PROCESS:
+            return ProcessAgent(name)
+        case Kind.SEARCH:
+            return load_search(name, seed)
+        case Kind.LEVEL:
+            return load_level(name, seed)
 
 
 def load_lineup(

@@ -24,6 +24,8 @@ AGENT_HELP = f"{', '.join(WORDS)}, {_OTHER_FORMS}"
 
 
 class Kind(enum.Enum):
+    """Each value is the form of such a name, and so declares its prefix."""
+
     BASELINE = "random, greedy or heuristic"
     CHAMPION = "champion or champion:NAME"
     FILE = "a run folder or an agent file"
@@ -35,14 +37,8 @@ class Kind(enum.Enum):
     PROCESS = "process:COMMAND"
 
 
-_PREFIXES = {
-    "champion": Kind.CHAMPION,
-    "python": Kind.BOT,
-    "2018": Kind.NETWORK_2018,
-    "search": Kind.SEARCH,
-    "level": Kind.LEVEL,
-    "process": Kind.PROCESS,
-}
+# Of two kinds that have one prefix, the later stands for both.
+_PREFIXES = {found[1]: kind for kind in Kind if (found := re.search(r"(\w+):", kind.value))}
 
 
 class AgentName(NamedTuple):

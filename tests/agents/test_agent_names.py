@@ -6,7 +6,16 @@ from pathlib import Path
 import pytest
 
 import big2
-from big2.agents.names import AgentName, Kind, absolute_name, file_of, name_of_path, parse_name
+from big2.agents.names import (
+    _PREFIXES,
+    AGENT_HELP,
+    AgentName,
+    Kind,
+    absolute_name,
+    file_of,
+    name_of_path,
+    parse_name,
+)
 
 RUN = Path(__file__).parents[1] / "formats" / "release-1" / "run"
 
@@ -96,3 +105,9 @@ def test_a_run_called_as_a_built_in_agent_gets_a_notice(tmp_path, monkeypatch, c
         big2.load_agent(Path("greedy")), "inspect"
     )
     assert "built-in" not in capsys.readouterr().err
+
+
+@pytest.mark.parametrize("prefix", _PREFIXES)
+def test_the_help_and_the_manual_have_every_prefix(prefix):
+    manual = (Path(__file__).parents[2] / "docs" / "agents.md").read_text(encoding="utf-8")
+    assert prefix in AGENT_HELP and f"| `{prefix}:" in manual

@@ -57,11 +57,12 @@ def code(tmp_path, monkeypatch):
     sys.modules.pop("stored_code", None)
 
 
-def test_files_of_version_1_leave_no_setting_to_todays_default():
+@pytest.mark.parametrize("run", [RELEASE_1, RELEASE_1.parents[1] / "release-2" / "3eda3dc" / "run"])
+def test_released_files_leave_no_setting_to_todays_default(run):
     off_by_default = {name for name, field in Settings.model_fields.items() if field.default is None}
-    checkpoint = Checkpoint.read(max(RELEASE_1.glob("checkpoints/*")))
-    incident = Incident.read(reports_in(RELEASE_1 / "incidents")[0])
-    config = set(read_config(RELEASE_1 / "config.toml"))
+    checkpoint = Checkpoint.read(max(run.glob("checkpoints/*")))
+    incident = Incident.read(reports_in(run / "incidents")[0])
+    config = set(read_config(run / "config.toml"))
     for stored in (checkpoint.settings.model_fields_set, incident.settings.model_fields_set, config):
         assert not set(Settings.model_fields) - stored - off_by_default, "add it to stored_settings.py"
 

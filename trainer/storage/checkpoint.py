@@ -17,9 +17,9 @@ from big2.plumbing.formats import Format
 
 from ..learning.learner import Snapshot, weights_of
 from ..settings import Settings
-from .stored_settings import state_to_version_2
+from .stored_settings import STATE_UPGRADES
 
-FORMAT = Format("checkpoint", [state_to_version_2])
+FORMAT = Format("checkpoint", STATE_UPGRADES)
 
 
 class Progress(BaseModel):

@@ -13,10 +13,10 @@ from big2.plumbing.formats import Format
 from ..reporting.console import warn
 from ..settings import Settings, check, merge
 from .paths import CONFIG
-from .stored_settings import settings_to_version_2
+from .stored_settings import SETTINGS_UPGRADES
 from .user_code import require_named_programs
 
-FORMAT = Format("config file", [settings_to_version_2])
+FORMAT = Format("config file", SETTINGS_UPGRADES)
 
 
 def config_text(settings: Settings, without: Iterable[str] = ()) -> str:

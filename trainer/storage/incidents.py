@@ -19,9 +19,9 @@ from ..learning.ppo import Schedule
 from ..settings import Settings
 from .checkpoint import read_bundle
 from .paths import REPORT, make_folder
-from .stored_settings import state_to_version_2
+from .stored_settings import STATE_UPGRADES
 
-FORMAT = Format("incident report", [state_to_version_2])
+FORMAT = Format("incident report", STATE_UPGRADES)
 _BATCH = "batch/"
 _MOST_BATCH_BYTES = 100e6  # about a second of zipping, for which all ranks wait; a CPU's batches fit whole
 _PRECISIONS = {"float32": torch.float32, "bfloat16": torch.bfloat16, None: None}

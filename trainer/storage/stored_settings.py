@@ -5,11 +5,14 @@ missing from older files: the upgrade step gives it the value that behaves as th
 """
 
 import re
-from typing import Any
+from collections.abc import Callable
+from functools import partial
+from typing import Any, TypeAlias
 
 from big2.agents.networks.version_1 import ARCHITECTURE_OF_VERSION_1
 
-# For each setting added since version 1, apart from the architecture's, the value that version 1 implies.
+_Step: TypeAlias = Callable[[dict[str, Any]], dict[str, Any]]
+# For each setting that version 2 added, apart from the architecture's, the value that version 1 implies.
 # A setting whose default is None, meaning "off", needs no entry.
 SETTINGS_OF_VERSION_1: dict[str, Any] = {"random_rules": 0.0, "learn_share": 1.0, "adam_share": 0.1}
 
@@ -21,6 +24,11 @@ def settings_to_version_2(settings: dict[str, Any]) -> dict[str, Any]:
     return settings
 
 
-def state_to_version_2(state: dict[str, Any]) -> dict[str, Any]:
-    """For the `state.json` of a checkpoint or an incident report."""
-    return state | {"settings": settings_to_version_2(state["settings"])}
+def _in_state(step: _Step, state: dict[str, Any]) -> dict[str, Any]:
+    return state | {"settings": step(state["settings"])}
+
+
+# A further step here is a new version of all three files.
+SETTINGS_UPGRADES: list[_Step] = [settings_to_version_2]
+# For the `state.json` of a checkpoint or an incident report.
+STATE_UPGRADES: list[_Step] = [partial(_in_state, step) for step in SETTINGS_UPGRADES]
