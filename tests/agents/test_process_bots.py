@@ -61,6 +61,11 @@ def test_a_program_scores_as_the_same_bot_in_python_and_is_asked_no_forced_move(
     assert len(bot.started()) == 1 and not bot.running()
 
 
+def test_a_program_meets_the_same_members_of_a_population_as_any_agent(bot):
+    ours, theirs = (big2.evaluate(one, {"greedy": 1, "heuristic": 2}, deals=20) for one in (bot(), First()))
+    assert ours.deal_scores.tolist() == theirs.deal_scores.tolist()
+
+
 @pytest.mark.parametrize("habit", [("backwards", 400), ("wordy",)])
 def test_more_requests_than_a_pipe_holds_are_under_way_and_answered_in_any_order(bot, habit):
     views = open_views(400)
