@@ -12,10 +12,13 @@ from typing import TYPE_CHECKING
 
 import pygame
 
+from big2.language import phrase
+
 from .drawing.bars import draw_progress
 from .drawing.canvas import Canvas
 from .drawing.emblem import draw_emblem
 from .processes.process import AgentProcess
+from .processes.warming import Warming
 from .window import open_window
 
 if TYPE_CHECKING:  # the engine takes a while to import, so the window does not wait for it
@@ -29,14 +32,15 @@ _TITLE_FRAMES_PER_SECOND = 12  # leaves the cores to the loading
 def run(begin: Callable[["Session"], object], games_folder: Path | None = None) -> None:
     """`begin` may open a mode over the start screen. It runs in a thread; its errors are raised here."""
     window, players, coach = open_window("Big 2"), AgentProcess(), AgentProcess()
+    warming = Warming(players, coach)
     pygame.key.set_repeat(350, 70)
     # The first frame paints its pictures, which takes far longer beside a thread that is importing.
-    _draw_title(Canvas(window.get_surface()), 0)
+    _draw_title(Canvas(window.get_surface()), 0, 0)
     window.flip()
     with _signals_close_the_window(), ThreadPoolExecutor(1) as thread:
         try:
-            starting = thread.submit(_start, begin, games_folder, players, coach)
-            if _show_title(window, starting):
+            starting = thread.submit(_start, begin, games_folder, players, coach, warming)
+            if _show_title(window, starting, warming):
                 gc.freeze()  # or each full collection would go through all of Numba, and drop frames
                 _run_screen(window, starting.result())
         finally:
@@ -75,16 +79,16 @@ def _start(
     games_folder: Path | None,
     players: AgentProcess,
     coach: AgentProcess,
+    warming: Warming | None = None,
 ) -> "Screen":
     from .model.home import Home, default_folder
     from .modes.session import Session
     from .modes.start import Start
-    from .processes.thinking import warm_up
     from .screen import Screen
 
-    players.submit(warm_up).result()  # if the kernels need compiling, that happens in the other process
-    warm_up()
-    session = Session(Home(default_folder()), players, coach, games_folder)
+    session = Session(Home(default_folder()), players, coach, games_folder, warming)
+    if any(session.home.unfinished.glob("*.json")):  # the start screen replays these
+        session.await_engine()
     session.open(Start(session))
     begin(session)
     return Screen(session, pygame.Surface((1, 1)))
@@ -94,23 +98,23 @@ def _closes(event: pygame.Event) -> bool:
     return event.type in (pygame.QUIT, pygame.WINDOWCLOSE)
 
 
-def _show_title(window: pygame.Window, starting: Future["Screen"]) -> bool:
+def _show_title(window: pygame.Window, starting: Future["Screen"], warming: Warming) -> bool:
     """Until the session is ready, or with False until the user closes the window."""
     clock, began = pygame.Clock(), time.monotonic()
     while not any(map(_closes, pygame.event.get())):
         if starting.done():
             return True
-        _draw_title(Canvas(window.get_surface()), time.monotonic() - began)
+        _draw_title(Canvas(window.get_surface()), time.monotonic() - began, warming.share)
         window.flip()
         clock.tick(_TITLE_FRAMES_PER_SECOND)
     return False
 
 
-def _draw_title(canvas: Canvas, seconds: float) -> None:
+def _draw_title(canvas: Canvas, seconds: float, share: float) -> None:
     x, y = canvas.area.center
     canvas.felt(canvas.area)
     draw_emblem(canvas, (x, y - 20), seconds)
-    draw_progress(canvas, (x, y + 140), "Setting the table…", seconds)
+    draw_progress(canvas, (x, y + 140), phrase("Setting the table…"), seconds, share)
 
 
 def _run_screen(window: pygame.Window, screen: "Screen") -> None:

@@ -91,6 +91,7 @@ def replay(arguments: Sequence[str]) -> None:
 
         from .modes.reviewing import open_review
 
+        session.await_engine()
         open_review(session, load_record(options.file), options.agent)
 
     from .window import NoDisplayError
@@ -167,6 +168,7 @@ def _deal(
         from .model.series import Setup
         from .modes.dealing import new_table, sit_down
 
+        session.await_engine()
         rules = options.rules or session.opponents.process.submit(trained_rules, first_agent).result()
         rules = dataclasses.replace(rules, players=options.players or rules.players)
         setup = Setup(rules, seat_players(rules.players), options.deals, options.until)

@@ -96,7 +96,7 @@ class Screen:
         alive = self.widgets.showing or self.session.waiting
         self._next_frame = self._now + _BLINK_SECONDS if alive else float("inf")
         if self.session.waiting and (waited := self._now - self._not_waiting) > _WAITING_SECONDS:
-            bars.draw_waiting(canvas, self.session.waiting, waited)
+            bars.draw_waiting(canvas, self.session.waiting, waited, self.session.readiness)
         self._draw_tooltip(canvas)
 
     def _draw_tooltip(self, canvas: Canvas) -> None:

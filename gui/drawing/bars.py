@@ -4,14 +4,15 @@ from collections.abc import Callable, Sequence
 
 from pygame import FRect
 
+from big2.language import phrase
+
 from ..model.controls import Control
 from . import theme
 from .canvas import Canvas, Point
 from .theme import Colour
 
-TOP_HEIGHT, BOTTOM_HEIGHT = 42, 54
+TOP_HEIGHT, BOTTOM_HEIGHT, READINESS_HEIGHT = 42, 54, 24
 _GAP = 6
-_PATIENCE = 6  # seconds
 
 
 def draw_button(canvas: Canvas, area: FRect, control: Control) -> None:
@@ -82,15 +83,15 @@ def draw_notice(canvas: Canvas, area: FRect, notice: str, dismiss: Callable[[], 
     return strip.height
 
 
-def draw_waiting(canvas: Canvas, text: str, seconds: float) -> None:
-    box = FRect(0, 0, 460, 120)
+def draw_waiting(canvas: Canvas, text: str, seconds: float, readiness: float) -> None:
+    box = FRect(0, 0, 500, 140)
     box.center = canvas.area.center
     canvas.box(box, theme.BAR, 14)
     canvas.box(box, theme.GOLD, 14, outline=1.5)
-    draw_progress(canvas, (box.centerx, box.top + 44), text, seconds)
+    draw_progress(canvas, (box.centerx, box.top + 36), text, seconds, readiness)
 
 
-def draw_progress(canvas: Canvas, at: Point, text: str, seconds: float) -> None:
+def draw_progress(canvas: Canvas, at: Point, text: str, seconds: float, readiness: float) -> None:
     """What is being waited for, above dots that show that the window is alive."""
     x, y = at
     canvas.text(text, at, 16, theme.GOLD, "center")
@@ -98,14 +99,17 @@ def draw_progress(canvas: Canvas, at: Point, text: str, seconds: float) -> None:
         canvas.dot(
             (x + 16 * (place - 1), y + 26), 4, theme.GOLD if place == int(3 * seconds) % 3 else theme.FAINT
         )
-    if seconds > _PATIENCE:
-        canvas.text(
-            "The first time, this also compiles the game. Later it is quick.",
-            (x, y + 52),
-            13,
-            theme.ON_FELT,
-            "center",
-        )
+    if readiness < 1:
+        draw_readiness(canvas, FRect(x - 240, y + 46, 480, READINESS_HEIGHT), readiness)
+
+
+def draw_readiness(canvas: Canvas, area: FRect, share: float) -> None:
+    """The one progress bar of a start. It is on the title, in the box of a wait, or else below the top bar."""
+    canvas.box(area, theme.PANEL, 0)
+    canvas.fill(FRect(area.left, area.bottom - 4, area.width, 4), theme.RULE)
+    canvas.fill(FRect(area.left, area.bottom - 4, area.width * share, 4), theme.GOLD)
+    text = phrase("Getting ready: {share:.0%}. Only the first start takes long.", share=share)
+    canvas.text(text, (area.centerx, area.centery - 2), 12, theme.MUTED, "center")
 
 
 def draw_tooltip(canvas: Canvas, text: str) -> None:

@@ -35,6 +35,8 @@ def draw_window(canvas: Canvas, session: Session, motion: Motion) -> Painter | N
         canvas.mouse = NOWHERE
     rest, controls = canvas.area.copy(), mode.controls()
     bars.draw_top_bar(canvas, _cut_top(rest, bars.TOP_HEIGHT), mode.title, mode.detail, controls)
+    if session.readiness < 1 and not session.waiting:
+        bars.draw_readiness(canvas, _cut_top(rest, bars.READINESS_HEIGHT), session.readiness)
     _cut_top(rest, bars.draw_notice(canvas, rest, session.notice, session.dismiss_notice))
     if isinstance(mode, Table):
         _draw_side_panel(canvas, rest, mode)

@@ -21,7 +21,7 @@ Opening = tuple[Future[list[str]], Callable[[], Live]]
 
 
 def load_usual_opponents(session: Session) -> None:
-    """While the user looks at the start screen, so that the first deal does not wait for torch."""
+    """While the user looks at the start screen, so that the first deal does not wait for them."""
     session.opponents.prepare(tuple(session.preferences.opponents), PRESETS["standard"], None)
 
 

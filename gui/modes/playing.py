@@ -11,7 +11,6 @@ from ..model import prompts
 from ..model.controls import Control, shortcut
 from ..model.scene import Scene, Status
 from ..model.series import INSPECTOR, REVEALED
-from ..processes import coaching
 from .handling import Handling
 from .in_progress import GameInProgress
 from .live import Live, Reviewer
@@ -28,7 +27,6 @@ class Playing(Live):
         super().__init__(session, game, reviewer)
         self.handling, self.speed = Handling(self), session.preferences.speed
         self.revealed = self._owes_result = False
-        session.coach.process.submit(coaching.warm_up, self.rules)
 
     @property
     def shown(self) -> Collection[int]:

@@ -18,6 +18,7 @@ from ..model.words import rules_title, sentence
 from ..processes.coach import Coach
 from ..processes.opponents import SeatedAgents
 from ..processes.process import AgentProcess
+from ..processes.warming import Warming
 
 Result = TypeVar("Result")
 _RETRY_SECONDS = 5  # between two tries at what could not be saved
@@ -90,7 +91,12 @@ class Session:
     """The modes form a stack: the start screen lies at the bottom, and a review on top of its game."""
 
     def __init__(
-        self, home: Home, players: AgentProcess, coach: AgentProcess, games_folder: Path | None = None
+        self,
+        home: Home,
+        players: AgentProcess,
+        coach: AgentProcess,
+        games_folder: Path | None = None,
+        warming: Warming | None = None,
     ) -> None:
         self.home, self.library = home, Library(home)
         self.games_folder = games_folder  # if the command line names one
@@ -102,6 +108,8 @@ class Session:
         self.now = 0.0  # in seconds, on any clock
         self._settings = SettingsFile(home)
         self.preferences = self._settings.preferences
+        self._warming = warming
+        self.readiness = 0.0 if warming else 1.0  # the share of the kernels that have been compiled or loaded
         self._modes: list[Mode] = []
         self._wait: _Wait | None = None
         self._offer, self._next_retry = rules_on_offer(home.rules), 0.0
@@ -151,6 +159,22 @@ class Session:
         self._stop_waiting()
         self._wait = _Wait(future, then, text, failure)
 
+    def await_engine(self) -> None:
+        """Blocks until a game can be made without compiling in this process."""
+        if self._warming:
+            self._warming.engine.result()
+
+    def with_engine(self, then: Callable[[], object]) -> None:
+        """As `await_engine`, for when the window is running."""
+        if self._warming and not self._warming.engine.done():
+            ready: Future[None] = Future()  # since leaving a wait cancels its future
+            self._warming.engine.add_done_callback(
+                lambda _: ready.set_running_or_notify_cancel() and ready.set_result(None)
+            )
+            self.wait_for(ready, lambda _: then(), "Setting the table…", "")
+        else:
+            then()
+
     def tell(self, *notices: str) -> None:
         self.notice = " ".join(dict.fromkeys(filter(None, (self.notice, *notices))))
 
@@ -161,6 +185,8 @@ class Session:
         self.now = now
         self.opponents.update(now)
         changed = self._finish_waiting() | self.mode.update(now) | self.coach.update()
+        if self._warming and self.readiness != (share := self._warming.share):
+            self.readiness, changed = share, True
         self._settings.store_changes()
         if now >= self._next_retry:
             self._next_retry = now + _RETRY_SECONDS

@@ -86,7 +86,13 @@ class SettingUp(Mode):
             Control(
                 "House rules", "f2", self._edit_rules, "bottom", help="change these rules, and save them"
             ),
-            Control(_TITLES[self._purpose][1], "return", self._confirm, "bottom", lit=True),
+            Control(
+                _TITLES[self._purpose][1],
+                "return",
+                partial(self.session.with_engine, self._confirm),
+                "bottom",
+                lit=True,
+            ),
             *self.focus.controls([*self.fields(), self.rules_field()]),
             *super().controls(),
         ]

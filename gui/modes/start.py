@@ -58,7 +58,9 @@ class Start(Mode):
             Item(set_up("Play", "p", "play"), "A single deal or a match, against opponents of your choice"),
             Item(set_up("Watch", "w", "watch"), "See the agents play each other, with open hands"),
             Item(
-                Control("My games", "g", lambda: session.open(MyGames(session))),
+                Control(
+                    "My games", "g", partial(session.with_engine, lambda: session.open(MyGames(session)))
+                ),
                 "Review a game, and see whether you are improving",
             ),
             Item(

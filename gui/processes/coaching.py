@@ -6,14 +6,6 @@ from big2.analysis.plans import plan_for
 from big2.game import Game, View
 from big2.moves import Move
 from big2.observations.plans import SHORTEST, STRONGEST
-from big2.rules import Rules
-
-_FEW_WORLDS = 16
-
-
-def warm_up(rules: Rules) -> None:
-    """Load the networks and the kernels, so that the first hint does not wait for them."""
-    analyse(Game(0, rules).view(), worlds=_FEW_WORLDS)
 
 
 def hint(view: View) -> Advice:

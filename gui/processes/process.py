@@ -1,6 +1,6 @@
 """A process in which agents load and think.
 
-A thread would not do: importing torch holds the interpreter's lock, and a bot may hang or crash.
+A thread would not do: compiling holds the interpreter's lock, and a bot may hang or crash.
 """
 
 import contextlib
@@ -10,7 +10,7 @@ import signal
 import threading
 import traceback
 from collections.abc import Callable
-from concurrent.futures import Future, ThreadPoolExecutor
+from concurrent.futures import Future, ThreadPoolExecutor, wait
 from multiprocessing.process import BaseProcess
 from typing import Any, TypeVar
 
@@ -34,6 +34,10 @@ class AgentProcess:
 
     def submit(self, function: Callable[..., Result], *arguments: Any) -> Future[Result]:
         return self._queue.submit(self._call, function, arguments)
+
+    def hold_until(self, other: Future[Any]) -> None:
+        """Later calls wait for one that another process is making."""
+        self._queue.submit(wait, [other])
 
     def stop(self) -> None:
         """End the call that is running, and the process with it."""

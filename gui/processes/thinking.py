@@ -36,14 +36,6 @@ def prepare(players: tuple[str, ...], rules: Rules, seed: int | None) -> list[st
     return notices
 
 
-def warm_up() -> tuple[int, ...]:
-    """Load or compile every kernel that a game needs."""
-    game = Game(0)
-    game.play(game.legal_moves()[0])
-    game.view().plays  # noqa: B018
-    return game.scores
-
-
 def choose(name: str, view: View) -> Move:
     return ask(_agent(name, view.seat), view)
 

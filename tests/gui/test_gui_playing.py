@@ -115,7 +115,7 @@ def test_the_coach_holds_up_no_opponent_and_stale_work_is_dropped(launch):
     user.press("h", "p")
     user.wait_for_turn()
     assert len(user.moves) == 5
-    assert user.session.coach.process.release() == [coaching.warm_up]
+    assert user.session.coach.process.release() == []
     players.held = True
     user.press("p", "u")
     assert thinking.choose not in players.release()
