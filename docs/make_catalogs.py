@@ -3,6 +3,7 @@
 from pathlib import Path
 
 from babel.messages import Catalog, extract, pofile
+from big2.gui.model.cell_words import declared_phrases
 
 from big2.language.catalog import SHARED
 
@@ -19,6 +20,8 @@ def collect() -> Catalog:
         for line, english, comments, context in found:
             place = path.relative_to(ROOT).as_posix(), line
             template.add(english, locations=[place], auto_comments=comments, context=context)
+    for text in declared_phrases():
+        template.add(text.entry.english, context=text.entry.context)
     return template
 
 

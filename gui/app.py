@@ -17,6 +17,8 @@ from big2.language import phrase
 from .drawing.bars import draw_progress
 from .drawing.canvas import Canvas
 from .drawing.emblem import draw_emblem
+from .model.home import Home
+from .model.preferences import apply_language
 from .processes.process import AgentProcess
 from .processes.warming import Warming
 from .window import open_window
@@ -31,7 +33,7 @@ _TITLE_FRAMES_PER_SECOND = 12  # leaves the cores to the loading
 
 def run(begin: Callable[["Session"], object], games_folder: Path | None = None) -> None:
     """`begin` may open a mode over the start screen. It runs in a thread; its errors are raised here."""
-    window, players, coach = open_window("Big 2"), AgentProcess(), AgentProcess()
+    window, players, coach = open_window(phrase("Big 2")), AgentProcess(), AgentProcess()
     warming = Warming(players, coach)
     pygame.key.set_repeat(350, 70)
     # The first frame paints its pictures, which takes far longer beside a thread that is importing.
@@ -39,7 +41,7 @@ def run(begin: Callable[["Session"], object], games_folder: Path | None = None) 
     window.flip()
     with _signals_close_the_window(), ThreadPoolExecutor(1) as thread:
         try:
-            starting = thread.submit(_start, begin, games_folder, players, coach, warming)
+            starting = thread.submit(_start, begin, home, games_folder, players, coach, warming)
             if _show_title(window, starting, warming):
                 gc.freeze()  # or each full collection would go through all of Numba, and drop frames
                 _run_screen(window, starting.result())
@@ -76,22 +78,27 @@ def _signals_close_the_window() -> Iterator[None]:
 
 def _start(
     begin: Callable[["Session"], object],
+    home: Home,
     games_folder: Path | None,
     players: AgentProcess,
     coach: AgentProcess,
     warming: Warming | None = None,
 ) -> "Screen":
-    from .model.home import Home, default_folder
     from .modes.session import Session
     from .modes.start import Start
     from .screen import Screen
 
-    session = Session(Home(default_folder()), players, coach, games_folder, warming)
-    if any(session.home.unfinished.glob("*.json")):  # the start screen replays these
+    session = Session(home, players, coach, games_folder, warming)
+    apply_language(session.preferences, _system_locales())
+    if any(home.unfinished.glob("*.json")):  # the start screen replays these
         session.await_engine()
     session.open(Start(session))
     begin(session)
     return Screen(session, pygame.Surface((1, 1)))
+
+
+def _system_locales() -> list[str]:
+    return [f"{one['language']}_{one['country']}" for one in pygame.system.get_pref_locales()]
 
 
 def _closes(event: pygame.Event) -> bool:
@@ -127,7 +134,7 @@ def _run_screen(window: pygame.Window, screen: "Screen") -> None:
                 event.type in (pygame.WINDOWSIZECHANGED, pygame.WINDOWEXPOSED) for event in events
             ):
                 screen.resize(surface, surface.width / window.size[0])
-                resized = False
+                screen.session.preferences.window, resized = window.size, False
             for event in events:
                 screen.handle(event)
             if screen.frame(time.monotonic()):

@@ -2,13 +2,16 @@
 
 import pygame
 
-from .drawing import bars, shapes
+from big2.language import current_language
+
+from .drawing import bars, card_art, shapes
 from .drawing.canvas import NOWHERE, Canvas, Hotspot, Point
 from .drawing.layout import Painter, draw_window
 from .drawing.motion import Motion
 from .drawing.widgets import Widgets
 from .modes.session import Session
 from .modes.table import Table
+from .sounds import Speaker
 
 # Never a key that makes a move.
 _REPEATING = ("left", "right", "up", "down", "tab", "shift+tab", "backspace", "page up", "page down")
@@ -39,6 +42,8 @@ class Screen:
         self.session = session
         self.canvas = Canvas(surface)
         self.widgets = Widgets()
+        self.speaker = Speaker()
+        self._language = current_language()
         self._motion = Motion()
         self._mouse: Point = NOWHERE
         self._dragged: Hotspot | None = None
@@ -61,6 +66,8 @@ class Screen:
         if not self.session.waiting:
             self._not_waiting = now
         changed = self.session.update(now) or now >= self._next_frame
+        while self.session.cues:
+            self.speaker.play(self.session.cues.pop(0))
         if not changed and not self._motion.moving:
             return False
         if changed or self._draw_felt is None or self._tip_open or self.session.waiting:
@@ -86,6 +93,10 @@ class Screen:
 
     def draw(self) -> None:
         mode = self.session.mode
+        card_art.use_colours(self.session.preferences.four_colours)
+        if self._language != current_language():  # the same characters may now take another font
+            self._language = current_language()
+            shapes.lettering.cache_clear()
         self.canvas = canvas = Canvas(self.canvas.surface, self._mouse)
         if (deal := mode.positions[0] if isinstance(mode, Table) else None) is not self._deal:
             self._deal = deal

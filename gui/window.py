@@ -26,7 +26,9 @@ def open_window(title: str, size: tuple[int, int] | None = None) -> pygame.Windo
         if pygame.display.get_driver() == "x11":
             # SDL would pass each finished picture through OpenGL, which is very slow without a GPU.
             os.environ.setdefault("SDL_FRAMEBUFFER_ACCELERATION", "0")
-        window = pygame.Window(title, size or _comfortable_size(), resizable=True, allow_high_dpi=True)
+        window = pygame.Window(
+            title, _on_desktop(size or _comfortable_size()), resizable=True, allow_high_dpi=True
+        )
     except pygame.error as error:
         raise NoDisplayError(
             f"there is no display for a window ({error}); run this on a desktop, or connect with ssh -X"
@@ -47,6 +49,14 @@ def _start_display() -> None:
         pygame.display.init()
     finally:
         del os.environ["SDL_VIDEODRIVER"]
+
+
+def _on_desktop(size: tuple[int, int]) -> tuple[int, int]:
+    """A size that was remembered on a larger screen must not put the window's edges out of reach."""
+    if pygame.display.get_driver() == "dummy":  # its desktop is made up
+        return size
+    width, height = max(pygame.display.get_desktop_sizes())
+    return min(size[0], width), min(size[1], height)
 
 
 def _comfortable_size() -> tuple[int, int]:

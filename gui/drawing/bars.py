@@ -4,7 +4,7 @@ from collections.abc import Callable, Sequence
 
 from pygame import FRect
 
-from big2.language import phrase
+from big2.language import phrase, translate
 
 from ..model.controls import Control
 from . import theme
@@ -58,7 +58,9 @@ def draw_top_bar(canvas: Canvas, bar: FRect, title: str, detail: str, controls: 
         width = canvas.measure(control.label, 12) + canvas.measure(control.key_label, 10) + 24
         draw_button(canvas, FRect(right - width, bar.top + 7, width, 28), control)
         right -= width + _GAP
-    left = canvas.text("Big 2", (bar.left + 12, bar.centery), 20, theme.GOLD, style="serif").right + 14
+    left = (
+        canvas.text(phrase("Big 2"), (bar.left + 12, bar.centery), 20, theme.GOLD, style="serif").right + 14
+    )
     canvas.text(title, (left, bar.centery - 7 * bool(detail)), 13 if detail else 16, room=right - left)
     canvas.text(detail, (left, bar.centery + 9), 11, theme.MUTED, room=right - left)
 
@@ -104,7 +106,7 @@ def draw_progress(canvas: Canvas, at: Point, text: str, seconds: float, readines
 
 
 def draw_readiness(canvas: Canvas, area: FRect, share: float) -> None:
-    """The one progress bar of a start. It is on the title, in the box of a wait, or else below the top bar."""
+    """The one progress bar of a start: on the title, in the box of a wait, or else below the top bar."""
     canvas.box(area, theme.PANEL, 0)
     canvas.fill(FRect(area.left, area.bottom - 4, area.width, 4), theme.RULE)
     canvas.fill(FRect(area.left, area.bottom - 4, area.width * share, 4), theme.GOLD)
@@ -113,6 +115,7 @@ def draw_readiness(canvas: Canvas, area: FRect, share: float) -> None:
 
 
 def draw_tooltip(canvas: Canvas, text: str) -> None:
+    text = translate(text)
     width = min(max(canvas.measure(line, 12) for line in text.split("\n")) + 8, 380)
     box = FRect(0, 0, width + 20, canvas.paragraph_height(text, width, 12) + 14)
     box.topleft = (canvas.mouse[0] + 14, canvas.mouse[1] + 18)

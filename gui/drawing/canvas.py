@@ -1,4 +1,7 @@
-"""One frame: drawing in units that scale with the window, and a list of what the mouse can reach."""
+"""One frame: drawing in units that scale with the window, and a list of what the mouse can reach.
+
+Phrases are translated here, as they are drawn.
+"""
 
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
@@ -7,6 +10,8 @@ from typing import NamedTuple, TypeAlias
 
 import pygame
 from pygame import FRect
+
+from big2.language import translate
 
 from ..model.forms import Field, Focus
 from ..model.scrolling import Scrolling
@@ -156,7 +161,7 @@ class Canvas:
         room: float = 0,
     ) -> FRect:
         """One line, shortened to `room` if that is given. `anchor` names the point of it that lies `at`."""
-        pixels = self._font_pixels(size)
+        text, pixels = translate(text), self._font_pixels(size)
         if room:
             text = shapes.shortened(text, pixels, style, round(room * self.scale))
         return self._put(shapes.lettering(text, pixels, style, colour), at, anchor)
@@ -169,17 +174,19 @@ class Canvas:
         return self._put(lines, at, "midtop" if centred else "topleft")
 
     def heading(self, text: str, at: Point, colour: Colour = theme.LIT) -> FRect:
-        return self.text(text.upper(), at, 11, colour, style="bold")
+        return self.text(translate(text).upper(), at, 11, colour, style="bold")
 
     def measure(self, text: str, size: float, style: str = "plain") -> float:
-        return shapes.lettering(text, self._font_pixels(size), style, theme.TEXT).width / self.scale
+        return (
+            shapes.lettering(translate(text), self._font_pixels(size), style, theme.TEXT).width / self.scale
+        )
 
     def paragraph_height(self, text: str, width: float, size: float) -> float:
         return self._wrapped(text, width, size, theme.TEXT, False).height / self.scale
 
     def _wrapped(self, text: str, width: float, size: float, colour: Colour, centred: bool) -> pygame.Surface:
         return shapes.lettering(
-            text, self._font_pixels(size), "plain", colour, round(width * self.scale), centred
+            translate(text), self._font_pixels(size), "plain", colour, round(width * self.scale), centred
         )
 
     def _font_pixels(self, size: float) -> int:

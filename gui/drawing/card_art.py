@@ -25,6 +25,12 @@ _PIPS = {
 }
 
 
+def use_colours(four: bool) -> None:
+    if theme.colour_suits(four):
+        for pictures in (_large_pip, _pip, sprite):
+            pictures.cache_clear()
+
+
 @functools.cache
 def _large_pip(suit: str) -> pygame.Surface:
     side, colour = 384, theme.SUIT_ON_PAPER[suit]

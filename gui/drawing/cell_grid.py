@@ -7,11 +7,12 @@ from typing import NamedTuple
 from pygame import FRect
 
 from big2.cards import SUITS
+from big2.language import current_language, listed, phrase, translate
 from big2.observations.layout import CARD_LABELS, Field, Group, Layout, Span
 
 from ..model import cell_words
-from ..model.words import with_signs
-from . import theme
+from ..model.words import lines
+from . import shapes
 
 TEXT_SIZE = 11
 _GROUP_ROW, _ROW, _NAME_ROW, _LABEL_ROW, _GAP, _BAND_GAP = 20, 16, 16, 13, 10, 4
@@ -31,11 +32,13 @@ class Cell:
 
     def describe(self, value: int, earlier: int | None) -> str:
         field, shown = self.span.field, cell_words.value_text(self.span.field, value)
-        stands_for = f" (stands for the rank {shown})" if shown not in ("", str(value)) else ""
-        change = f", was {earlier}" if earlier not in (None, value) else ""
-        limits = "" if field.high == 1 else f"  (0 to {field.high})"
-        meaning = cell_words.field_meaning(field)
-        return f"[{self.index}]  {self.path}\n{meaning}\nvalue {value}{stands_for}{change}{limits}"
+        facts = [
+            phrase("value {value}", value=value),
+            phrase("stands for the rank {rank}", rank=shown) if shown not in ("", str(value)) else "",
+            phrase("was {value}", value=earlier) if earlier not in (None, value) else "",
+            phrase("range 0 to {high}", high=field.high) if field.high > 1 else "",
+        ]
+        return lines(f"[{self.index}]  {self.path}", cell_words.field_meaning(field), listed(facts))
 
 
 class Caption(NamedTuple):
@@ -76,12 +79,16 @@ class _Block(NamedTuple):
         return max(self.columns * self.pitch, _width_of(cell_words.title_of(self.field)))
 
 
-@functools.lru_cache(maxsize=32)
 def arrange(layout: Layout, suits: str, width: float, seats: tuple[tuple[str, str], ...] = ()) -> Grid:
     """Groups lie below each other. A group's fields run from left to right, in as many bands as it takes.
 
     `seats` pairs the layout's words for seats with their names.
     """
+    return _arrange(layout, suits, width, seats, current_language())
+
+
+@functools.lru_cache(maxsize=32)
+def _arrange(layout: Layout, suits: str, width: float, seats: tuple[tuple[str, str], ...], _: str) -> Grid:
     grid, names = Grid(), dict(seats)
     for group in layout.groups:
         at = (0.0, grid.height + _GROUP_ROW / 2 + 2)
@@ -89,23 +96,25 @@ def arrange(layout: Layout, suits: str, width: float, seats: tuple[tuple[str, st
             Caption(cell_words.title_of(group), at, "group", cell_words.group_meaning(group))
         )
         grid.height += _GROUP_ROW
-        gutter = max((_width_of(names.get(member, member)) + 8 for member in group.members), default=0)
+        gutter = max(
+            (_width_of(cell_words.label_of(member, names)) + 8 for member in group.members), default=0
+        )
         for band in _bands(group, width - gutter, suits, names):
             _place_band(grid, layout, group, band, names, gutter)
     grid.cells.sort(key=lambda cell: cell.index)
     return grid
 
 
-@functools.cache
 def _width_of(text: str) -> float:
-    return theme.font_for(text, TEXT_SIZE, "plain").size(text)[0]
+    return shapes.width_of(translate(text), TEXT_SIZE, "plain")
 
 
 def _bands(group: Group, width: float, suits: str, names: dict[str, str]) -> list[list[_Block]]:
     bands: list[list[_Block]] = [[]]
     for one in group.fields:
-        labels = [names.get(label, with_signs(label)) for label in one.labels_under(suits)] or [""]
-        marks = [cell_words.short_label(one, label) for label in labels]
+        declared = one.labels_under(suits) or ("",)
+        labels = [cell_words.label_of(label, names) for label in declared]
+        marks = [cell_words.short_label(one, label, names) for label in declared]
         pitch = max(_THREE_DIGITS if one.high >= 100 else _PITCH, max(map(_width_of, marks)) + 4)
         lines = len(SUITS) if one.labels == CARD_LABELS else -(-one.size // int(width // pitch))
         block = _Block(one, labels, marks, -(-one.size // lines), lines, len(group.members) or 1, pitch)
@@ -137,7 +146,7 @@ def _place_band(
     for row, member in enumerate(group.members):
         at = (0.0, top + head + (row * band[0].lines + 0.5) * _ROW)
         grid.captions.append(
-            Caption(names.get(member, member), at, "member", cell_words.PLANS.get(member, ""))
+            Caption(cell_words.label_of(member, names), at, "member", cell_words.PLANS.get(member, ""))
         )
     for block, (x, y) in zip(band, _corners(band), strict=True):
         x, y, title = x + gutter, y + top, cell_words.title_of(block.field)
@@ -156,8 +165,7 @@ def _place_band(
                 column, line = divmod(place, block.lines)
                 row = member_row * block.lines + line
                 area = FRect(x + column * block.pitch, y + row * _ROW, block.pitch - 1, _ROW - 1)
-                path = " › ".join(
-                    filter(None, (group.name, names.get(span.member, span.member), title, label))
-                )
+                parts = (cell_words.title_of(group), cell_words.label_of(span.member, names), title, label)
+                path = " › ".join(translate(part) for part in parts if part)
                 grid.cells.append(Cell(span.start + place, area, span, path, mark))
     grid.height += max(block.height for block in band) + _BAND_GAP

@@ -6,9 +6,12 @@ from functools import partial
 import pygame
 from pygame import FRect
 
+from big2.language import listed, phrase, phrase_in
+
 from ..model.dialogs import Help, Message, NewGame, ScoreSheet
 from ..model.house_rules import summary_of
 from ..model.prompts import match_result
+from ..model.series import mark_titles
 from ..model.words import signed
 from ..modes.session import Mode
 from . import theme
@@ -27,7 +30,7 @@ def draw_dialog(canvas: Canvas, mode: Mode) -> None:
     canvas.hotspots.clear()  # nothing behind a dialog can be reached
     canvas.slots.clear()
     if isinstance(dialog, Help):
-        title = f"How to play: {mode.session.rules_title(dialog.rules)}"
+        title = phrase("How to play: {rules}", rules=mode.session.rules_title(dialog.rules))
         _draw_help(canvas, sheet(title, 1000, 540), mode, dialog)
     elif isinstance(dialog, ScoreSheet):
         series, match = dialog.series, dialog.series.match
@@ -35,7 +38,7 @@ def draw_dialog(canvas: Canvas, mode: Mode) -> None:
         height = (min(max(len(series.rows), 3), 16) + 2) * _SCORE_ROW + 12
         _draw_scores(canvas, sheet(title, 820, height), dialog)
     elif isinstance(dialog, NewGame):
-        _draw_new_game(canvas, sheet("New game", 760, 440), dialog)
+        _draw_new_game(canvas, sheet(phrase("New game"), 760, 440), dialog)
     elif isinstance(dialog, Message):
         height = canvas.paragraph_height(dialog.text, 636, 14)
         area = sheet(dialog.title, 700, min(height, 440))
@@ -91,7 +94,7 @@ def _draw_scores(canvas: Canvas, area: FRect, sheet: ScoreSheet) -> None:
             )
             canvas.text(text, (x, y), 14, colour, "midright", "bold" if counts else "plain")
 
-    line(area.top + _SCORE_ROW / 2, ("Deal", "Seed", "Notes"))
+    line(area.top + _SCORE_ROW / 2, (phrase_in("column", "Deal"), phrase("Seed"), phrase("Notes")))
     for seat, (name, x) in enumerate(zip(sheet.names, columns, strict=True)):
         canvas.text(name, (x, area.top + _SCORE_ROW / 2), 13, theme.SEAT_COLOURS[seat], "midright", "bold")
     window = FRect(area.left, area.top + _SCORE_ROW, area.width, area.height - 2 * _SCORE_ROW - 12)
@@ -104,13 +107,13 @@ def _draw_scores(canvas: Canvas, area: FRect, sheet: ScoreSheet) -> None:
                 continue
             if place % 2 == 0:
                 canvas.box(stripe, theme.RAISED, 5)
-            notes = ", ".join([*["given up"] * (row.scores is None), *row.marks])
+            notes = listed([phrase("given up") if row.scores is None else "", *mark_titles(row.marks)])
             words = (str(number) if row.counts else "–", "" if row.seed is None else str(row.seed), notes)
             line(stripe.centery, words, row.scores or (), row.counts)
     if not series.rows:
-        canvas.text("No deal has ended yet.", area.center, 14, theme.MUTED, "center")
+        canvas.text(phrase("No deal has ended yet."), area.center, 14, theme.MUTED, "center")
     canvas.fill(FRect(area.left, area.bottom - _SCORE_ROW - 4, area.width, 1), theme.FAINT)
-    line(area.bottom - _SCORE_ROW / 2, ("Total",), series.totals)
+    line(area.bottom - _SCORE_ROW / 2, (phrase("Total"),), series.totals)
 
 
 def _draw_new_game(canvas: Canvas, area: FRect, dialog: NewGame) -> None:

@@ -4,6 +4,8 @@ from functools import partial
 
 from pygame import FRect
 
+from big2.language import phrase
+
 from ..modes.entering import Entering
 from . import notes, theme
 from .canvas import Canvas
@@ -20,7 +22,7 @@ def draw_entering(canvas: Canvas, area: FRect, entering: Entering) -> None:
     panel = FRect(felt.topright, (notes.WIDTH, area.height))
     canvas.felt(felt)
     canvas.fill(panel, theme.PANEL)
-    canvas.heading("Moves", (panel.left + 10, panel.top + 18))
+    canvas.heading(phrase("Moves"), (panel.left + 10, panel.top + 18))
     notes.draw_history(canvas, panel.inflate(-14, -42).move(3, 11), scene, entering.history)
     x, top = felt.centerx, felt.centery - _HEIGHT / 2
     for seat in scene.seats:
@@ -29,14 +31,14 @@ def draw_entering(canvas: Canvas, area: FRect, entering: Entering) -> None:
     if scene.to_beat and not scene.over:
         cards = [scene.to_beat.move.cards]
         label = canvas.text(
-            "To beat", (x - tiles_width(cards) / 2 + 20, top + 76), 14, theme.ON_FELT, "midright"
+            phrase("To beat"), (x - tiles_width(cards) / 2 + 20, top + 76), 14, theme.ON_FELT, "midright"
         )
         draw_tiles(canvas, cards, (label.right + 10, label.centery))
     draw_status(canvas, FRect(felt.left + 10, top + 104, felt.width - 20, 52), scene.status)
     _draw_deck(canvas, entering, Pose(x, top + 216, _CARD))
     if entering.hand:
         canvas.text(
-            "A dot marks your cards. A double click enters the play.",
+            phrase("A dot marks your cards. A double click enters the play."),
             (x, top + _HEIGHT - 14),
             12,
             theme.ON_FELT,

@@ -74,7 +74,7 @@ def _draw_radio_row(
         canvas.box(row, theme.GOLD, 8, outline=1.5)
         canvas.dot((row.left + 20, row.centery), 5, theme.GOLD)
     width = row.width - 50
-    height = min(canvas.paragraph_height(summary, width, 12), row.height - 26)
+    height = min(canvas.paragraph_height(summary, width, 12), row.height - 26) if summary else 0
     top = row.centery - (height + 18) / 2
     canvas.text(title, (row.left + 40, top + 7), 14, style="bold", room=width)
     with canvas.clipped(FRect(row.left + 40, top + 18, width, height)):

@@ -5,6 +5,8 @@ from functools import partial
 
 from pygame import FRect
 
+from big2.language import phrase
+
 from ..model.words import signed
 from ..modes.reviewing import GraphPoint, Reviewing
 from . import theme
@@ -51,14 +53,24 @@ def _draw_legend(
     canvas: Canvas, panel: FRect, review: Reviewing, curves: dict[int, list[GraphPoint]]
 ) -> None:
     y, inspecting = panel.top + 14, review.inspector.open
-    title = canvas.heading("Expected score", (panel.left + 12, y))
-    who = "each seat's network" if inspecting else "the coach"
-    ring = "the network would have played otherwise" if inspecting else "a move lost points"
-    canvas.explain(title, f"The final score that {who} expects at each turn. A ring marks where {ring}.")
+    title = canvas.heading(phrase("Expected score"), (panel.left + 12, y))
+    meaning = phrase(
+        "The final score that the coach expects at each turn. A ring marks where a move lost points."
+    )
+    if inspecting:
+        meaning = phrase(
+            "The final score that each seat's network expects at each turn. "
+            "A ring marks where the network would have played otherwise."
+        )
+    canvas.explain(title, meaning)
     x = title.right
     for seat in curves:
         x = canvas.text(review.names[seat], (x + 12, y), 11, theme.SEAT_COLOURS[seat]).right
     moves = len(review.positions[-1].plays)
     number = len(review.position.plays) + 1
-    progress = f"move {number} of {moves}" if number <= moves else f"after move {moves}"
+    progress = (
+        phrase("move {number} of {moves}", number=number, moves=moves)
+        if number <= moves
+        else phrase("after move {moves}", moves=moves)
+    )
     canvas.text(progress, (panel.right - 14, y), 11, theme.TEXT, "midright")

@@ -7,6 +7,7 @@ from typing import NamedTuple
 from pygame import FRect
 
 from big2.engine.jit import Bytes
+from big2.language import counted, phrase, phrase_in
 from big2.moves import Move
 from big2.observations import Layout
 
@@ -14,7 +15,7 @@ from ..model import cell_words
 from ..model.controls import Control
 from ..model.inspector import Page
 from ..model.scene import agent_title
-from ..model.words import counted, percent, signed, whose, with_signs
+from ..model.words import YOU, dotted, lines, move_text, percent, signed
 from ..modes.table import Table
 from . import theme
 from .bars import draw_row_of_buttons
@@ -24,6 +25,7 @@ from .cell_grid import TEXT_SIZE, Cell, Grid, arrange
 from .theme import Colour
 
 _TITLE_ROW, _MOVE_ROW, _MOVE_ROWS, _PLAN_ROW, _TURN_ROW = 24, 19, 5, 43, 17
+_HEADING_ROW = 16
 _UNLIT = (35, 45, 56)
 _CAPTIONS = {
     "group": (TEXT_SIZE + 2, theme.TEXT, "midleft", "bold"),
@@ -67,30 +69,47 @@ def draw_inspector(canvas: Canvas, panel: FRect, table: Table) -> None:
 
 def _draw_tabs(canvas: Canvas, row: FRect, table: Table) -> None:
     inspector = table.inspector
-    tabs = [("Turn", "f", None), *((name, str(seat), seat) for seat, name in enumerate(table.names))]
+    tabs = [
+        (phrase_in("the seat to move", "Turn"), "f", None),
+        *((name, str(seat), seat) for seat, name in enumerate(table.names)),
+    ]
     controls = [
         Control(label, key, partial(inspector.show_seat, seat), lit=inspector.seat == seat)
         for label, key, seat in tabs
     ]
-    draw_row_of_buttons(canvas, row, [controls[0]._replace(help="follow the seat to move"), *controls[1:]])
+    draw_row_of_buttons(
+        canvas, row, [controls[0]._replace(help=phrase("follow the seat to move")), *controls[1:]]
+    )
 
 
 def _why_empty(table: Table) -> str:
     if (seat := table.inspected_seat) in table.shown:
-        return table.readings.error or "Asking the network…"
+        return table.readings.error or phrase("Asking the network…")
+    name = table.names[seat]
     if seat not in table.position.views:
-        return f"The record does not give {whose(table.names[seat])} cards."
-    return f"{table.names[seat]}’s inputs would give its cards away.\nPress V to reveal the hands."
+        return phrase("The record does not give {name}’s cards.", name=name)
+    return lines(
+        phrase("{name}’s inputs would give its cards away.", name=name),
+        phrase("Press V to reveal the hands."),
+    )
 
 
 def _source(page: Page, table: Table) -> str:
     number, reading = len(page.position.plays) + 1, page.reading
     if not reading.ranking:
-        when = "Before its first turn"
+        when = phrase("Before its first turn")
     else:
-        when = f"Move {number}" if page.position is table.position else f"Its last turn, move {number}"
-    verb = "would see" if reading.borrowed else "sees"
-    return f"{when}: what {agent_title(reading.network)} {verb} in {whose(table.names[page.seat])} seat"
+        when = (
+            phrase("Move {number}", number=number)
+            if page.position is table.position
+            else phrase("Its last turn, move {number}", number=number)
+        )
+    name, agent = table.names[page.seat], agent_title(reading.network)
+    if name is YOU:  # a person has no network
+        return phrase("{when}: what {agent} would see in your seat", when=when, agent=agent)
+    if reading.borrowed:
+        return phrase("{when}: what {agent} would see in {name}’s seat", when=when, agent=agent, name=name)
+    return phrase("{when}: what {agent} sees in {name}’s seat", when=when, agent=agent, name=name)
 
 
 def _draw_title(canvas: Canvas, title: str, detail: str, meaning: str, area: FRect) -> None:
@@ -104,26 +123,47 @@ def _draw_title(canvas: Canvas, title: str, detail: str, meaning: str, area: FRe
 def _draw_outputs(canvas: Canvas, title: FRect, table: Table, page: Page) -> float:
     """Returns where they end."""
     inspection, ranking = page.reading.inspection, page.reading.ranking
-    meaning = "The legal moves, with the chance that the network gives each. Click one to see its inputs."
+    meaning = phrase(
+        "The legal moves, with the chance that the network gives each. Click one to see its inputs."
+    )
     if page.chosen is None:
-        _draw_title(canvas, "Outputs", "none: a network runs only on its turn", meaning, title)
+        _draw_title(
+            canvas, phrase("Outputs"), phrase("none: a network runs only on its turn"), meaning, title
+        )
         return title.bottom
     first = ranking.index(page.chosen) // (2 * _MOVE_ROWS) * 2 * _MOVE_ROWS
-    listed = ranking[first : first + 2 * _MOVE_ROWS]
-    part = f"{first + 1} to {first + len(listed)} of " * (len(listed) < len(ranking))
-    _draw_title(canvas, "Outputs", part + counted(len(ranking), "legal move"), meaning, title)
+    page_of_moves = ranking[first : first + 2 * _MOVE_ROWS]
+    detail = counted("{count} legal move", "{count} legal moves", len(ranking))
+    if len(page_of_moves) < len(ranking):
+        detail = phrase(
+            "{first} to {last} of {all} legal moves",
+            first=first + 1,
+            last=first + len(page_of_moves),
+            all=len(ranking),
+        )
+    _draw_title(canvas, phrase("Outputs"), detail, meaning, title)
     if inspection.value is not None:
         colour, at = theme.score_colour(inspection.value), (title.right, title.top + 14)
         value = canvas.text(
-            f"expects {signed(inspection.value, 1)} points", at, 12, colour, "midright", "bold"
+            phrase("expects {points} points", points=signed(inspection.value, 1)),
+            at,
+            12,
+            colour,
+            "midright",
+            "bold",
         )
         canvas.explain(
-            value, "The value: the final score that the network expects for this seat, on average."
+            value, phrase("The value: the final score that the network expects for this seat, on average.")
         )
-    area = FRect(title.left, title.bottom + 2, title.width, _MOVE_ROWS * _MOVE_ROW)
+    area = FRect(title.left, title.bottom + _HEADING_ROW, title.width, _MOVE_ROWS * _MOVE_ROW)
     canvas.hot("moves", area, scroll=partial(table.inspector.pick_next, page))
     width = (area.width - 8) / 2
-    for place, move in enumerate(listed):
+    for column in range(1 + (len(page_of_moves) > _MOVE_ROWS)):
+        right, y = area.left + column * (width + 8) + width, area.top - _HEADING_ROW / 2
+        canvas.text(phrase_in("column", "chance"), (right - 4, y), 10, theme.FAINT, "midright")
+        if inspection.move_values is not None:
+            canvas.text(phrase_in("column", "points"), (right - 48, y), 10, theme.FAINT, "midright")
+    for place, move in enumerate(page_of_moves):
         column, row = divmod(place, _MOVE_ROWS)
         line = FRect(area.left + column * (width + 8), area.top + row * _MOVE_ROW, width, _MOVE_ROW - 2)
         pick, tip = partial(table.inspector.pick, page, move), partial(_about_move, page, move)
@@ -136,13 +176,16 @@ def _draw_outputs(canvas: Canvas, title: FRect, table: Table, page: Page) -> flo
 def _about_move(page: Page, index: int) -> str:
     inspection = page.reading.inspection
     move, values = inspection.moves[index], inspection.move_values
-    lines = [
-        with_signs(move) + ", which was played" * (move == page.played),
-        f"The network would choose it with a chance of {percent(inspection.probabilities[index])}.",
+    cards, chance = move_text(move), percent(inspection.probabilities[index])
+    about = [
+        phrase("{cards}, which was played", cards=cards) if move == page.played else cards,
+        phrase("The network would choose it with a chance of {chance}.", chance=chance),
     ]
     if values is not None:
-        lines.append(f"It expects a final score of {signed(values[index], 1)} after it.")
-    return "\n".join(lines)
+        about.append(
+            phrase("It expects a final score of {points} after it.", points=signed(values[index], 1))
+        )
+    return lines(*about)
 
 
 def _draw_move(canvas: Canvas, line: FRect, page: Page, index: int, hovered: bool) -> None:
@@ -157,7 +200,7 @@ def _draw_move(canvas: Canvas, line: FRect, page: Page, index: int, hovered: boo
         canvas.box(line.inflate(2, 2), theme.LIT, 3, outline=1.5)
     end = write_cards(canvas, move.cards, (line.left + 5, line.centery), 11 if len(move.cards) > 4 else 12)
     if move == page.played:
-        tag = "played" if end < line.right - 130 else "✓"
+        tag = phrase_in("tag on a move", "played") if end < line.right - 130 else "✓"
         canvas.text(tag, (end + 3, line.centery), TEXT_SIZE, theme.GOLD, style="bold")
     canvas.text(percent(chance), (line.right - 4, line.centery), 11, theme.TEXT, "midright")
     if inspection.move_values is not None:
@@ -169,34 +212,40 @@ def _sections(canvas: Canvas, table: Table, page: Page, width: float) -> list[_S
     inspection, seats = page.reading.inspection, cell_words.seat_words(table.names, page.seat)
 
     def title(text: str, detail: str, layout: Layout, meaning: str) -> _Section:
-        detail = f"{detail}{layout.size} inputs, layout “{layout.name}”"
+        detail = dotted(
+            detail, phrase("{inputs} inputs, layout “{layout}”", inputs=layout.size, layout=layout.name)
+        )
         return _Section(_TITLE_ROW, partial(_draw_title, canvas, text, detail, meaning))
 
     def cells(layout: Layout, values: Bytes, earlier: Bytes | None) -> _Section:
         grid = arrange(layout, table.rules.suits, width, seats)
         return _Section(grid.height + 4, partial(_draw_cells, canvas, layout.name, grid, values, earlier))
 
-    state = (
+    state = phrase(
         "What the network is told about the game. A brighter cell holds a larger number, "
         "and gold marks a change since this seat's turn before."
     )
     sections = [
-        title("The position", "", inspection.layout, state),
+        title(phrase("The position"), "", inspection.layout, state),
         cells(inspection.layout, inspection.observation, page.earlier),
     ]
     if inspection.move_layout and inspection.move_features is not None and page.chosen is not None:
         move = inspection.moves[page.chosen]
-        about = "What the network is told about one legal move. Click another move above to see that one."
+        about = phrase(
+            "What the network is told about one legal move. Click another move above to see that one."
+        )
         sections[:0] = [
-            title("The move", f"{with_signs(move)}  ·  ", inspection.move_layout, about),
+            title(phrase("The move"), move_text(move), inspection.move_layout, about),
             _Section(2 * _PLAN_ROW, partial(_draw_plans, canvas, table.plans(page, move))),
             cells(inspection.move_layout, inspection.move_features[page.chosen], None),
         ]
     for layout, rows in inspection.extras:
         turns = [cell_words.lit_cells(layout, row, table.rules.suits, seats) for row in rows if row.any()]
-        about = "The latest turns, the oldest first. Each line names the inputs that are set for that turn."
+        about = phrase(
+            "The latest turns, the oldest first. Each line names the inputs that are set for that turn."
+        )
         sections += [
-            title("The turns", f"{len(rows)} × ", layout, about),
+            title(phrase("The turns"), counted("{count} turn", "{count} turns", len(rows)), layout, about),
             _Section(len(turns) * _TURN_ROW + 6, partial(_draw_lines, canvas, turns)),
         ]
     return sections
@@ -236,11 +285,19 @@ def cell_colour(cell: Cell, value: int, changed: bool) -> Colour:
 
 def _draw_plans(canvas: Canvas, plans: dict[str, tuple[Move, ...]], area: FRect) -> None:
     for row, (name, plan) in enumerate(plans.items()):
-        y, title = area.top + row * _PLAN_ROW + 9, f"{name} for the rest: {counted(len(plan), 'play')}"
+        y, title = (
+            area.top + row * _PLAN_ROW + 9,
+            counted(
+                "{plan} for the rest: {count} play",
+                "{plan} for the rest: {count} plays",
+                len(plan),
+                plan=cell_words.declared(name),
+            ),
+        )
         canvas.explain(canvas.text(title, (area.left, y), TEXT_SIZE, theme.MUTED), cell_words.PLANS[name])
         draw_tiles(canvas, [move.cards for move in plan], (area.left, y + 20))
 
 
-def _draw_lines(canvas: Canvas, lines: list[str], area: FRect) -> None:
-    for row, line in enumerate(lines):
+def _draw_lines(canvas: Canvas, texts: list[str], area: FRect) -> None:
+    for row, line in enumerate(texts):
         canvas.text(line, (area.left, area.top + (row + 0.6) * _TURN_ROW), 12, room=area.width)

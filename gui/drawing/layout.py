@@ -6,12 +6,14 @@ from typing import TypeAlias
 from pygame import FRect
 
 from big2.cards import DECK_SIZE, HAND_SIZE
+from big2.language import phrase
 
 from ..modes.editing_rules import EditingRules
 from ..modes.entering import Entering
 from ..modes.live import Live
 from ..modes.my_games import MyGames
 from ..modes.playing import Playing
+from ..modes.preferring import Preferring
 from ..modes.reviewing import Reviewing
 from ..modes.session import Mode, Session
 from ..modes.setting_up import SettingUp
@@ -75,6 +77,8 @@ def _draw_page(canvas: Canvas, area: FRect, mode: Mode) -> None:
             menus.draw_setup(canvas, area, mode)
         case EditingRules():
             menus.draw_rules_editor(canvas, area, mode)
+        case Preferring():
+            menus.draw_preferences(canvas, area, mode)
         case MyGames():
             draw_my_games(canvas, area, mode)
         case Entering():
@@ -101,7 +105,7 @@ def _draw_notes(canvas: Canvas, panel: FRect, table: Live) -> None:
     if isinstance(table, Playing):
         notes.draw_speed(canvas, _cut_bottom(rest, 26), table.speed, table.change_speed)
         rest.height -= 6
-    canvas.heading("Moves", (rest.left, _cut_top(rest, 22).top + 8))
+    canvas.heading(phrase("Moves"), (rest.left, _cut_top(rest, 22).top + 8))
     rest.width += 6
     notes.draw_history(canvas, rest, scene, table.history)
 

@@ -5,17 +5,23 @@ from functools import partial
 
 from pygame import FRect
 
+from big2.language import phrase
+
 from ..model.controls import Control
-from ..model.forms import Field, Focus
+from ..model.forms import Choice, Field, Focus
 from ..model.house_rules import summary_of
+from ..model.scrolling import Scrolling
 from ..modes.editing_rules import EditingRules
+from ..modes.preferring import Preferring
 from ..modes.setting_up import SettingUp
 from ..modes.start import Item, Start
 from . import theme
 from .bars import draw_button
 from .canvas import Canvas
+from .cards import draw_card
 from .emblem import draw_emblem
 from .fields import choose, draw_field, draw_radio_list
+from .motion import Pose
 from .rules_text import draw_rules
 
 _ITEM, _ITEM_GAP = 66, 10
@@ -26,7 +32,9 @@ def draw_start(canvas: Canvas, area: FRect, start: Start) -> None:
     x, y = area.centerx - 270, area.centery
     draw_emblem(canvas, (x, y))
     name = start.session.preferences.name.strip()
-    greeting = f"Welcome back, {name}" if name else "Be the first to play all your cards"
+    greeting = (
+        phrase("Welcome back, {name}", name=name) if name else phrase("Be the first to play all your cards")
+    )
     canvas.text(greeting, (x, y + 160), 16, theme.ON_FELT, "center", room=400)
     items = start.items()
     top = y - (len(items) * (_ITEM + _ITEM_GAP) - _ITEM_GAP) / 2
@@ -47,27 +55,38 @@ def _draw_item(canvas: Canvas, row: FRect, item: Item, start: Start, chosen: boo
     canvas.text(control.key_label, (label.right + 10, label.centery + 2), 11, faint)
     canvas.text(item.summary, (row.left + 20, row.top + 47), 13, faint, room=row.width - 40)
     if item.offer:
-        give_up = Control("Give up", "", partial(start.give_up, item.offer))
+        give_up = Control(phrase("Give up"), "", partial(start.give_up, item.offer))
         draw_button(canvas, FRect(row.right - 84, row.top + 10, 72, 24), give_up)
 
 
 def draw_setup(canvas: Canvas, area: FRect, form: SettingUp) -> None:
-    left, right = _two_sheets(canvas, area, "Table", "Rules")
+    left, right = _two_sheets(canvas, area, phrase("Table"), phrase("Rules"))
     _draw_fields(canvas, left, form.fields(), form.focus, 100, 16)
-    rules = form.rules_field()
-    if form.focus.label == rules.label:
-        canvas.box(right.inflate(12, 12), theme.GOLD, 10, outline=1.5)
     summaries = {name: summary_of(offered) for name, offered in form.offer.items()}
-    draw_radio_list(
-        canvas, right, rules, summaries, form.scrolling, partial(choose, rules, focus=form.focus), 70
-    )
+    _draw_list(canvas, right, form.rules_field(), summaries, form.focus, form.scrolling)
 
 
 def draw_rules_editor(canvas: Canvas, area: FRect, editor: EditingRules) -> None:
-    left, right = _two_sheets(canvas, area, "Switches", "What they mean")
+    left, right = _two_sheets(canvas, area, phrase("Switches"), phrase("What they mean"))
     fields = editor.fields()
     _draw_fields(canvas, left, fields, editor.focus, 170, min(left.height / len(fields) - 32, 8))
     draw_rules(canvas, right, editor.rules, editor.scrolling, False)
+
+
+def draw_preferences(canvas: Canvas, area: FRect, page: Preferring) -> None:
+    left, right = _two_sheets(canvas, area, phrase("Table"), phrase("Language"))
+    _draw_fields(canvas, left, page.fields(), page.focus, 170, 16)
+    for place, card in enumerate(("3D", "8C", "QH", "2S")):
+        draw_card(canvas, card, Pose(left.centerx + (place - 1.5) * 100, left.top + 300, 88), 88)
+    _draw_list(canvas, right, page.language_field(), page.language_notes(), page.focus, page.scrolling)
+
+
+def _draw_list(
+    canvas: Canvas, area: FRect, field: Choice, notes: dict[str, str], focus: Focus, scrolling: Scrolling
+) -> None:
+    if focus.label == field.label:
+        canvas.box(area.inflate(12, 12), theme.GOLD, 10, outline=1.5)
+    draw_radio_list(canvas, area, field, notes, scrolling, partial(choose, field, focus=focus), 70)
 
 
 def _two_sheets(canvas: Canvas, area: FRect, *titles: str) -> list[FRect]:

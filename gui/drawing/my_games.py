@@ -4,9 +4,12 @@ from functools import partial
 
 from pygame import FRect
 
+from big2.language import counted, listed, phrase, phrase_in
+
 from ..model.library import TREND_GAMES, Entry
 from ..model.scene import agent_title
-from ..model.words import counted, signed
+from ..model.series import mark_titles
+from ..model.words import dotted, signed
 from ..modes.my_games import MyGames
 from . import theme
 from .canvas import Canvas
@@ -14,12 +17,12 @@ from .canvas import Canvas
 _ROW, _TREND, _MOST_POINTS = 30, 150, 300
 # Each column's left edge, as a share of the width. The last entry closes the last column.
 _COLUMNS = {
-    "Date": 0.01,
-    "Rules": 0.16,
-    "Opponents": 0.36,
-    "Result": 0.58,
-    "Lost to mistakes": 0.69,
-    "Notes": 0.83,
+    phrase("Date"): 0.01,
+    phrase("Rules"): 0.16,
+    phrase("Opponents"): 0.36,
+    phrase("Result"): 0.58,
+    phrase("Lost to mistakes"): 0.69,
+    phrase("Notes"): 0.83,
     "": 1,
 }
 
@@ -27,7 +30,7 @@ _COLUMNS = {
 def draw_my_games(canvas: Canvas, panel: FRect, games: MyGames) -> None:
     canvas.fill(panel, theme.PANEL)
     if not games.entries:
-        text = "No games yet. Every game that you play or enter is listed here, ready to be reviewed."
+        text = phrase("No games yet. Every game that you play or enter is listed here, ready to be reviewed.")
         canvas.text(text, panel.center, 15, theme.MUTED, "center")
         return
     area = panel.inflate(-max(panel.width - 1200, 32), -20)
@@ -51,22 +54,24 @@ def draw_my_games(canvas: Canvas, panel: FRect, games: MyGames) -> None:
 
 def _draw_entry(canvas: Canvas, row: FRect, entry: Entry, rules: str) -> None:
     if entry.seat is None:
-        result = "watched" if entry.opponents else ""
+        result = phrase_in("result", "watched") if entry.opponents else ""
     elif entry.finished:
         points = "" if entry.score is None else signed(entry.score)
-        result = f"{points}  won".strip() if entry.won else points or "lost"
+        result = (
+            phrase("{points}  won", points=points) if entry.won else points or phrase_in("result", "lost")
+        )
     else:
-        result = "unfinished"
+        result = phrase("unfinished")
     priced = (
         "" if entry.seat is None or not entry.finished else "…" if entry.lost is None else f"{entry.lost:.1f}"
     )
     cells = [
         (entry.date, theme.MUTED),
         (rules, theme.TEXT),
-        (", ".join(dict.fromkeys(map(agent_title, entry.opponents))), theme.TEXT),
+        (listed(dict.fromkeys(map(agent_title, entry.opponents))), theme.TEXT),
         (result, theme.score_colour(entry.score or 0)),
         (priced, theme.GOOD if entry.lost == 0 else theme.TEXT),
-        (", ".join(entry.marks), theme.GOLD),
+        (listed(mark_titles(entry.marks)), theme.GOLD),
     ]
     edges = [row.left + share * row.width for share in _COLUMNS.values()]
     for (text, colour), left, right in zip(cells, edges, edges[1:], strict=False):
@@ -75,17 +80,27 @@ def _draw_entry(canvas: Canvas, row: FRect, entry: Entry, rules: str) -> None:
 
 def _draw_trend(canvas: Canvas, area: FRect, rules: str, means: list[float]) -> None:
     canvas.box(area, theme.BAR, 10)
-    title = canvas.heading(f"Points lost to mistakes per game: {rules}", (area.left + 14, area.top + 18))
+    title = canvas.heading(
+        phrase("Points lost to mistakes per game: {rules}", rules=rules), (area.left + 14, area.top + 18)
+    )
     canvas.explain(
         title,
-        f"The mean of the latest {TREND_GAMES} games under the rules of the chosen game; lower is better. "
-        "A game with a note, such as a hint or an undo, is left out.",
+        phrase(
+            "The mean of the latest {games} games under the rules of the chosen game; lower is "
+            "better. A game with a note, such as a hint or an undo, is left out.",
+            games=TREND_GAMES,
+        ),
     )
     if len(means) < 2:
-        text = "The trend appears after two games under these rules without hints, undo or revealed hands."
+        text = phrase(
+            "The trend appears after two games under these rules without hints, undo or revealed hands."
+        )
         canvas.text(text, (area.centerx, area.centery + 8), 13, theme.MUTED, "center")
         return
-    summary = f"now {means[-1]:.1f}  ·  {counted(len(means), 'game')} without help"
+    summary = dotted(
+        phrase("now {points:.1f}", points=means[-1]),
+        counted("{count} game without help", "{count} games without help", len(means)),
+    )
     canvas.text(summary, (area.right - 14, title.centery), 13, theme.TEXT, "midright")
     plot, high = FRect(area.left + 50, area.top + 42, area.width - 70, area.height - 58), max(*means, 1)
     for level in (0, high):

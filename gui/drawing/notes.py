@@ -6,12 +6,13 @@ from functools import partial
 from pygame import FRect
 
 from big2.cards import RANKS
+from big2.language import counted, phrase, sentences
 
 from ..model.controls import Control
 from ..model.preferences import SPEEDS
 from ..model.scene import Scene
 from ..model.scrolling import Scrolling
-from ..model.words import counted, signed, with_signs
+from ..model.words import signed, with_signs
 from . import theme
 from .bars import draw_row_of_buttons
 from .canvas import Canvas
@@ -34,7 +35,9 @@ def draw_history(canvas: Canvas, area: FRect, scene: Scene, scrolling: Scrolling
                 continue
             seat, cards = rows[index] if index < len(rows) else (waiting or 0, None)
             canvas.text(str(index + 1), (row.left + 18, row.centery), 11, theme.FAINT, "midright")
-            canvas.text(scene.names[seat], (row.left + 24, row.centery), 12, theme.SEAT_COLOURS[seat])
+            canvas.text(
+                scene.names[seat], (row.left + 24, row.centery), 12, theme.SEAT_COLOURS[seat], room=42
+            )
             if cards is None:
                 canvas.text("…", (row.left + 66, row.centery), 12, theme.MUTED)
             else:
@@ -53,24 +56,22 @@ def draw_totals(canvas: Canvas, area: FRect, scene: Scene, title: str, totals: t
 
 
 def draw_speed(canvas: Canvas, row: FRect, speed: float, change: Callable[[int], object]) -> None:
-    canvas.text(f"Opponents’ speed: {speed:g}×", row.midleft, 12, theme.MUTED)
+    canvas.text(phrase("Opponents’ speed: {speed:g}×", speed=speed), row.midleft, 12, theme.MUTED)
     buttons = [
-        Control("−", "", partial(change, -1), enabled=speed > SPEEDS[0], help="slower"),
-        Control("+", "", partial(change, 1), enabled=speed < SPEEDS[-1], help="faster"),
+        Control("−", "", partial(change, -1), enabled=speed > SPEEDS[0], help=phrase("slower")),
+        Control("+", "", partial(change, 1), enabled=speed < SPEEDS[-1], help=phrase("faster")),
     ]
     draw_row_of_buttons(canvas, FRect(row.right - 62, row.top, 62, row.height), buttons)
 
 
 def draw_tracker(canvas: Canvas, area: FRect, unseen: Collection[str], suits: str, undealt: int) -> float:
     """A column for each rank, with the suits that the person has not seen. Returns where it ends."""
-    title = canvas.heading(
-        f"{len(unseen)} out, {undealt} of them undealt"
-        if undealt
-        else f"{counted(len(unseen), 'card')} still out",
-        (area.left, area.top + 8),
-    )
-    among = f" Of these, {undealt} were not dealt to anyone." if undealt else ""
-    canvas.explain(title, f"The cards that are not in your hand and have not been played.{among}")
+    out = counted("{count} card still out", "{count} cards still out", len(unseen))
+    meaning = phrase("The cards that are not in your hand and have not been played.")
+    if undealt:
+        out = phrase("{cards} out, {undealt} of them undealt", cards=len(unseen), undealt=undealt)
+        meaning = sentences(meaning, phrase("Of these, {undealt} were not dealt to anyone.", undealt=undealt))
+    canvas.explain(canvas.heading(out, (area.left, area.top + 8)), meaning)
     pitch, top = area.width / len(RANKS), area.top + 38
     for column, rank in enumerate(RANKS):
         x, some = area.left + (column + 0.5) * pitch, any(rank + suit in unseen for suit in suits)

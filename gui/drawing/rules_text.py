@@ -2,6 +2,7 @@
 
 from pygame import FRect
 
+from big2.language import phrase
 from big2.rules import Rules
 from big2.rules.wording import explain
 
@@ -26,7 +27,7 @@ def draw_rules(canvas: Canvas, area: FRect, rules: Rules, scrolling: Scrolling, 
                 draw_tiles(canvas, examples, (area.left, y + 4))
                 y += 28
         if lessons:
-            canvas.text("The rules in full", (area.left, y + 24), 17, theme.GOLD, style="serif")
+            canvas.text(phrase("The rules in full"), (area.left, y + 24), 17, theme.GOLD, style="serif")
             y += 50
         for heading, text in sections:
             canvas.heading(heading, (area.left, y + 8))

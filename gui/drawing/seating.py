@@ -36,14 +36,14 @@ class Place(NamedTuple):
 
 
 class Seating(NamedTuple):
-    places: list[Place]  # clockwise from the bottom
+    places: list[Place]  # in the order of play, from the bottom
     pile: Pose
     status: FRect
     hint: FRect  # the most that a hint may cover
     corner: FRect  # for the history, where it has no panel
 
 
-def arrange(area: FRect, players: int, with_corner: bool) -> Seating:
+def arrange(area: FRect, players: int, with_corner: bool, anticlockwise: bool) -> Seating:
     """A narrow felt folds the side hands into two rows. A low one puts the status beside the own plate."""
     wide, tall, narrow = area.width >= 980, area.height >= 560, area.width < 640
     large = 72 if narrow or not tall else 88
@@ -83,4 +83,6 @@ def arrange(area: FRect, players: int, with_corner: bool) -> Seating:
         opponent(x, corner.bottom + 12, longest_row) for x in (area.left + inset, area.right - inset)
     )
     others = {2: [top], 3: [left, right], 4: [left, top, right]}[players]
+    if anticlockwise:
+        others.reverse()
     return Seating([bottom, *others], Pose(area.centerx, middle, 60 if narrow else 76), status, hint, corner)

@@ -5,9 +5,13 @@ import functools
 import numpy as np
 import pygame
 
+from big2 import language
+
 from ..model.words import printable
 from . import theme
 from .theme import Colour
+
+_PITCH, _BASELINE = 1.34, 1.04  # of lines that have Chinese or Korean in them, in font sizes
 
 
 @functools.lru_cache(maxsize=512)
@@ -59,14 +63,24 @@ def lettering(
     if not width_of(text, pixels, style):  # SDL refuses to draw, say, a zero-width space alone
         text = ""
     runs = theme.runs(text, pixels, style)
-    if len(runs) == 1 or "\n" in text or 0 < wrap < width_of(text, pixels, style):
-        font = theme.font_for(text, pixels, style)
+    if len(runs) == 1 and (text.isascii() or theme.style_for(text[0], style) == style):
+        font = runs[0][0]
         font.align = pygame.FONT_CENTER if centred else pygame.FONT_LEFT
         return font.render(text, True, colour, None, wrap)
-    tallest = max((font for font, _ in runs), key=pygame.Font.get_ascent)
-    line = pygame.Surface((width_of(text, pixels, style), tallest.get_height()), pygame.SRCALPHA)
-    write(line, text, pixels, style, colour, (0, tallest.get_ascent()))
-    return line
+    rows = [row for line in text.split("\n") for row in _broken(line, pixels, style, wrap)]
+    widths, pitch = [width_of(row, pixels, style) for row in rows], round(_PITCH * pixels)
+    block = pygame.Surface((max(widths), pitch * len(rows)), pygame.SRCALPHA)
+    for place, (row, width) in enumerate(zip(rows, widths, strict=True)):
+        left = (block.width - width) // 2 * centred
+        write(block, row, pixels, style, colour, (left, place * pitch + round(_BASELINE * pixels)))
+    return block
+
+
+def _broken(line: str, pixels: int, style: str, width: int) -> list[str]:
+    """SDL can break lines only in one font, and only at spaces."""
+    measure = functools.cache(lambda piece: width_of(piece, pixels, style))
+    rows = language.wrap(line, width, lambda row: sum(map(measure, row))) if width else [line]
+    return [shortened(row, pixels, style, width + pixels) if width else row for row in rows]
 
 
 def write(

@@ -6,9 +6,11 @@ from typing import TYPE_CHECKING
 
 from pygame import FRect
 
+from big2.language import counted, phrase, phrase_in, translate
+
 from ..model.scene import Hint, Scene, ShownSeat, Status
 from ..model.scrolling import Scrolling
-from ..model.words import YOU, counted, sentence, signed
+from ..model.words import KIND_TITLES, YOU, lines, sentence, signed
 from . import theme
 from .canvas import Canvas, Point
 from .cards import card_area, draw_card, draw_tiles, tiles_width
@@ -33,7 +35,7 @@ def draw_table(
     canvas.felt(area)
     if handling:
         canvas.hot("felt", area, handling.clear_selection)
-    seating = arrange(area, len(scene.seats), history is not None)
+    seating = arrange(area, len(scene.seats), history is not None, scene.anticlockwise)
     if history:
         canvas.box(seating.corner, (4, 24, 20, 130), 10)
         draw_history(canvas, seating.corner.inflate(-12, -10), scene, history)
@@ -71,10 +73,26 @@ def draw_table(
     hands = {seat.number: place.hand for seat, place in zip(scene.seats, seating.places, strict=True)}
     for card, home, origin in _pile(scene, seating.pile, hands):
         put(card, card, home, origin)
+    latest = {play.seat: play.move for play in scene.plays}
+    for seat, place in zip(scene.seats, seating.places, strict=True):
+        if len(seat.cards) == 1 and latest[seat.number].cards and not scene.over:
+            _draw_call(canvas, card_area(place.hand), area)
     if scene.hint:
         _draw_hint(canvas, seating.hint, scene.hint)
     else:
         draw_status(canvas, seating.status, scene.status)
+
+
+def _draw_call(canvas: Canvas, card: FRect, felt: FRect) -> None:
+    """A speech bubble beside a hand that has just come down to one card."""
+    # Translators: what players in your region call out, such as 拉 or 报单.
+    call = phrase_in("called out", "Last card!")
+    bubble = FRect(0, 0, canvas.measure(call, 14, "bold") + 20, 28)
+    bubble.midleft = (card.right + 10, card.top + 16)
+    if bubble.right > felt.right:
+        bubble.right = card.left - 10
+    canvas.box(bubble, theme.PAPER, 14)
+    canvas.text(call, bubble.center, 14, theme.CARD_BACK, "center", "bold")
 
 
 def _drag(handling: "Handling", place: Place, count: int, point: Point) -> None:
@@ -100,10 +118,14 @@ def _draw_caption(canvas: Canvas, scene: Scene, pile: Pose) -> None:
         canvas.box(card_area(pile), (255, 255, 255, 46), 8, outline=2)
         faint = theme.mix(theme.FELT_CENTRE, theme.TEXT, 0.18)
         canvas.text("2", (pile.x, pile.y), 44, faint, "center", "serif")
-        canvas.text("Nothing to beat", below, 14, theme.ON_FELT, "center")
+        canvas.text(phrase("Nothing to beat"), below, 14, theme.ON_FELT, "center")
         return
-    name = scene.names[scene.to_beat.seat]
-    caption = f"{sentence(scene.to_beat.move.kind)} by {'you' if name == YOU else name}"
+    name, kind = scene.names[scene.to_beat.seat], KIND_TITLES[scene.to_beat.move.kind]
+    caption = sentence(
+        phrase("{kind} by you", kind=kind)
+        if name is YOU
+        else phrase("{kind} by {name}", kind=kind, name=name)
+    )
     canvas.text(caption, below, 14, theme.TEXT, "center", "bold")
 
 
@@ -124,7 +146,7 @@ def draw_status(canvas: Canvas, area: FRect, status: Status) -> None:
 def _draw_pill(
     canvas: Canvas, area: FRect, text: str, ink: theme.Colour, fill: theme.Colour = theme.SHADE
 ) -> None:
-    room = area.width - 24
+    room, text = area.width - 24, translate(text)
     size = 15 if "\n" not in text and canvas.measure(text, 15) + 8 <= room else 13
     width = min(canvas.measure(text, size) + 8, room)
     words = FRect(0, 0, width, canvas.paragraph_height(text, width, size))
@@ -142,18 +164,20 @@ def _draw_hint(canvas: Canvas, room: FRect, hint: Hint) -> None:
     canvas.box(box, (*theme.BAR, 240), 12)
     canvas.box(box, theme.GOOD, 12, outline=1)
     left, y = box.left + 14, box.top + 20
-    canvas.heading("Hint", (left, y), theme.GOOD)
+    canvas.heading(phrase("Hint"), (left, y), theme.GOOD)
     end, _ = draw_tiles(canvas, [hint.move.cards], (left + 44, y))
-    canvas.text(f"Press {'Enter to play it' if hint.move.cards else 'P'}", (end, y), 12, theme.MUTED)
-    worth = f"expect {signed(hint.points, 1)} points"
+    canvas.text(
+        phrase("Press Enter to play it") if hint.move.cards else phrase("Press P"), (end, y), 12, theme.MUTED
+    )
+    worth = phrase("expect {points} points", points=signed(hint.points, 1))
     canvas.explain(
         canvas.text(worth, (box.right - 14, y), 12, theme.MUTED, "midright"),
-        "Your average score for this game, if you make this move and play well afterwards.",
+        phrase("Your average score for this game, if you make this move and play well afterwards."),
     )
     if hint.reason:
         canvas.paragraph(hint.reason, (left, y + 14), width, 13, theme.TEXT)
     if plan:
-        canvas.heading("Then", (left, y + 26 + reason), theme.MUTED)
+        canvas.heading(phrase("Then"), (left, y + 26 + reason), theme.MUTED)
         draw_tiles(canvas, plan, (left + 44, y + 26 + reason), box.right - 8)
 
 
@@ -169,12 +193,13 @@ def draw_plate(
     badge = (plate.left + 21, plate.centery)
     canvas.dot(badge, 15, theme.PAPER if last_card else theme.SEAT_COLOURS[seat.number])
     canvas.text(str(len(seat.cards)), badge, 15, theme.INK, "center", "bold")
-    about = f"Seat {seat.number}: {seat.player or seat.name}\n{counted(len(seat.cards), 'card')} left"
-    scoring = f"\n\n{scene.scoring}" * (seat.score is not None)
+    who = phrase("Seat {seat}: {name}", seat=seat.number, name=seat.player or seat.name)
+    about = [who, counted("{count} card left", "{count} cards left", len(seat.cards))]
+    about += ["", scene.scoring] if seat.score is not None else []
     canvas.hot(
-        f"seat {seat.number}", plate, choose and partial(choose, seat.number), tip=lambda: about + scoring
+        f"seat {seat.number}", plate, choose and partial(choose, seat.number), tip=lambda: lines(*about)
     )
-    left, below = plate.left + 44, "LAST CARD" if last_card else seat.player
+    left, below = plate.left + 44, phrase_in("name plate", "LAST CARD") if last_card else seat.player
     room, y = plate.right - left - 12, plate.centery - 8 * bool(below)
     tagged = seat.passed or seat.score is not None
     canvas.text(seat.name, (left, y), 14, style="bold", room=room - 44 * tagged)
@@ -187,4 +212,4 @@ def draw_plate(
     elif seat.passed:
         tag = FRect(plate.right - 54, y - 8, 42, 16)
         canvas.box(tag, (214, 222, 222), 8)
-        canvas.text("PASS", tag.center, 11, theme.INK, "center", "bold")
+        canvas.text(phrase_in("name plate", "PASS"), tag.center, 11, theme.INK, "center", "bold")

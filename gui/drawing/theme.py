@@ -9,6 +9,8 @@ from typing import TypeAlias
 
 import pygame
 
+from big2.language import current_language
+
 Colour: TypeAlias = tuple[int, ...]  # red, green, blue and perhaps alpha
 
 FELT_CENTRE = (32, 122, 88)
@@ -32,9 +34,19 @@ ALARM = (255, 96, 96)
 LIT = (96, 196, 232)
 CARD_BACK = (132, 28, 44)
 SEAT_COLOURS = ((250, 208, 110), (112, 190, 255), (240, 144, 200), (160, 226, 128))
-# Shape tells the suits apart; four colours only make it quicker.
-SUIT_ON_PAPER = {"D": (214, 96, 10), "C": (18, 92, 128), "H": (204, 28, 48), "S": INK}
-SUIT_ON_DARK = {"D": (255, 176, 96), "C": (134, 208, 244), "H": (255, 138, 148), "S": TEXT}
+_RED, _PINK = (204, 28, 48), (255, 138, 148)
+# Each suit's colour on paper and on a dark panel, without and with four colours.
+_SUIT_COLOURS = {
+    False: {"D": (_RED, _PINK), "C": (INK, TEXT), "H": (_RED, _PINK), "S": (INK, TEXT)},
+    True: {
+        "D": ((20, 92, 196), (134, 190, 255)),
+        "C": ((16, 122, 58), GOOD),
+        "H": (_RED, _PINK),
+        "S": (INK, TEXT),
+    },
+}
+SUIT_ON_PAPER: dict[str, Colour] = {}
+SUIT_ON_DARK: dict[str, Colour] = {}
 TONES = {"plain": TEXT, "prompt": GOLD, "good": GOOD, "bad": BAD}
 VERDICT_COLOURS = {"fine": GOOD, "inaccuracy": GOLD, "mistake": (255, 160, 84), "blunder": ALARM}
 
@@ -43,7 +55,8 @@ _FONTS = {
     "plain": (*_DEJAVU, "DejaVuSans.ttf"),
     "bold": (*_DEJAVU, "DejaVuSans-Bold.ttf"),
     "serif": (*_DEJAVU, "DejaVuSerif-Bold.ttf"),
-    "chinese": (*_NOTO, "NotoSansSC-Regular.otf"),  # with the traditional characters and Japanese kana
+    "chinese": (*_NOTO, "NotoSansSC-Regular.otf"),  # traditional characters too, in mainland forms
+    "traditional": (__package__, "fonts", "NotoSansTC-Common.otf"),  # see docs/make_font.py
     "korean": (*_NOTO, "NotoSansKR-Regular.ttf"),
 }
 _SCRIPTS = {
@@ -52,25 +65,52 @@ _SCRIPTS = {
 }
 
 
+def colour_suits(four: bool) -> bool:
+    """Returns whether that is a change."""
+    before = dict(SUIT_ON_PAPER)
+    for suit, colours in _SUIT_COLOURS[four].items():
+        SUIT_ON_PAPER[suit], SUIT_ON_DARK[suit] = colours
+    return before != SUIT_ON_PAPER
+
+
+colour_suits(four=False)
+
+
+@functools.cache
+def traditional_characters() -> frozenset[str]:
+    """Big5's punctuation and its 5,401 common characters, and some that Hong Kong adds."""
+    codes = [*range(0xA140, 0xA1C0), *range(0xA440, 0xC67F)]
+    common = (code.to_bytes(2).decode("cp950", "ignore") for code in codes if code % 256 >= 0x40)
+    return frozenset("".join(common) + "嘅咗喺冇啲嘢唔佢哋嚟嗰咁睇攞啱揀諗嘥孖裏着綫啓麪衞僞")
+
+
+def chinese_font() -> str | None:
+    """The one whose forms suit the language in use, if that is Chinese."""
+    return {"zh_HK": "traditional", "zh_TW": "traditional", "zh_CN": "chinese"}.get(current_language())
+
+
 def font_file(style: str) -> Path:
-    """A font that another package ships. It is found without importing that package, which is slow."""
+    """It is found without importing the package that ships it, which is slow."""
     package, *inside = _FONTS[style]
     spec = importlib.util.find_spec(package)
     assert spec and spec.origin
     return Path(spec.origin).parent.joinpath(*inside)
 
 
-def font_for(text: str, pixels: int, style: str) -> pygame.Font:
-    """The font of that style, unless `text` has a script that DejaVu lacks."""
-    return _font(pixels, next((name for name, letters in _SCRIPTS.items() if letters.search(text)), style))
+def style_for(letter: str, style: str) -> str:
+    """`style`, unless the letter is of a script that DejaVu lacks."""
+    script = next((name for name, letters in _SCRIPTS.items() if letters.match(letter)), style)
+    if script == "chinese" and chinese_font() == "traditional" and letter in traditional_characters():
+        return "traditional"
+    return script
 
 
 def runs(text: str, pixels: int, style: str) -> list[tuple[pygame.Font, str]]:
     """`text` in pieces, each with a font that has its letters: no one font has Ł, 陳 and 김."""
     if text.isascii():
         return [(_font(pixels, style), text)]
-    pieces = itertools.groupby(text, lambda letter: font_for(letter, pixels, style))
-    return [(font, "".join(letters)) for font, letters in pieces]
+    pieces = itertools.groupby(text, lambda letter: style_for(letter, style))
+    return [(_font(pixels, name), "".join(letters)) for name, letters in pieces]
 
 
 @functools.lru_cache(maxsize=128)

@@ -5,8 +5,9 @@ from functools import partial
 from pygame import FRect
 
 from big2.analysis.reviews import Decision
+from big2.language import counted, phrase, phrase_in
 
-from ..model.words import YOU, counted, for_the_table, sentence, signed, whose
+from ..model.words import VERDICT_TITLES, YOU, for_the_table, signed
 from ..modes.reviewing import Reviewing
 from . import theme
 from .canvas import Canvas
@@ -14,11 +15,17 @@ from .cards import TILE, draw_tile, draw_tiles
 
 WIDTH = 340
 _ROW, _BELIEF_ROW = 24, 21
-_NO_REASON = "No single reason stands out, but the better move scored more when the coach tried both."
+_NO_REASON = phrase("No single reason stands out, but the better move scored more when the coach tried both.")
 _PARTS = {
-    "The deal": "What these 13 cards are worth: their average score if champions played every seat.",
-    "Mistakes": "The points that the moves below gave away, judged by what could be known at the time.",
-    "The rest": "How the hidden cards lay, how the others played, and costs too small to be sure of.",
+    phrase("The deal"): phrase(
+        "What these cards are worth: their average score if champions played every seat."
+    ),
+    phrase("Mistakes"): phrase(
+        "The points that the moves below gave away, judged by what could be known at the time."
+    ),
+    phrase("The rest"): phrase(
+        "How the hidden cards lay, how the others played, and costs too small to be sure of."
+    ),
 }
 
 
@@ -36,14 +43,18 @@ def draw_verdict(canvas: Canvas, panel: FRect, review: Reviewing) -> None:
 def _draw_split(canvas: Canvas, area: FRect, review: Reviewing) -> float:
     """Returns where it ends."""
     job, verdict, y = review.job, review.job.review, area.top + 16
-    scores = review.positions[-1].scores
+    scores, name = review.positions[-1].scores, review.names[job.seat]
     canvas.text(
-        f"{sentence(whose(review.names[job.seat]))} score", (area.left, y), 19, theme.GOLD, style="serif"
+        phrase("Your score") if name is YOU else phrase("{name}’s score", name=name),
+        (area.left, y),
+        19,
+        theme.GOLD,
+        style="serif",
     )
     if scores and (score := scores[job.seat]) is not None:
         canvas.text(signed(score), (area.right, y), 24, theme.score_colour(score), "midright", "bold")
     else:
-        unknown = "not in the record" if review.positions[-1].over else "unfinished"
+        unknown = phrase("not in the record") if review.positions[-1].over else phrase("unfinished")
         canvas.text(unknown, (area.right, y), 13, theme.MUTED, "midright")
     values = (verdict.deal, verdict.mistakes, verdict.rest if job.done else None) if verdict else (None,) * 3
     scale, middle = 70 / max(5, *(abs(value or 0) for value in values)), area.left + 176
@@ -65,18 +76,28 @@ def _draw_split(canvas: Canvas, area: FRect, review: Reviewing) -> float:
 def _draw_mistakes(canvas: Canvas, area: FRect, review: Reviewing) -> None:
     job = review.job
     canvas.fill(FRect(area.topleft, (area.width, 1)), theme.RULE)
-    canvas.heading("Costliest moves", (area.left, area.top + 16))
+    canvas.heading(phrase("Costliest moves"), (area.left, area.top + 16))
     if not job.done and not job.error:
         share = len(job.decisions) / max(len(job.turns), 1)
         canvas.fill(FRect(area.left, area.top - 1, area.width * share, 3), theme.GOLD)
-        progress = f"checking {min(len(job.decisions) + 1, len(job.turns))} of {len(job.turns)}…"
+        progress = phrase(
+            "checking {number} of {all}…",
+            number=min(len(job.decisions) + 1, len(job.turns)),
+            all=len(job.turns),
+        )
         canvas.text(progress, (area.right, area.top + 16), 12, theme.GOLD, "midright")
     costly = job.review.worst(len(job.turns)) if job.review else []
     window = FRect(area.left, area.top + 32, area.width + 8, area.height - 32)
     if job.error or (job.done and not costly):
-        praise = f"The coach checked {counted(len(job.turns), 'decision')} and found no clear mistake."
+        praise = counted(
+            "The coach checked {count} decision and found no clear mistake.",
+            "The coach checked {count} decisions and found no clear mistake.",
+            len(job.turns),
+        )
         text, colour = (
-            (f"The coach has stopped: {job.error}", theme.BAD) if job.error else (praise, theme.GOOD)
+            (phrase("The coach has stopped: {error}", error=job.error), theme.BAD)
+            if job.error
+            else (praise, theme.GOOD)
         )
         canvas.paragraph(text, (area.left, window.top + 4), area.width, 14, colour)
         return
@@ -95,13 +116,21 @@ def _draw_mistake(canvas: Canvas, box: FRect, review: Reviewing, decision: Decis
     if index == review.index:
         canvas.box(box, colour, 8, outline=1.5)
     left, y = box.left + 12, box.top + 16
-    number = canvas.text(f"Move {decision.turn + 1}", (left, y), 13, style="bold")
-    canvas.text(sentence(decision.verdict), (number.right + 10, y), 13, colour)
+    number = canvas.text(phrase("Move {number}", number=decision.turn + 1), (left, y), 13, style="bold")
+    canvas.text(VERDICT_TITLES[decision.verdict], (number.right + 10, y), 13, colour)
     price = canvas.text(
-        f"{signed(-decision.cost, 1)} points", (box.right - 12, y), 13, colour, "midright", "bold"
+        phrase("{points} points", points=signed(-decision.cost, 1)),
+        (box.right - 12, y),
+        13,
+        colour,
+        "midright",
+        "bold",
     )
-    canvas.explain(price, f"What this move costs on average, give or take {decision.ci95:.1f} points.")
-    for label, move in (("Played", decision.played), ("Better", decision.best)):
+    canvas.explain(
+        price,
+        phrase("What this move costs on average, give or take {margin:.1f} points.", margin=decision.ci95),
+    )
+    for label, move in ((phrase("Played"), decision.played), (phrase("Better"), decision.best)):
         y += _ROW + 1
         canvas.text(label, (left, y), 12, theme.MUTED)
         draw_tiles(canvas, [move.cards], (left + 52, y))
@@ -111,12 +140,22 @@ def _draw_mistake(canvas: Canvas, box: FRect, review: Reviewing, decision: Decis
 def _draw_beliefs(canvas: Canvas, area: FRect, review: Reviewing) -> None:
     seat, players, beliefs = review.job.seat, review.rules.players, review.beliefs()
     canvas.fill(FRect(area.topleft, (area.width, 1)), theme.RULE)
-    title = canvas.heading("Who held the high cards?", (area.left, area.top + 16))
-    viewer = "you" if review.names[seat] == YOU else review.names[seat]
-    canvas.explain(title, f"The coach's chances in percent at this move, from what {viewer} could know then.")
+    title = canvas.heading(phrase("Who held the high cards?"), (area.left, area.top + 16))
+    name = review.names[seat]
+    own = phrase("The coach's chances in percent at this move, from what you could know then.")
+    other = phrase(
+        "The coach's chances in percent at this move, from what {name} could know then.", name=name
+    )
+    canvas.explain(title, own if name is YOU else other)
     known = len(review.shown) == players
     if known:
-        key = canvas.text("really", (area.right, title.centery), 11, theme.MUTED, "midright")
+        key = canvas.text(
+            phrase_in("who really held the card", "really"),
+            (area.right, title.centery),
+            11,
+            theme.MUTED,
+            "midright",
+        )
         canvas.box(FRect(key.left - 20, key.centery - 6, 15, 12), theme.GOLD, 3, outline=2)
     holders: list[int | None] = [(seat + step) % players for step in range(1, players)]
     holders += [None] * (players < 4)
@@ -126,7 +165,9 @@ def _draw_beliefs(canvas: Canvas, area: FRect, review: Reviewing) -> None:
     for row, holder in enumerate(holders if beliefs else ()):
         y = area.top + 54 + row * _BELIEF_ROW
         name, colour = (
-            ("Undealt", theme.MUTED) if holder is None else (review.names[holder], theme.SEAT_COLOURS[holder])
+            (phrase("Undealt"), theme.MUTED)
+            if holder is None
+            else (review.names[holder], theme.SEAT_COLOURS[holder])
         )
         canvas.text(name, (area.left, y + _BELIEF_ROW / 2), 12, colour)
         for column, belief in enumerate(beliefs):

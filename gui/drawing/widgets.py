@@ -7,6 +7,8 @@ import pygame_gui
 from pygame_gui.core.gui_font_pygame import GUIFontPygame
 from pygame_gui.elements import UIDropDownMenu, UITextEntryLine
 
+from big2.language import current_language, translate
+
 from ..model.forms import Choice, TextField
 from ..model.words import printable
 from . import shapes, theme
@@ -48,6 +50,7 @@ class Widgets:
     def __init__(self) -> None:
         self.density = 1.0  # pixels to each of the points in which the mouse is measured
         self._manager: pygame_gui.UIManager | None = None
+        self._made_for: object = None
         self._slots: dict[str, Slot] = {}
         self._elements: dict[str, UIDropDownMenu | UITextEntryLine] = {}
         self._composing = ""  # what an input method, as for Chinese, has not yet committed
@@ -74,7 +77,7 @@ class Widgets:
         for field, area, _ in self._slots.values():  # the library's placeholder would pass for typed text
             if isinstance(field, TextField) and not field.value:
                 left, y = canvas.to_units(area.midleft)
-                canvas.text(field.placeholder * (not self._composing), (left + 14, y), 13, theme.FAINT)
+                canvas.text("" if self._composing else field.placeholder, (left + 14, y), 13, theme.FAINT)
         if self._composing and (slot := self._typing_in):
             at = canvas.to_units(slot.area.midright)
             canvas.text(self._composing, (at[0] - 10, at[1]), 14, theme.GOLD, "midright")
@@ -110,7 +113,8 @@ class Widgets:
     def _is_typed(self, event: pygame.Event, typing: Slot | None) -> bool:
         if typing is None or not isinstance(typing.field, TextField) or event.key in _FORM_KEYS:
             return False
-        return not (typing.field.digits_only and event.unicode.isalpha())
+        chord = event.mod & (pygame.KMOD_CTRL | pygame.KMOD_GUI)  # on a Mac, Cmd+V comes with its letter
+        return bool(chord) or not (typing.field.digits_only and event.unicode.isalpha())
 
     def _report(self, slot: Slot, element: UIDropDownMenu | UITextEntryLine, event: pygame.Event) -> None:
         """Tell the model what the user has done to a widget."""
@@ -123,10 +127,11 @@ class Widgets:
                 self._slots[field.label] = slot._replace(field=field._replace(value=element.get_text()))
         elif event.type == pygame_gui.UI_DROP_DOWN_MENU_CHANGED and event.ui_element is element:
             assert isinstance(field, Choice)
-            field.change({printable(title): value for value, title in field.options.items()}[event.text])
+            field.change({_shown(title): value for value, title in field.options.items()}[event.text])
 
     def _manager_for(self, canvas: Canvas) -> pygame_gui.UIManager:
-        if self._manager is None or self._manager.window_resolution != canvas.surface.size:
+        if self._manager is None or self._made_for != (canvas.surface.size, current_language()):
+            self._made_for = canvas.surface.size, current_language()
             self._manager = pygame_gui.UIManager(canvas.surface.size, _theme(canvas.scale), False)
             self._slots, self._elements = {}, {}
         self._manager.mouse_pos_scale_factor = [self.density, self.density]
@@ -155,6 +160,10 @@ class Widgets:
         pygame.key.set_repeat(*repeat)  # a text field changes it for the whole window
 
 
+def _shown(title: str) -> str:
+    return printable(translate(title))
+
+
 def _looks(slot: Slot) -> object:
     return slot.area, slot.field.value, slot.field.options if isinstance(slot.field, Choice) else None
 
@@ -164,8 +173,8 @@ def _build(manager: pygame_gui.UIManager, slot: Slot) -> UIDropDownMenu | UIText
     if isinstance(field, Choice):
         below = manager.window_resolution[1] - slot.area.bottom
         low = below < min(len(field.options) * slot.area.height, slot.area.top)
-        titles: list[Any] = list(map(printable, field.options.values()))
-        chosen = printable(field.options[field.value])
+        titles: list[Any] = list(map(_shown, field.options.values()))
+        chosen = _shown(field.options[field.value])
         return UIDropDownMenu(titles, chosen, slot.area, manager, object_id="#upward" if low else None)
     entry = UITextEntryLine(slot.area, manager)
     assert entry.font
@@ -196,7 +205,7 @@ def _theme(scale: float) -> dict[str, Any]:
     }
     flat = {"shape": "rectangle", "border_width": "1", "shadow_width": "0"}
     item = {
-        "font": font("plain", 14),
+        "font": font(theme.chinese_font() or "plain", 14),
         "misc": {"text_horiz_alignment": "left", "text_horiz_alignment_padding": units(10)},
     }
     return {

@@ -3,8 +3,11 @@
 from collections.abc import Callable
 from typing import Literal, NamedTuple
 
+from big2.language import phrase_in
+
 _KEY_LABELS = {
     "return": "Enter",
+    "space": phrase_in("key", "Space"),
     "escape": "Esc",
     "left": "←",
     "right": "→",

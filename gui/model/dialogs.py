@@ -6,6 +6,7 @@ from functools import partial
 from typing import TypeAlias
 
 from big2.engine.deals import MAX_SEED
+from big2.language import phrase
 from big2.rules import Rules
 
 from .controls import Control, shortcut
@@ -15,7 +16,9 @@ from .series import Series
 
 
 def seed_field(text: str, change: Callable[[str], object]) -> TextField:
-    return TextField("Seed", text, change, "empty for a fresh deal", len(str(MAX_SEED)), digits_only=True)
+    return TextField(
+        phrase("Seed"), text, change, phrase("empty for a fresh deal"), len(str(MAX_SEED)), digits_only=True
+    )
 
 
 @dataclass(kw_only=True)
@@ -63,13 +66,13 @@ class NewGame:
         deal: Callable[[Rules, int | None], None],
     ) -> None:
         self.warning = warning
-        self.focus, self.scrolling = Focus("Seed"), Scrolling()
+        self.focus, self.scrolling = Focus(phrase("Seed")), Scrolling()
         self._offer, self._rules, self._last_seed, self._deal = offer, rules, last_seed, deal
         self._seed = ""
 
     @property
     def rules(self) -> Choice:
-        return Choice("Rules", self._rules, partial(setattr, self, "_rules"), self._offer)
+        return Choice(phrase("Rules"), self._rules, partial(setattr, self, "_rules"), self._offer)
 
     @property
     def seed(self) -> TextField:
@@ -80,8 +83,8 @@ class NewGame:
         return [
             shortcut("up", partial(self.rules.step, -1)),
             shortcut("down", partial(self.rules.step, 1)),
-            Control("Same seed", "s", same_seed, "bottom", self._last_seed is not None),
-            Control("Deal", "return", self._confirm, "bottom", lit=True),
+            Control(phrase("Same seed"), "s", same_seed, "bottom", self._last_seed is not None),
+            Control(phrase("Deal"), "return", self._confirm, "bottom", lit=True),
         ]
 
     def _confirm(self) -> None:

@@ -4,6 +4,8 @@ from collections.abc import Callable, Mapping, Sequence
 from functools import partial
 from typing import Any, NamedTuple, TypeAlias
 
+from big2.language import phrase
+
 from .controls import Control, shortcut
 
 
@@ -46,7 +48,7 @@ class Focus:
         later = partial(self.move_to, labels[0 if place is None else (place + 1) % len(labels)])
         earlier = partial(self.move_to, labels[(place or 0) - 1])
         controls = [
-            shortcut("down", later, "next field; ↑ goes back"),
+            shortcut("down", later, phrase("next field; ↑ goes back")),
             shortcut("tab", later),
             shortcut("up", earlier),
             shortcut("shift+tab", earlier),
@@ -54,7 +56,7 @@ class Focus:
         field = None if place is None else fields[place]
         if isinstance(field, Choice):
             controls += [
-                shortcut("right", partial(field.step, 1), "next option; ← goes back"),
+                shortcut("right", partial(field.step, 1), phrase("next option; ← goes back")),
                 shortcut("left", partial(field.step, -1)),
             ]
         return controls

@@ -12,11 +12,12 @@ import platformdirs
 import pydantic
 
 from big2.errors import Big2Error
+from big2.language import phrase
 from big2.plumbing.files import read_text, user_path, write_atomically
 from big2.plumbing.formats import Format
 from big2.plumbing.locks import take_lock
 
-Stored = TypeVar("Stored")
+Stored = TypeVar(phrase("Stored"))
 _MAX_BYTES = 10_000_000
 _LOCK_SECONDS = 2
 
@@ -41,7 +42,7 @@ class Home:
         self._told: set[str] = set()
         self._writer = ThreadPoolExecutor(1)
 
-    def write(self, owner: object, what: str, write: Callable[[], object]) -> None:
+    def write(self, owner: object, write: Callable[[], object]) -> None:
         """Call `write` under the lock. If it fails, `retry` repeats it, until `owner` hands in another."""
 
         def attempt() -> None:
@@ -51,7 +52,13 @@ class Home:
                 self._owed.pop(owner, None)
             except OSError as error:
                 self._owed[owner] = attempt
-                self.complain(f"Cannot keep the {what} in {self._folder}: {error.strerror}.")
+                self.complain(
+                    phrase(
+                        "Cannot keep your settings or games in {folder}: {reason}.",
+                        folder=self._folder,
+                        reason=error.strerror,
+                    )
+                )
 
         self._writer.submit(attempt)
 
@@ -105,4 +112,4 @@ def load_stored(path: Path, kind: Format[Any], validate: Callable[[Any], Stored]
     except Big2Error:
         raise
     except (ValueError, TypeError, KeyError, RecursionError):
-        raise Big2Error(f"the {kind.name} {path} is damaged") from None
+        raise Big2Error(phrase("the file {path} is damaged", path=path)) from None

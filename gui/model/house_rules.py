@@ -12,6 +12,7 @@ import tomli_w
 
 from big2.cards import SUITS
 from big2.errors import Big2Error
+from big2.language import phrase, sentences
 from big2.plumbing.files import read_text, write_atomically
 from big2.rules import PRESETS, Rules, load_rules, to_table
 from big2.rules.wording import PRESET_SUMMARIES
@@ -23,51 +24,67 @@ def _suit_order(suits: str) -> str:
     return " < ".join(map(with_signs, suits))
 
 
-_YES_NO = {True: "Yes", False: "No"}
+_YES_NO = {True: phrase("Yes"), False: phrase("No")}
 # For each switch but `players`, which the start screen sets: its label, and a title for each value.
 SWITCH_WORDS: dict[str, tuple[str, dict[Any, str]]] = {
-    "suits": ("Suits", {suits: _suit_order(suits) for suits in map("".join, itertools.permutations(SUITS))}),
-    "opening": ("Opening", {"single": "The lowest card, alone", "any": "Any play with the lowest card"}),
-    "triples": ("Three of a kind", _YES_NO),
-    "four_cards": ("Plays of four cards", _YES_NO),
+    "suits": (
+        phrase("Suits"),
+        {suits: _suit_order(suits) for suits in map("".join, itertools.permutations(SUITS))},
+    ),
+    "opening": (
+        phrase("Opening"),
+        {"single": phrase("The lowest card, alone"), "any": phrase("Any play with the lowest card")},
+    ),
+    "triples": (phrase("Three of a kind"), _YES_NO),
+    "four_cards": (phrase("Plays of four cards"), _YES_NO),
     "flushes": (
-        "Flushes",
+        phrase("Flushes"),
         {
-            "top-card": "Ranked by the highest card",
-            "suit": "Ranked by suit first",
-            "ranks": "Ranked by all five ranks",
-            "none": "Not a play",
+            "top-card": phrase("Ranked by the highest card"),
+            "suit": phrase("Ranked by suit first"),
+            "ranks": phrase("Ranked by all five ranks"),
+            "none": phrase("Not a play"),
         },
     ),
     "straights": (
-        "Straights",
+        phrase("Straights"),
         {
-            "two-high": "Up to J-Q-K-A-2",
-            "no-two": "Never with a 2",
-            "ace-low": "A-2-3-4-5 and 2-3-4-5-6 lowest",
-            "taiwan": "A-2-3-4-5 lowest, 2-3-4-5-6 highest",
-            "hong-kong": "2-3-4-5-6 and A-2-3-4-5 highest",
+            "two-high": phrase("Up to J-Q-K-A-2"),
+            "no-two": phrase("Never with a 2"),
+            "ace-low": phrase("A-2-3-4-5 and 2-3-4-5-6 lowest"),
+            "taiwan": phrase("A-2-3-4-5 lowest, 2-3-4-5-6 highest"),
+            "hong-kong": phrase("2-3-4-5-6 and A-2-3-4-5 highest"),
         },
     ),
-    "same_kind": ("Only like beats like", _YES_NO),
-    "bombs": ("Bombs", _YES_NO),
-    "pass_locks": ("A pass lasts the trick", _YES_NO),
+    "same_kind": (phrase("Only like beats like"), _YES_NO),
+    "bombs": (phrase("Bombs"), _YES_NO),
+    "pass_locks": (phrase("A pass lasts the trick"), _YES_NO),
     "last_card": (
-        "Before a last card",
-        {"free": "No duty", "highest": "A single must be your highest", "pays": "Let it out and pay for all"},
+        phrase("Before a last card"),
+        {
+            "free": phrase("No duty"),
+            "highest": phrase("A single must be your highest"),
+            "pays": phrase("Let it out and pay for all"),
+        },
     ),
     "scoring": (
-        "Penalty",
+        phrase("Penalty"),
         {
-            "cards": "A point for each card left",
-            "tiered": "Doubled at 10, tripled at 13",
-            "taiwan": "Doubled at 10, and for each 2",
-            "hong-kong": "×2 at 8, ×3 at 10, ×4 at 13",
-            "taiwan-online": "Doubled at 10, for 2s and bombs",
+            "cards": phrase("A point for each card left"),
+            "tiered": phrase("Doubled at 10, tripled at 13"),
+            "taiwan": phrase("Doubled at 10, and for each 2"),
+            "hong-kong": phrase("×2 at 8, ×3 at 10, ×4 at 13"),
+            "taiwan-online": phrase("Doubled at 10, for 2s and bombs"),
         },
     ),
-    "settlement": ("Who is paid", {"winner": "The winner", "pairwise": "Every two players settle up"}),
-    "next_lead": ("Later deals", {"lowest": "Open as the first did", "winner": "The last winner leads"}),
+    "settlement": (
+        phrase("Who is paid"),
+        {"winner": phrase("The winner"), "pairwise": phrase("Every two players settle up")},
+    ),
+    "next_lead": (
+        phrase("Later deals"),
+        {"lowest": phrase("Open as the first did"), "winner": phrase("The last winner leads")},
+    ),
 }
 
 
@@ -92,8 +109,11 @@ def summary_of(rules: Rules) -> str:
     base = changes.pop("base")
     if not changes:
         return sentence(with_signs(PRESET_SUMMARIES[base]))
-    words = [f"{SWITCH_WORDS[name][0]}: {SWITCH_WORDS[name][1][value]}" for name, value in changes.items()]
-    return f"{preset_title(base)}, with changes. {'. '.join(words)}"
+    words = [
+        phrase("{switch}: {value}.", switch=SWITCH_WORDS[name][0], value=SWITCH_WORDS[name][1][value])
+        for name, value in changes.items()
+    ]
+    return sentences(phrase("{rules}, with changes.", rules=preset_title(base)), *words)
 
 
 def for_players(rules: Rules, players: int) -> Rules:
@@ -104,17 +124,21 @@ def save_house_rules(folder: Path, title: str, rules: Rules, replacing: Mapping[
     """A file is replaced only if `replacing` has it by name, with the rules that it still holds."""
     title = title.strip().removesuffix(".toml")
     if not re.fullmatch(r"\w[\w '’-]*", title):
-        raise Big2Error("give these rules a name, made of letters, digits, spaces and hyphens")
+        raise Big2Error(phrase("give these rules a name, made of letters, digits, spaces and hyphens"))
     path = folder / f"{title}.toml"
     try:
         if path.exists() and path.name not in replacing:
-            raise Big2Error(f"there are already house rules called “{title}”; choose another name")
+            raise Big2Error(
+                phrase("there are already house rules called “{title}”; choose another name", title=title)
+            )
         if path.exists() and read_text(path, "rules file") != _as_text(replacing[path.name]):
-            raise Big2Error(f"{path} was edited by hand or in another window; choose another name")
+            raise Big2Error(
+                phrase("{path} was edited by hand or in another window; choose another name", path=path)
+            )
         folder.mkdir(parents=True, exist_ok=True)
         write_atomically(path, _as_text(rules).encode())
     except OSError as error:
-        raise Big2Error(f"cannot save {path}: {error.strerror}") from None
+        raise Big2Error(phrase("cannot save {path}: {reason}", path=path, reason=error.strerror)) from None
     return path
 
 

@@ -14,6 +14,7 @@ from typing import Annotated, Any
 import pydantic
 
 from big2.errors import Big2Error
+from big2.language import phrase
 from big2.plumbing.formats import Format
 from big2.record import AnyRecord
 from big2.rules import Rules, rules_from_line, rules_line
@@ -130,7 +131,13 @@ class Library:
                 file.write(self._unwritten)
             self._unwritten = b""
         except OSError as error:
-            self._home.complain(f"Cannot add to the {RESULTS.name} {self._home.results}: {error.strerror}.")
+            self._home.complain(
+                phrase(
+                    "Cannot add to the list of results {results}: {reason}.",
+                    results=self._home.results,
+                    reason=error.strerror,
+                )
+            )
 
     def has_seen(self, seed: int | None) -> bool:
         self._catch_up()

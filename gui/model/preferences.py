@@ -2,12 +2,15 @@
 
 import contextlib
 import os
+from collections.abc import Iterable
 from functools import partial
 from typing import Annotated, Any
 
 import pydantic
 
 from big2.errors import Big2Error
+from big2.language import nearest_language, phrase, use_language
+from big2.language.catalog import ENGLISH, LANGUAGE_VARIABLE
 from big2.plumbing.formats import Format, NewerFormatError
 
 from .home import Home, load_stored, store
@@ -15,7 +18,8 @@ from .words import PERSON, printable, sentence
 
 SPEEDS = (0.25, 0.5, 1, 2, 4, 8)
 MAX_NAME = 30
-SETTINGS: Format[dict[str, Any]] = Format("settings file")
+_AS_BEFORE = {"anticlockwise": False, "four_colours": True}  # the only table that version 1 knew
+SETTINGS: Format[dict[str, Any]] = Format("settings file", [lambda old: old | _AS_BEFORE])
 
 
 def _agent_name(name: str) -> str:
@@ -45,6 +49,17 @@ class Preferences(pydantic.BaseModel):
     auto_pass: bool = False
     tracker: bool = False
     speed: float = pydantic.Field(default=1, ge=SPEEDS[0], le=SPEEDS[-1])
+    language: str = ""  # until the system's has been looked up
+    anticlockwise: bool = True
+    four_colours: bool = False
+    sound: bool = True
+    window: tuple[_Positive, _Positive] | None = None
+
+
+def apply_language(preferences: Preferences, system: Iterable[str] = ()) -> None:
+    """The setting starts as the first of the `system`'s locales that we have. BIG2_LANGUAGE overrides it."""
+    preferences.language = nearest_language([preferences.language, *system]) or ENGLISH
+    use_language(os.environ.get(LANGUAGE_VARIABLE) or preferences.language)
 
 
 class SettingsFile:
@@ -54,7 +69,9 @@ class SettingsFile:
     """
 
     def __init__(self, home: Home) -> None:
-        self._home, self.preferences = home, Preferences()
+        # Version 1 wrote no file for a player who changed nothing. Today a first start stores the language.
+        has_played = os.path.exists(home.results)  # noqa: PTH110 (never raises)
+        self._home, self.preferences = home, Preferences.model_validate(_AS_BEFORE if has_played else {})
         with contextlib.suppress(NewerFormatError):
             self.preferences = self._read() or self.preferences
         self._handed_in = self._written = self.preferences.model_copy(deep=True)
@@ -62,7 +79,7 @@ class SettingsFile:
     def store_changes(self) -> None:
         if self.preferences != self._handed_in:
             self._handed_in = self.preferences.model_copy(deep=True)
-            self._home.write(self, SETTINGS.name, partial(self._write, self._handed_in))
+            self._home.write(self, partial(self._write, self._handed_in))
 
     def _read(self) -> Preferences | None:
         home = self._home
@@ -70,12 +87,22 @@ class SettingsFile:
             if os.path.exists(home.settings):  # noqa: PTH110 (never raises)
                 return load_stored(home.settings, SETTINGS, Preferences.model_validate)
         except NewerFormatError as error:
-            home.complain(f"{sentence(str(error))}. It is left alone, so your choices are not remembered.")
+            home.complain(
+                phrase(
+                    "{error}. It is left alone, so your choices are not remembered.",
+                    error=sentence(str(error)),
+                )
+            )
             raise
         except Big2Error as error:
             with contextlib.suppress(OSError):  # someone may have edited it, and want to try again
                 home.settings.replace(home.settings.with_suffix(".damaged"))
-            home.complain(f"{sentence(str(error))}. The settings start afresh; your games are not affected.")
+            home.complain(
+                phrase(
+                    "{error}. The settings start afresh; your games are not affected.",
+                    error=sentence(str(error)),
+                )
+            )
         return None
 
     def _write(self, ours: Preferences) -> None:

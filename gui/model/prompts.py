@@ -5,10 +5,22 @@ from collections.abc import Collection, Sequence
 from big2.analysis.reviews import Decision, Review
 from big2.errors import Big2Error
 from big2.game import View
+from big2.language import counted, listed, phrase
 from big2.match import Match
+from big2.moves import Move
 
-from .scene import Status
-from .words import counted, does, for_the_table, sentence, signed, with_signs
+from .scene import Status, with_score
+from .words import (
+    KIND_TITLES,
+    VERDICT_TITLES,
+    YOU,
+    dotted,
+    for_the_table,
+    lines,
+    move_text,
+    sentence,
+    with_signs,
+)
 
 
 def for_turn(view: View, selected: Collection[str], names: Sequence[str], stepping: bool) -> Status:
@@ -20,28 +32,75 @@ def for_turn(view: View, selected: Collection[str], names: Sequence[str], steppi
         except Big2Error as error:
             return Status(for_the_table(error, names), "bad")
         if len(plays) == 1:
-            advice = "your only play"
+            advice = phrase("your only play")
         else:
-            advice = "Tab shows your next possible play" if stepping else "Enter or a double click plays it"
-        return Status(f"{sentence(move.kind)}: {with_signs(move)}  ·  {advice}", "good")
+            advice = (
+                phrase("Tab shows your next possible play")
+                if stepping
+                else phrase("Enter or a double click plays it")
+            )
+        chosen = phrase("{kind}: {cards}", kind=KIND_TITLES[move.kind], cards=move_text(move))
+        return Status(dotted(sentence(chosen), advice), "good")
     if view.to_beat:
-        return Status(f"Your turn: {'beat it or pass' if plays else 'you cannot beat it, so pass'}", "prompt")
+        return Status(
+            phrase("Your turn: beat it or pass")
+            if plays
+            else phrase("Your turn: you cannot beat it, so pass"),
+            "prompt",
+        )
     if view.plays:
-        return Status("Nobody beat your play: lead anything", "prompt")
+        return Status(phrase("Nobody beat your play: lead anything"), "prompt")
     if all(view.hand[0] in move.cards for move in plays):
-        return Status(f"You open: make any play with the {with_signs(view.hand[0])}", "prompt")
-    return Status("You won the last deal, so you lead: make any play", "prompt")
+        return Status(
+            phrase("You open: make any play with the {card}", card=with_signs(view.hand[0])), "prompt"
+        )
+    return Status(phrase("You won the last deal, so you lead: make any play"), "prompt")
 
 
 def for_decision(played: str, decision: Decision) -> Status:
     """`played` says who made which move."""
     if decision.played == decision.best:
-        return Status(f"{played}\nThe coach agrees", "good")
-    better = with_signs(decision.best)
+        return Status(lines(played, phrase("The coach agrees")), "good")
+    move = move_text(decision.best)
     if decision.verdict == "fine":
-        return Status(f"{played}\nFine, though the coach leans to {better}")
+        return Status(lines(played, phrase("Fine, though the coach leans to {move}", move=move)))
+    verdict = VERDICT_TITLES[decision.verdict]
     return Status(
-        f"{played}\n{sentence(decision.verdict)}: {better} is {decision.cost:.1f} points better", "bad"
+        lines(
+            played,
+            phrase(
+                "{verdict}: {move} is {cost:.1f} points better",
+                verdict=verdict,
+                move=move,
+                cost=decision.cost,
+            ),
+        ),
+        "bad",
+    )
+
+
+def for_move(name: str, move: Move) -> str:
+    if not move.cards:
+        return phrase("You pass") if name is YOU else phrase("{name} passes", name=name)
+    cards = move_text(move)
+    return (
+        phrase("You play {cards}", cards=cards)
+        if name is YOU
+        else phrase("{name} plays {cards}", name=name, cards=cards)
+    )
+
+
+def for_preference(network: str, move: Move) -> str:
+    """What a network would have done in place of the move that was made."""
+    if not move.cards:
+        return (
+            phrase("The champion would pass") if network == "champion" else phrase("The network would pass")
+        )
+    cards = move_text(move)
+    return (
+        phrase("The champion would play {cards}", cards=cards)
+        if network == "champion"
+        else phrase("The network would play {cards}", cards=cards)
     )
 
 
@@ -51,20 +110,27 @@ def last_card_warning(view: View, names: Sequence[str]) -> str:
     short = [seat for seat in following if view.cards_left[seat] == 1]
     if not short:
         return ""
-    warning = (
-        f"{' and '.join(names[seat] for seat in short)} {'has' if len(short) == 1 else 'have'} one card left"
-    )
+    who = _together([names[seat] for seat in short])
+    warning = counted("{names} has one card left", "{names} have one card left", len(short), names=who)
     next_up = next((seat for seat in following if not (rules.pass_locks and view.passed[seat])), None)
-    duties = {"highest": ": a single must be your highest", "pays": ": let it out, and you may pay for all"}
-    return warning + (
-        duties.get(rules.last_card, "") if view.to_move == view.seat and next_up in short else ""
-    )
+    duties = {
+        "highest": phrase("{warning}: a single must be your highest", warning=warning),
+        "pays": phrase("{warning}: let it out, and you may pay for all", warning=warning),
+    }
+    return duties.get(rules.last_card, warning) if view.to_move == view.seat and next_up in short else warning
 
 
 def match_result(match: Match, names: Sequence[str]) -> Status:
     winners = [names[seat] for seat in match.winners]
-    verb = does(winners[0], "win") if len(winners) == 1 else f"{' and '.join(winners)} share"
-    return Status(f"{verb} the match: {signed(max(match.totals))}", "result")
+    if len(winners) > 1:
+        text = phrase("{names} share the match", names=_together(winners))
+    else:
+        text = (
+            phrase("You win the match")
+            if winners[0] is YOU
+            else phrase("{name} wins the match", name=winners[0])
+        )
+    return Status(with_score(text, max(match.totals)), "result")
 
 
 def coach_summary(review: Review | None) -> str:
@@ -72,6 +138,14 @@ def coach_summary(review: Review | None) -> str:
         return ""
     mistakes = sum(decision.verdict != "fine" for decision in review.decisions)
     if not mistakes:
-        return "The coach found no clear mistake in your play"
-    found = f"{counted(mistakes, 'mistake')}, costing {abs(review.mistakes):.1f} points"
-    return f"The coach found {found}: Review shows where"
+        return phrase("The coach found no clear mistake in your play")
+    return counted(
+        "The coach found {count} mistake, costing {points:.1f} points: Review shows where",
+        "The coach found {count} mistakes, costing {points:.1f} points: Review shows where",
+        mistakes,
+        points=abs(review.mistakes),
+    )
+
+
+def _together(names: Sequence[str]) -> str:
+    return listed(names, phrase("{first} and {second}"))

@@ -6,14 +6,20 @@ from dataclasses import dataclass
 from typing import Literal, NamedTuple
 
 from big2.agents.levels import LEVELS
+from big2.language import phrase, phrase_in
 from big2.moves import Move, Play
 from big2.rules.wording import explain
 
 from .position import Position
-from .words import PERSON, YOU, does, signed
+from .words import PERSON, YOU, signed
 
-# Clockwise from the bottom, by the number of players.
-_COMPASS = {2: ("South", "North"), 3: ("South", "West", "East"), 4: ("South", "West", "North", "East")}
+# Translators: short names that are common among your players. They sit in this order, from the bottom.
+_NAMES = (
+    phrase_in("opponent", "Ming"),
+    phrase_in("opponent", "Kit"),
+    phrase_in("opponent", "Lin"),
+    phrase_in("opponent", "Sam"),
+)
 
 
 class Status(NamedTuple):
@@ -43,7 +49,7 @@ class ShownSeat:
 
 @dataclass(frozen=True)
 class Scene:
-    seats: tuple[ShownSeat, ...]  # clockwise from the bottom
+    seats: tuple[ShownSeat, ...]  # in the order of play, from the bottom
     names: tuple[str, ...]  # by seat number
     plays: tuple[Play, ...]
     to_beat: Play | None
@@ -54,14 +60,18 @@ class Scene:
     hint: Hint | None = None
     better: tuple[str, ...] = ()  # the cards that the coach would have played
     scoring: str = ""  # how the scores came about, once there are any
+    anticlockwise: bool = False
 
 
 def seat_names(players: Sequence[str], bottom: int) -> tuple[str, ...]:
-    compass = _COMPASS[len(players)]
-    return tuple(
-        YOU if seat == bottom and player == PERSON else compass[(seat - bottom) % len(players)]
-        for seat, player in enumerate(players)
-    )
+    """A seat whose player is not known, as in a game from elsewhere, goes by its number."""
+
+    def name(seat: int) -> str:
+        if seat == bottom and players[seat] == PERSON:
+            return YOU
+        return _NAMES[(seat - bottom) % len(players)] if players[seat] else phrase("Seat {seat}", seat=seat)
+
+    return tuple(map(name, range(len(players))))
 
 
 def agent_title(name: str) -> str:
@@ -76,7 +86,7 @@ def scene_of(position: Position, players: Sequence[str], bottom: int, shown: Col
         ShownSeat(
             number=seat,
             name=names[seat],
-            player="" if names[seat] == YOU else agent_title(players[seat]),
+            player="" if names[seat] is YOU else agent_title(players[seat]),
             cards=position.views[seat].hand if seat in shown else (None,) * public.cards_left[seat],
             on_turn=seat == position.to_move,
             passed=public.passed[seat] and not position.over,
@@ -92,12 +102,19 @@ def scene_of(position: Position, players: Sequence[str], bottom: int, shown: Col
 
 
 def _status(position: Position, names: Sequence[str]) -> Status:
-    if (winner := position.winner) is not None:
-        score = "" if (points := position.scores[winner]) is None else f": {signed(points)}"
-        return Status(f"{does(names[winner], 'win')} the game{score}", "result")
     name = names[position.seat]
+    if position.over:
+        text = phrase("You win the game") if name is YOU else phrase("{name} wins the game", name=name)
+        points = position.scores[position.seat]
+        return Status(text if points is None else with_score(text, points), "result")
     if position.public.to_beat:
-        return Status("Your turn" if name == YOU else f"{name} to play")
+        return Status(phrase("Your turn") if name is YOU else phrase("{name} to play", name=name))
+    if position.plays and name is YOU:
+        return Status(phrase("Nobody beat the last play: You lead"))
     if position.plays:
-        return Status(f"Nobody beat the last play: {does(name, 'lead')}")
-    return Status(f"{does(name, 'open')} the game")
+        return Status(phrase("Nobody beat the last play: {name} leads", name=name))
+    return Status(phrase("You open the game") if name is YOU else phrase("{name} opens the game", name=name))
+
+
+def with_score(result: str, points: int) -> str:
+    return phrase("{result}: {points}", result=result, points=signed(points))

@@ -5,15 +5,31 @@ from dataclasses import dataclass
 from typing import NamedTuple
 
 from big2.game import Game
+from big2.language import counted, listed, phrase, phrase_in
 from big2.match import Match
 from big2.record import Record
 from big2.rules import Rules
 
-from .words import PERSON, counted
+from .words import PERSON
 
-# Marks on a game. The first four are kinds of help.
+# Marks on a game, as files store them. The first four are kinds of help.
 HINT, UNDO, REVEALED, INSPECTOR = "hint", "undo", "revealed hands", "inspector"
 REPLAYED, RETRY, ENTERED = "replayed", "retry", "entered"
+ELSEWHERE = "saved elsewhere"  # nobody knows whether such a game was played with help
+_MARK_TITLES = {
+    HINT: phrase_in("note on a game", "hint"),
+    UNDO: phrase_in("note on a game", "undo"),
+    REVEALED: phrase_in("note on a game", "revealed hands"),
+    INSPECTOR: phrase_in("note on a game", "inspector"),
+    REPLAYED: phrase_in("note on a game", "replayed"),
+    RETRY: phrase_in("note on a game", "retry"),
+    ENTERED: phrase_in("note on a game", "entered"),
+    ELSEWHERE: phrase_in("note on a game", "saved elsewhere"),
+}
+
+
+def mark_titles(marks: Collection[str]) -> list[str]:
+    return [_MARK_TITLES.get(mark, mark) for mark in marks]
 
 
 @dataclass(frozen=True)
@@ -70,22 +86,23 @@ class Series:
     def title(self) -> str:
         """What the totals are the totals of."""
         if self.match:
-            return f"Match after {counted(self.played, 'deal')}" if self.played else "Match"
+            after = counted("Match after {count} deal", "Match after {count} deals", self.played)
+            return after if self.played else phrase("Match")
         given_up = sum(row.scores is None for row in self.rows)
-        return ", ".join(
-            [
-                "Score",
-                *[counted(self.played, "game")] * bool(self.played),
-                *[f"{given_up} given up"] * bool(given_up),
-            ]
-        )
+        games = counted("{count} game", "{count} games", self.played)
+        lost = counted("{count} given up", "{count} given up", given_up)
+        return listed([phrase("Score"), games if self.played else "", lost if given_up else ""])
 
     def progress(self, between_deals: bool) -> str:
         """Which deal of the match this is; empty if it is no match."""
         number = self.played + (not between_deals)
         if self.setup.deals:
-            return f"deal {number} of {self.setup.deals}"
-        return f"deal {number}, until a total of −{self.setup.until}" if self.match else ""
+            return phrase("deal {number} of {deals}", number=number, deals=self.setup.deals)
+        return (
+            phrase("deal {number}, until a total of −{until}", number=number, until=self.setup.until)
+            if self.match
+            else ""
+        )
 
     def next_game(self, seed: int | None = None) -> Game:
         """A match has its own deals. Otherwise the deal is that of `seed`, or a fresh one."""

@@ -12,6 +12,7 @@ import pydantic
 from big2.agents.names import absolute_name
 from big2.errors import Big2Error
 from big2.game import Game
+from big2.language import listed, phrase
 from big2.plumbing.formats import Format
 from big2.record import Record, SeatRecord
 from big2.rules import Rules, load_rules
@@ -19,7 +20,7 @@ from big2.rules import Rules, load_rules
 from .home import Home, contents_of, load_stored, store
 from .scene import agent_title
 from .series import Row, Series, Setup
-from .words import PERSON
+from .words import PERSON, dotted
 
 
 def _deal_as_record(old: dict[str, Any]) -> dict[str, Any]:
@@ -84,8 +85,13 @@ class Unfinished(pydantic.BaseModel):
     def summary(self, rules_title: str) -> str:
         against = dict.fromkeys(agent_title(name) for name in self.players if name != PERSON)
         played = sum(row.counts for row in self.rows)
-        match = f"Match, {played} of {self.deals} deals played" if self.deals else "Match" * bool(self.until)
-        return "  ·  ".join([match or f"Move {len(self.record.moves) + 1}", rules_title, ", ".join(against)])
+        if self.deals:
+            stage = phrase("Match, {played} of {deals} deals played", played=played, deals=self.deals)
+        else:
+            stage = (
+                phrase("Match") if self.until else phrase("Move {number}", number=len(self.record.moves) + 1)
+            )
+        return dotted(stage, rules_title, listed(against))
 
     def series(self) -> Series:
         return Series(Setup(self.rules, self.players, self.deals, self.until), self.match_seed, self.rows)
@@ -108,8 +114,11 @@ class PartlyEntered(pydantic.BaseModel):
     saved_as: _Path | None
 
     def summary(self, rules_title: str) -> str:
-        step = f"move {len(self.record.moves) + 1}" if self.record else "your hand"
-        return f"Entering a game: {step}  ·  {rules_title}"
+        if not self.record:
+            return dotted(phrase("Entering a game: your hand"), rules_title)
+        return dotted(
+            phrase("Entering a game: move {number}", number=len(self.record.moves) + 1), rules_title
+        )
 
 
 Progress = Unfinished | PartlyEntered
@@ -138,12 +147,14 @@ class ProgressFile:
         """None removes the file."""
         if state != self._state:
             self._state = state
-            self._home.write(self, UNFINISHED.name, partial(self._write, state))
+            self._home.write(self, partial(self._write, state))
 
     def _write(self, state: Progress | None) -> None:
         if contents_of(self.path) not in (None, self._seen):
             self.path = self._new_path()
-            self._home.problems.append("Another window has gone on with this game. Its moves are kept.")
+            self._home.problems.append(
+                phrase("Another window has gone on with this game. Its moves are kept.")
+            )
         if state:
             self._seen = store(self.path, UNFINISHED, state)
         elif self.path.exists():
@@ -172,7 +183,7 @@ def games_in_progress(home: Home, most: int | None = None) -> list[Resumable]:
             if state := (file := ProgressFile(home, path)).load():
                 offers.append(Resumable(file, state))
         except Big2Error as error:
-            home.complain(f"A game cannot be continued: {error}.")
+            home.complain(phrase("A game cannot be continued: {error}.", error=str(error)))
         if len(offers) == most:
             break
     return offers

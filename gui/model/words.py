@@ -3,17 +3,64 @@
 import dataclasses
 import re
 from collections.abc import Sequence
+from typing import TYPE_CHECKING
 
+from big2.language import Phrase, phrase, phrase_in, translate
 from big2.rules import PRESETS, Rules, nearest_preset
 
+if TYPE_CHECKING:  # the window does not wait for the engine
+    from big2.moves import Move
+
 PERSON = "you"  # stands for an agent's name in the seat that a person plays
-YOU = "You"  # that seat's name at the table
+YOU = phrase("You")  # that seat's name at the table; test for it with `is`
+_SEAT = phrase("seat {seat}")
 _SIGNS = {"D": "♦", "C": "♣", "H": "♥", "S": "♠"}
+_CARD = re.compile(r"\b(10|[2-9JQKA])([DCHS])\b", re.ASCII)
+KIND_TITLES = {
+    "pass": phrase_in("move", "pass"),
+    "single": phrase_in("move", "single"),
+    "pair": phrase_in("move", "pair"),
+    "triple": phrase_in("move", "triple"),
+    "two pair": phrase_in("move", "two pair"),
+    "four of a kind": phrase_in("move", "four of a kind"),
+    "straight": phrase_in("move", "straight"),
+    "flush": phrase_in("move", "flush"),
+    "full house": phrase_in("move", "full house"),
+    "four with a kicker": phrase_in("move", "four with a kicker"),
+    "straight flush": phrase_in("move", "straight flush"),
+}
+VERDICT_TITLES = {
+    "inaccuracy": phrase_in("verdict", "Inaccuracy"),
+    "mistake": phrase_in("verdict", "Mistake"),
+    "blunder": phrase_in("verdict", "Blunder"),
+}
+_PRESET_TITLES = {
+    "classic": phrase_in("rules", "Classic"),
+    "standard": phrase_in("rules", "Standard"),
+    "taiwan": phrase_in("rules", "Taiwan"),
+    "pusoy-dos": phrase_in("rules", "Pusoy Dos"),
+    "hong-kong": phrase_in("rules", "Hong Kong"),
+    "taiwan-online": phrase_in("rules", "Taiwan Online"),
+}
 
 
-def with_signs(text: object) -> str:
-    """`5D 5H` becomes `5♦ 5♥`, wherever it stands in a sentence."""
-    return re.sub(r"\b(10|[2-9JQKA]|)([DCHS])\b", lambda card: card[1] + _SIGNS[card[2]], str(text))
+def with_signs(text: str) -> str:
+    """Translated, with each card written as `5♦`. A suit's letter alone becomes its sign too."""
+    return _SIGNS.get(text) or _CARD.sub(lambda card: card[1] + _SIGNS[card[2]], translate(text))
+
+
+def move_text(move: "Move") -> str:
+    return with_signs(str(move)) if move.cards else KIND_TITLES["pass"]
+
+
+def dotted(*parts: str) -> str:
+    """Labels side by side, translated, without the empty ones."""
+    return "  ·  ".join(translate(part) for part in parts if part)
+
+
+def lines(*parts: str) -> str:
+    """Whole sentences below each other, translated."""
+    return "\n".join(map(translate, parts))
 
 
 def printable(text: str) -> str:
@@ -22,17 +69,22 @@ def printable(text: str) -> str:
 
 
 def sentence(text: str) -> str:
+    """Translated, and with a capital."""
+    text = translate(text)
     return text[:1].upper() + text[1:]
 
 
 def for_the_table(message: object, names: Sequence[str]) -> str:
     """A message of the engine or the coach, with suit signs, and with names in place of `seat 2`."""
 
-    def name(seat: re.Match[str]) -> str:
-        number = int(seat[1])
-        return seat[0] if number >= len(names) else "your seat" if names[number] == YOU else names[number]
+    def named(value: object) -> object:
+        if not isinstance(value, Phrase):
+            return value
+        if value.entry == _SEAT.entry and (seat := value.values["seat"]) < len(names):
+            return phrase("your seat") if names[seat] is YOU else names[seat]
+        return value.fill(**{name: named(inner) for name, inner in value.values.items()})
 
-    return sentence(re.sub(r"\b[Ss]eat (\d)\b", name, with_signs(message)))
+    return sentence(with_signs(str(named(str(message)))))
 
 
 def signed(points: float, decimals: int = 0) -> str:
@@ -43,27 +95,17 @@ def percent(share: float) -> str:
     return "<0.1%" if 0 < share < 0.0005 else f"{share:.1%}"
 
 
-def counted(number: int, noun: str) -> str:
-    return f"{number:,} {noun}{'s' * (number != 1)}"
-
-
-def does(name: str, verb: str) -> str:
-    """`You lead`, but `West leads`."""
-    ending = "" if name == YOU else "es" if verb.endswith("s") else "s"
-    return f"{name} {verb}{ending}"
-
-
-def whose(name: str) -> str:
-    return "your" if name == YOU else f"{name}’s"
-
-
 def preset_title(name: str) -> str:
-    return name.replace("-", " ").title()
+    return _PRESET_TITLES.get(name) or name.replace("-", " ").title()
 
 
 def rules_title(rules: Rules, name: str = "") -> str:
     """Such as `Hong Kong, 3 players`. House rules go by `name`, or else as in `House rules (Taiwan)`."""
     for_four = dataclasses.replace(rules, players=4)
     base = preset_title(preset := nearest_preset(for_four))
-    title = base if for_four == PRESETS[preset] else name or f"House rules ({base})"
-    return title if rules == for_four else f"{title}, {rules.players} players"
+    title = base if for_four == PRESETS[preset] else name or phrase("House rules ({base})", base=base)
+    return (
+        title
+        if rules == for_four
+        else phrase("{rules}, {players} players", rules=title, players=rules.players)
+    )

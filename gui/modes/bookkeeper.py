@@ -7,6 +7,7 @@ from functools import partial
 from pathlib import Path
 
 from big2.errors import Big2Error
+from big2.language import phrase
 from big2.record import AnyRecord, load_record
 
 from ..model.home import contents_of
@@ -65,9 +66,11 @@ class Bookkeeper:
         try:
             return write()
         except OSError as error:
-            notice = (
-                f"Cannot save in {self.folder}: {error.strerror}. "
-                "The game is printed in the terminal, and will be saved as soon as it can be."
+            notice = phrase(
+                "Cannot save in {folder}: {reason}. The game is printed in the terminal, and will be "
+                "saved as soon as it can be.",
+                folder=self.folder,
+                reason=error.strerror,
             )
             self.session.tell(notice)
             report(f"{notice}\n{record}")

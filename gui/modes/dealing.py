@@ -4,6 +4,7 @@ from collections.abc import Callable
 from concurrent.futures import Future
 from functools import partial
 
+from big2.language import phrase
 from big2.rules import PRESETS
 
 from ..model.series import Series, Setup
@@ -49,4 +50,4 @@ def sit_down_when_ready(session: Session, opening: Opening) -> None:
     loading, make = opening
     session.dismiss_notice()
     then = partial(sit_down, session, make)
-    session.wait_for(loading, then, "Seating the agents…", "That game cannot be dealt")
+    session.wait_for(loading, then, phrase("Seating the agents…"), phrase("That game cannot be dealt"))

@@ -5,6 +5,7 @@ from functools import partial
 
 from big2.cards import HAND_SIZE, RANKS, SEATS
 from big2.errors import Big2Error
+from big2.language import phrase, phrase_in
 from big2.record import SeatRecord
 from big2.rules import Rules
 
@@ -15,7 +16,7 @@ from ..model.scene import Scene, ShownSeat, Status, scene_of, seat_names
 from ..model.scrolling import Scrolling
 from ..model.series import ENTERED
 from ..model.unfinished import PartlyEntered
-from ..model.words import PERSON, YOU, for_the_table
+from ..model.words import PERSON, YOU, for_the_table, lines
 from .bookkeeper import Bookkeeper
 from .reviewing import Reviewing
 from .session import Mode
@@ -24,7 +25,7 @@ from .session import Mode
 class Entering(Mode):
     """The person has seat 0. Each step adds to `hand`, `opener` or the record, and undo takes it back."""
 
-    title = "Enter a game"
+    title = phrase("Enter a game")
 
     def __init__(self, books: Bookkeeper, rules: Rules, resumed: PartlyEntered | None = None) -> None:
         super().__init__(books.session)
@@ -97,12 +98,21 @@ class Entering(Mode):
     def controls(self) -> list[Control]:
         steps = {"left": (0, -1), "up": (-1, 0), "down": (1, 0)}
         return [
-            Control("Back", "escape", self._leave, "bottom"),
-            Control("Undo", "u", self._undo, "bottom", bool(self.hand), help="take the last step back"),
+            Control(phrase_in("leave this screen", "Back"), "escape", self._leave, "bottom"),
+            Control(
+                phrase("Undo"),
+                "u",
+                self._undo,
+                "bottom",
+                bool(self.hand),
+                help=phrase("take the last step back"),
+            ),
             *self._step_controls(),
-            shortcut("right", partial(self._move_cursor, 0, 1), "point at a card, with any arrow key"),
+            shortcut(
+                "right", partial(self._move_cursor, 0, 1), phrase("point at a card, with any arrow key")
+            ),
             *(shortcut(key, partial(self._move_cursor, *step)) for key, step in steps.items()),
-            shortcut("space", self._toggle_cursor, "select that card, or put it back"),
+            shortcut("space", self._toggle_cursor, phrase("select that card, or put it back")),
             *self.history.page_keys(),
             *super().controls(),
         ]
@@ -110,15 +120,15 @@ class Entering(Mode):
     def _step_controls(self) -> list[Control]:
         if not self.hand:
             complete = len(self.selected) == HAND_SIZE
-            return [Control("Next", "return", self._take_hand, "bottom", complete, complete)]
+            return [Control(phrase("Next"), "return", self._take_hand, "bottom", complete, complete)]
         if self.opener is None:
             leads = Control(
-                "Last winner",
+                phrase("Last winner"),
                 "l",
                 self._switch_leads,
                 "bottom",
                 lit=self._leads,
-                help="the opener led as the last winner",
+                help=phrase("the opener led as the last winner"),
             )
             seats = [
                 Control(name, str(seat), partial(self.choose_opener, seat), "bottom")
@@ -127,28 +137,35 @@ class Entering(Mode):
             return [*[leads] * (self.rules.next_lead == "winner"), *seats]
         if self._scene.over:
             return [
-                Control("Review", "return", self._review, "bottom", lit=True),
+                Control(phrase("Review"), "return", self._review, "bottom", lit=True),
                 shortcut("r", self._review),
             ]
         chosen = bool(self.selected)
         return [
-            Control("Review", "r", self._review, "bottom", bool(self._record), help="review the game so far"),
             Control(
-                "Pass",
+                phrase("Review"),
+                "r",
+                self._review,
+                "bottom",
+                bool(self._record),
+                help=phrase("review the game so far"),
+            ),
+            Control(
+                phrase("Pass"),
                 "p",
                 partial(self._enter, "pass"),
                 "bottom",
                 bool(self._scene.to_beat),
-                help="this seat passed",
+                help=phrase("this seat passed"),
             ),
             Control(
-                "Play",
+                phrase("Play"),
                 "return",
                 partial(self._enter, " ".join(self.selected)),
                 "bottom",
                 chosen,
                 chosen,
-                "it played the selected cards",
+                phrase("it played the selected cards"),
             ),
         ]
 
@@ -157,20 +174,30 @@ class Entering(Mode):
 
     def _prompt(self) -> Status:
         if not self.hand:
-            return Status(
-                f"Click the {HAND_SIZE} cards that you were dealt: {len(self.selected)} so far", "prompt"
+            text = phrase(
+                "Click the {cards} cards that you were dealt: {chosen} so far",
+                cards=HAND_SIZE,
+                chosen=len(self.selected),
             )
+            return Status(text, "prompt")
         if self.opener is None:
-            winner = "\nIf they led for winning the deal before, switch on Last winner first"
+            text = phrase("Click who played first; turns go from left to right")
+            winner = phrase("If they led for winning the deal before, switch on Last winner first")
+            return Status(lines(text, winner) if self.rules.next_lead == "winner" else text, "prompt")
+        if (mover := self._mover()) is None:
+            return Status(phrase("That is the whole game. Review it!"), "good")
+        name, follows = self.names[mover], self._scene.to_beat
+        if name is YOU:
             return Status(
-                "Click who played first; turns go from left to right"
-                + winner * (self.rules.next_lead == "winner"),
+                phrase("Click what you played, or Pass") if follows else phrase("Click what you played"),
                 "prompt",
             )
-        if (mover := self._mover()) is None:
-            return Status("That is the whole game. Review it!", "good")
-        name = "you" if self.names[mover] == YOU else self.names[mover]
-        return Status(f"Click what {name} played{', or Pass' * bool(self._scene.to_beat)}", "prompt")
+        return Status(
+            phrase("Click what {name} played, or Pass", name=name)
+            if follows
+            else phrase("Click what {name} played", name=name),
+            "prompt",
+        )
 
     def _scene_before_play(self) -> Scene:
         seats = tuple(

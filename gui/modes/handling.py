@@ -6,6 +6,7 @@ from functools import partial
 from big2.analysis.advice import Advice
 from big2.errors import Big2Error
 from big2.game import View
+from big2.language import phrase
 from big2.moves import Move
 
 from ..model import prompts
@@ -13,7 +14,7 @@ from ..model.controls import Control, shortcut
 from ..model.hand import Hand
 from ..model.scene import Hint, Status
 from ..model.series import HINT
-from ..model.words import for_the_table
+from ..model.words import KIND_TITLES, for_the_table
 from ..processes import coaching
 from ..processes.requests import Requests
 from .live import Live
@@ -58,7 +59,11 @@ class Handling:
     def status(self) -> Status | None:
         if self._wants_hint:
             error = self.hints.error
-            return Status(f"No hint: {error}", "bad") if error else Status("The coach is thinking…")
+            return (
+                Status(phrase("No hint: {error}", error=str(error)), "bad")
+                if error
+                else Status(phrase("The coach is thinking…"))
+            )
         if self.on_turn:
             return prompts.for_turn(self.view, self.hand.selected, self._table.names, self._stepped)
         return None
@@ -85,17 +90,51 @@ class Handling:
         can_play, legal = self.on_turn and bool(self.plays()), self.selected_move() is not None
         can_pass = self.on_turn and self.view.to_beat is not None
         return [
-            Control("Hint", "h", self._ask, "bottom", self.on_turn, help="the coach's move, and why"),
-            Control("Next play", "tab", step, "bottom", can_play, help="next legal play; with Shift, back"),
-            Control("Pass", "p", self._pass, "bottom", can_pass, can_pass and not can_play, "pass"),
-            Control("Play", "return", self._play, "bottom", legal, legal, "play the selected cards"),
+            Control(
+                phrase("Hint"),
+                "h",
+                self._ask,
+                "bottom",
+                self.on_turn,
+                help=phrase("the coach's move, and why"),
+            ),
+            Control(
+                phrase("Next play"),
+                "tab",
+                step,
+                "bottom",
+                can_play,
+                help=phrase("next legal play; with Shift, back"),
+            ),
+            Control(
+                phrase("Pass"),
+                "p",
+                self._pass,
+                "bottom",
+                can_pass,
+                can_pass and not can_play,
+                KIND_TITLES["pass"],
+            ),
+            Control(
+                phrase("Play"),
+                "return",
+                self._play,
+                "bottom",
+                legal,
+                legal,
+                phrase("play the selected cards"),
+            ),
             shortcut("shift+tab", partial(self._step, -1), enabled=can_play),
             shortcut("left", partial(hand.move_cursor, -1)),
-            shortcut("right", partial(hand.move_cursor, 1), "point at the next card; ← goes back"),
-            shortcut("space", partial(self._select, hand.toggle_cursor), "select that card, or put it back"),
+            shortcut("right", partial(hand.move_cursor, 1), phrase("point at the next card; ← goes back")),
+            shortcut(
+                "space", partial(self._select, hand.toggle_cursor), phrase("select that card, or put it back")
+            ),
             shortcut("shift+left", partial(hand.shift_cursor_card, -1)),
-            shortcut("shift+right", partial(hand.shift_cursor_card, 1), "move that card along the hand"),
-            shortcut("escape", self._escape, "clear the selection"),
+            shortcut(
+                "shift+right", partial(hand.shift_cursor_card, 1), phrase("move that card along the hand")
+            ),
+            shortcut("escape", self._escape, phrase("clear the selection")),
         ]
 
     def _select(self, change: Callable[..., object], *arguments: object) -> object:

@@ -6,6 +6,7 @@ from functools import partial
 
 from big2.errors import Big2Error
 from big2.game import Game
+from big2.language import phrase
 from big2.moves import Move
 from big2.record import Record
 from big2.rules import Rules
@@ -16,7 +17,7 @@ from ..model.house_rules import for_players, title_of
 from ..model.preferences import SPEEDS
 from ..model.scene import Scene, Status
 from ..model.series import Series
-from ..model.words import PERSON, sentence
+from ..model.words import PERSON, dotted, lines, sentence
 from .bookkeeper import report
 from .in_progress import GameInProgress
 from .session import Mode, Session
@@ -38,25 +39,31 @@ class Live(Table):
         self._moved_at: float | None = None  # None until the clock has next been read
         self._slow = False
         self._update_titles()
+        session.sound("deal")
 
     def scene(self) -> Scene:
         scene, name = super().scene(), self.names[self.position.seat]
         if self.position is self.game.latest and self.game.failed:
-            return replace(scene, status=Status(f"{name}'s agent failed, so this game has stopped", "bad"))
+            return replace(
+                scene,
+                status=Status(phrase("{name}'s agent failed, so this game has stopped", name=name), "bad"),
+            )
         if self.position is self.game.latest and self._slow and not self.position.over:
-            return replace(scene, status=Status(f"{name} is thinking…"))
+            return replace(scene, status=Status(phrase("{name} is thinking…", name=name)))
         return scene
 
     def controls(self) -> list[Control]:
         return [
             self.way_out(),
-            Control("Scores", "t", self.show_scores, "top", help="the score sheet"),
+            Control(phrase("Scores"), "t", self.show_scores, "top", help=phrase("the score sheet")),
             *super().controls(),
             shortcut("=", partial(self.change_speed, 1)),
         ]
 
     def way_out(self) -> Control:
-        return Control("New game", "n", self._new_game, "top", help="new game: pick the rules or a seed")
+        return Control(
+            phrase("New game"), "n", self._new_game, "top", help=phrase("new game: pick the rules or a seed")
+        )
 
     def change_speed(self, step: int) -> None:
         others = [speed for speed in SPEEDS[::step] if (speed - self.speed) * step > 0]
@@ -73,7 +80,7 @@ class Live(Table):
                 series = Series(setup, seed)
             self._deal(series, series.next_game(seed))
         except Big2Error as error:
-            self.show(Message("That game cannot be dealt", sentence(str(error))))
+            self.show(Message(phrase("That game cannot be dealt"), sentence(str(error))))
 
     def deal_again(self) -> None:
         if self.game.is_retry:
@@ -84,6 +91,7 @@ class Live(Table):
     def take_up(self, game: GameInProgress) -> None:
         self.game, self.positions = game, game.positions
         self.forget_readings()
+        self.session.sound("deal")
         self.go_to(len(game.positions) - 1)
 
     def review(self) -> None:
@@ -115,8 +123,18 @@ class Live(Table):
         self._update_titles()
 
     def make(self, move: Move) -> None:
+        seat, person = self.game.latest.seat, self.game.person
         self.game.make(move)
         self.go_to(len(self.positions) - 1)
+        left = self.position.public.cards_left[seat]
+        cues = {
+            "play": move.cards,
+            "last card": move.cards and left == 1,
+            "win": not left and person in (seat, None),
+            "turn": left and self.position.to_move == person,
+        }
+        for cue in filter(cues.get, cues):
+            self.session.sound(cue)
 
     def ready_for_agent(self) -> bool:
         """Whether an agent's move, once it has come, is made now."""
@@ -129,28 +147,28 @@ class Live(Table):
             self.session.tell(*notices)
 
         self.dialog, loading = None, self.session.opponents.prepare(self.players, game.rules, game.seed)
-        self.session.wait_for(loading, begin, "Shuffling…", "That game cannot be dealt")
+        self.session.wait_for(loading, begin, phrase("Shuffling…"), phrase("That game cannot be dealt"))
 
     def _update_titles(self) -> None:
         series, game = self.game.series, self.game.latest.game
         progress = series.progress(between_deals=game.over or not series.would_count(game))
-        parts = ("Retry" * self.game.is_retry, self.session.rules_title(self.rules), progress)
-        self.title = "  ·  ".join(filter(None, parts))
-        self.detail = "" if game.seed is None else f"seed {game.seed}"
+        self.title = dotted(
+            phrase("Retry") if self.game.is_retry else "", self.session.rules_title(self.rules), progress
+        )
+        self.detail = "" if game.seed is None else phrase("seed {seed}", seed=game.seed)
 
     def _new_game(self) -> None:
         offer: dict[Rules, str] = {}
         for name, rules in (*self.session.read_rules().items(), *self.session.given_rules.items()):
             offer.setdefault(for_players(rules, self.rules.players), title_of(name))
         for rules in (self._first_rules, self.rules):
-            offer.setdefault(rules, "House rules")
+            offer.setdefault(rules, phrase("House rules"))
         match = self.game.series.match
-        at_stake = "match" if match and not match.over else "" if self.game.ended else "deal"
-        warning = f"This gives up the {at_stake} that you are playing."
+        warning = "" if self.game.ended else phrase("This gives up the deal that you are playing.")
+        if match and not match.over:
+            warning = phrase("This gives up the match that you are playing.")
         seed = match.seed if match else self.game.latest.game.seed
-        self.show(
-            NewGame(offer, self.rules, seed, warning * bool(at_stake and PERSON in self.players), self.deal)
-        )
+        self.show(NewGame(offer, self.rules, seed, warning if PERSON in self.players else "", self.deal))
 
     def _hear_agent(self) -> bool:
         if self.game.ended or self.players[seat := self.game.latest.seat] == PERSON:
@@ -173,5 +191,9 @@ class Live(Table):
         self.game.failed = True
         report(f"seat {seat} failed: {error}")
         saved = self.game.save()
-        text = f"{error}\n\nThe game so far is saved as {saved}" if saved else str(error)
-        self.show(Message(f"{self.names[seat]}'s agent failed", text))
+        text = (
+            lines(str(error), "", phrase("The game so far is saved as {path}", path=saved))
+            if saved
+            else str(error)
+        )
+        self.show(Message(phrase("{name}'s agent failed", name=self.names[seat]), text))

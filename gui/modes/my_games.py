@@ -3,6 +3,7 @@
 from functools import partial
 
 from big2.errors import Big2Error
+from big2.language import counted, phrase, phrase_in
 from big2.record import AnyRecord, load_record
 from big2.rules import PRESETS, Rules
 
@@ -10,20 +11,20 @@ from ..model.controls import Control, shortcut
 from ..model.dialogs import Message
 from ..model.library import Entry, trend
 from ..model.scrolling import Scrolling
+from ..model.series import ELSEWHERE
 from ..model.unfinished import Unfinished, games_in_progress
-from ..model.words import counted, sentence
+from ..model.words import sentence
 from .bookkeeper import count_losses
 from .reviewing import Reviewing, own_seat
 from .session import Mode, Session
 
-_UNKNOWN_HELP = "saved elsewhere"  # nobody knows whether such a game was played with help
 _PAGE = 10
 
 
 class MyGames(Mode):
     """A record is only opened when a row on the screen, or the trend, lacks something that it has."""
 
-    title = "My games"
+    title = phrase("My games")
 
     def __init__(self, session: Session) -> None:
         super().__init__(session)
@@ -31,7 +32,7 @@ class MyGames(Mode):
         offers = games_in_progress(session.home)
         states = [offer.state for offer in offers if isinstance(offer.state, Unfinished)]
         self.entries = session.library.entries([state.saved_as for state in states if state.saved_as])
-        self.detail = counted(len(self.entries), "game")
+        self.detail = counted("{count} game", "{count} games", len(self.entries))
         self.scrolling = Scrolling()
         self.cursor = 0
         self.visible = range(0)  # the rows on the screen, which the drawing sets
@@ -55,7 +56,7 @@ class MyGames(Mode):
     def rules_of(self, entry: Entry) -> str:
         if entry.rules:
             return self.session.rules_title(entry.rules)
-        return "(cannot be read)" * (entry.file in self._unreadable)
+        return phrase("(cannot be read)") if entry.file in self._unreadable else ""
 
     def update(self, now: float) -> bool:
         if priced := [file for file, entry in self._handed_in.items() if entry.lost is not None]:
@@ -76,7 +77,7 @@ class MyGames(Mode):
         try:
             record = load_record(self.session.library.path_of(entry))
         except Big2Error as error:
-            self.show(Message("That game cannot be opened", sentence(str(error))))
+            self.show(Message(phrase("That game cannot be opened"), sentence(str(error))))
             return
         if self._is_unpriced(entry):
             self._hand_in(entry, record)
@@ -91,11 +92,16 @@ class MyGames(Mode):
             "end": len(self.entries),
         }
         return [
-            Control("Back", "escape", self.session.back, "bottom"),
+            Control(phrase_in("leave this screen", "Back"), "escape", self.session.back, "bottom"),
             Control(
-                "Review", "return", lambda: self.open(self.cursor), "bottom", bool(self.entries), lit=True
+                phrase("Review"),
+                "return",
+                lambda: self.open(self.cursor),
+                "bottom",
+                bool(self.entries),
+                lit=True,
             ),
-            shortcut("down", partial(self._move_cursor, 1), "next game; ↑ goes back"),
+            shortcut("down", partial(self._move_cursor, 1), phrase("next game; ↑ goes back")),
             *(shortcut(key, partial(self._move_cursor, step)) for key, step in steps.items()),
             *super().controls(),
         ]
@@ -133,5 +139,5 @@ class MyGames(Mode):
             self._trends.pop(record.rules, None)
         elif not entry.rules:
             entry.describe(record, self._seat_in(record, entry))
-            entry.marks = (_UNKNOWN_HELP,)
+            entry.marks = (ELSEWHERE,)
         return record

@@ -5,6 +5,7 @@ from dataclasses import replace
 from functools import partial
 
 from big2.cards import RANKS, SUITS
+from big2.language import phrase
 from big2.moves import Move
 
 from ..model import prompts
@@ -18,7 +19,7 @@ from .session import Session
 
 
 class Playing(Live):
-    mouse_tips = (
+    mouse_tips = phrase(
         "With the mouse: click cards or sweep across them to select them, and double-click to play. "
         "Click the felt to clear the selection. Drag a selected card to move it along your hand."
     )
@@ -86,9 +87,23 @@ class Playing(Live):
         track = partial(setattr, self.session.preferences, "tracker", not tracker)
         return [
             *(self._controls_after_game() if self.game.ended else self._controls_in_game()),
-            Control("Cards out", "c", track, "top", lit=tracker, help="list the cards that are still out"),
-            Control("Reveal", "v", reveal, "top", lit=lit, help="show the other hands (marks the game)"),
-            shortcut("+", partial(self.change_speed, 1), "faster opponents; − slower"),
+            Control(
+                phrase("Cards out"),
+                "c",
+                track,
+                "top",
+                lit=tracker,
+                help=phrase("list the cards that are still out"),
+            ),
+            Control(
+                phrase("Reveal"),
+                "v",
+                reveal,
+                "top",
+                lit=lit,
+                help=phrase("show the other hands (marks the game)"),
+            ),
+            shortcut("+", partial(self.change_speed, 1), phrase("faster opponents; − slower")),
             shortcut("-", partial(self.change_speed, -1)),
             *super().controls(),
         ]
@@ -97,36 +112,73 @@ class Playing(Live):
         """Leaving a retry, or a second go at a match's deal, must not cost the review or the match."""
         game = self.game
         if game.is_retry:
-            return Control("To review", "n", self.session.back, "top", help="back to the review")
+            return Control(
+                phrase("To review"), "n", self.session.back, "top", help=phrase("back to the review")
+            )
         if game.series.match and not (game.ended or game.series.would_count(game.latest.game)):
-            return Control("Skip deal", "n", self.deal, "top", help="go on with the match")
+            return Control(phrase("Skip deal"), "n", self.deal, "top", help=phrase("go on with the match"))
         return super().way_out()
 
     def _controls_in_game(self) -> list[Control]:
         preferences, has_moved = self.session.preferences, bool(self.game.own_turns())
-        sort, auto = "Sort: suit" if preferences.by_suit else "Sort: rank", preferences.auto_pass
+        sort, auto = (
+            phrase("Sort: suit") if preferences.by_suit else phrase("Sort: rank"),
+            preferences.auto_pass,
+        )
         switch_auto = partial(setattr, preferences, "auto_pass", not auto)
         return [
-            Control(sort, "s", self._switch_sort, "bottom", help="sort by rank or by suit"),
-            Control("Auto-pass", "a", switch_auto, "bottom", lit=auto, help="pass for me when I cannot play"),
-            Control("Undo", "u", self._undo, "bottom", has_moved, help="take back my last move"),
+            Control(sort, "s", self._switch_sort, "bottom", help=phrase("sort by rank or by suit")),
+            Control(
+                phrase("Auto-pass"),
+                "a",
+                switch_auto,
+                "bottom",
+                lit=auto,
+                help=phrase("pass for me when I cannot play"),
+            ),
+            Control(
+                phrase("Undo"), "u", self._undo, "bottom", has_moved, help=phrase("take back my last move")
+            ),
             *self.handling.controls(),
         ]
 
     def _controls_after_game(self) -> list[Control]:
-        review = Control("Review", "r", self.review, "bottom", help="see what each of your moves cost")
+        review = Control(
+            phrase("Review"), "r", self.review, "bottom", help=phrase("see what each of your moves cost")
+        )
         series, again = self.game.series, self.deal_again
         if self.game.is_retry:
             return [
                 review,
-                Control("Try again", "d", again, "bottom", help="play from the same position again"),
-                Control("Done", "return", self.session.back, "bottom", lit=True, help="back to the review"),
+                Control(
+                    phrase("Try again"),
+                    "d",
+                    again,
+                    "bottom",
+                    help=phrase("play from the same position again"),
+                ),
+                Control(
+                    phrase("Done"),
+                    "return",
+                    self.session.back,
+                    "bottom",
+                    lit=True,
+                    help=phrase("back to the review"),
+                ),
             ]
-        onward = "New match" if series.over else "Next deal" if series.match else "Next game"
+        onward = (
+            phrase("New match")
+            if series.over
+            else phrase("Next deal")
+            if series.match
+            else phrase("Next game")
+        )
         return [
             review,
-            Control("Same deal", "d", again, "bottom", help="play these cards again, for no score"),
-            Control(onward, "return", self.deal, "bottom", lit=True, help="deal again"),
+            Control(
+                phrase("Same deal"), "d", again, "bottom", help=phrase("play these cards again, for no score")
+            ),
+            Control(onward, "return", self.deal, "bottom", lit=True, help=phrase("deal again")),
         ]
 
     def _status(self, status: Status) -> Status:

@@ -9,6 +9,7 @@ from big2.agents.names import WORDS
 from big2.analysis.reviews import Decision
 from big2.cards import RANKS
 from big2.game import Game
+from big2.language import phrase, phrase_in, translate
 from big2.moves import Move
 from big2.record import AnyRecord
 
@@ -18,7 +19,7 @@ from ..model.position import last_position, positions_of
 from ..model.scene import Scene, Status
 from ..model.scrolling import Scrolling
 from ..model.series import RETRY, Series, Setup
-from ..model.words import PERSON, does, percent, with_signs
+from ..model.words import PERSON, dotted, lines, percent
 from ..processes import coaching, thinking
 from ..processes.coach import ReviewJob
 from ..processes.requests import Requests
@@ -60,7 +61,7 @@ class Reviewing(Table):
     A record's names are only labels: a file never picks code to run.
     """
 
-    mouse_tips = (
+    mouse_tips = phrase(
         "Click a costly move or the graph to go to that position, and a name plate to review that seat."
     )
 
@@ -75,8 +76,8 @@ class Reviewing(Table):
         labels = tuple(PERSON if seat == person else name for seat, name in enumerate(record.players))
         super().__init__(session, positions_of(record), labels, person or 0)
         self.networks, self.adviser = agents or (PERSON,) * len(labels), adviser
-        self.title = f"Review  ·  {self.title}"
-        self.detail = "" if record.seed is None else f"seed {record.seed}"
+        self.title = dotted(phrase("Review"), self.title)
+        self.detail = "" if record.seed is None else phrase("seed {seed}", seed=record.seed)
         self.mistakes_scrolling = Scrolling()
         self.job: ReviewJob = session.coach.job(record, self.bottom)
         self._record = record
@@ -127,18 +128,21 @@ class Reviewing(Table):
         if seat is None:
             return scene
         if played is None:
-            return replace(scene, status=Status(f"{scene.status.text}; the record ends here"))
-        name = self.names[seat]
-        text = f"{does(name, 'play')} {with_signs(played)}" if played.cards else does(name, "pass")
+            return replace(
+                scene, status=Status(phrase("{status}; the record ends here", status=scene.status.text))
+            )
+        text = prompts.for_move(self.names[seat], played)
         decision = None if self.inspector.open else self.decision
         status = prompts.for_decision(text, decision) if decision else Status(text)
         reading = self.reading(self.position, seat) if self.inspector.open and seat in self.shown else None
         if reading and reading.best != played:
             chances = reading.inspection.probabilities
             own = percent(chances[reading.inspection.moves.index(played)])
-            other = f"play {with_signs(reading.best)}" if reading.best.cards else "pass"
-            network = "The champion" if reading.network == "champion" else "The network"
-            status = Status(f"{text} ({own})\n{network} would {other} ({percent(chances.max())})", "prompt")
+            other = prompts.for_preference(reading.network, reading.best)
+            status = Status(
+                lines(f"{translate(text)} ({own})", f"{translate(other)} ({percent(chances.max())})"),
+                "prompt",
+            )
         better = decision.best.cards if decision and decision.verdict != "fine" else ()
         return replace(scene, status=status, selected=frozenset(played.cards), better=better)
 
@@ -173,14 +177,22 @@ class Reviewing(Table):
         index, last, marks = self.index, len(self.positions) - 1, self.marks()
         earlier = max((mark for mark in marks if mark < index), default=index)
         later = min((mark for mark in marks if mark > index), default=index)
-        ring, what = ("Ring", "move played otherwise") if self.inspector.open else ("Mistake", "costly move")
+        back, on = (
+            (phrase("◂ Mistake"), phrase("previous costly move")),
+            (phrase("Mistake ▸"), phrase("next costly move")),
+        )
+        if self.inspector.open:
+            back, on = (
+                (phrase("◂ Ring"), phrase("previous move played otherwise")),
+                (phrase("Ring ▸"), phrase("next move played otherwise")),
+            )
         jumps = [
-            ("Start", "home", 0, "go to the deal"),
-            (f"◂ {ring}", "[", earlier, f"previous {what}"),
-            ("Back", "left", max(index - 1, 0), "one move back"),
-            ("Forward", "right", min(index + 1, last), "one move forward"),
-            (f"{ring} ▸", "]", later, f"next {what}"),
-            ("End", "end", last, "go to the end"),
+            (phrase("Start"), "home", 0, phrase("go to the deal")),
+            (back[0], "[", earlier, back[1]),
+            (phrase_in("one move back", "Back"), "left", max(index - 1, 0), phrase("one move back")),
+            (phrase("Forward"), "right", min(index + 1, last), phrase("one move forward")),
+            (on[0], "]", later, on[1]),
+            (phrase("End"), "end", last, phrase("go to the end")),
         ]
         return [
             *(
@@ -188,19 +200,30 @@ class Reviewing(Table):
                 for label, key, target, text in jumps
             ),
             Control(
-                "Play from here",
+                phrase("Play from here"),
                 "p",
                 self._retry,
                 "top",
                 not self.position.over,
-                help="try this position yourself",
+                help=phrase("try this position yourself"),
             ),
-            Control("Done", "escape", self.session.back, "bottom", lit=True, help="leave the review"),
+            Control(
+                phrase("Done"),
+                "escape",
+                self.session.back,
+                "bottom",
+                lit=True,
+                help=phrase("leave the review"),
+            ),
             *(
                 []
                 if self.inspector.open
                 else [
-                    shortcut("f", partial(self.choose_seat, None), "review the bottom seat; 0 to 3, another")
+                    shortcut(
+                        "f",
+                        partial(self.choose_seat, None),
+                        phrase("review the bottom seat; 0 to 3, another"),
+                    )
                 ]
             ),
             *super().controls(),
@@ -230,7 +253,7 @@ class Reviewing(Table):
                 coaching.deal_around, self.position.views[self.job.seat]
             )
             self.session.wait_for(
-                dealt, self._seat_agents, "Dealing the hidden cards…", "This cannot be played"
+                dealt, self._seat_agents, phrase("Dealing the hidden cards…"), phrase("This cannot be played")
             )
 
     def _seat_agents(self, game: Game) -> None:
@@ -241,7 +264,7 @@ class Reviewing(Table):
         others = ("champion" if name == PERSON else name for name in self._agents)
         players = tuple(PERSON if seat == self.job.seat else name for seat, name in enumerate(others))
         loading = self.session.opponents.prepare(players, self.rules, None)
-        self.session.wait_for(loading, begin, "Seating the agents…", "This cannot be played")
+        self.session.wait_for(loading, begin, phrase("Seating the agents…"), phrase("This cannot be played"))
 
 
 def open_review(session: Session, record: AnyRecord, network: str | None) -> None:

@@ -6,6 +6,7 @@ from pathlib import Path
 from typing import Any, NamedTuple, TypeVar
 
 from big2.errors import Big2Error
+from big2.language import phrase, sentences
 from big2.rules import PRESETS, Rules
 
 from ..model.controls import Control, shortcut
@@ -20,7 +21,7 @@ from ..processes.opponents import SeatedAgents
 from ..processes.process import AgentProcess
 from ..processes.warming import Warming
 
-Result = TypeVar("Result")
+Result = TypeVar(phrase("Result"))
 _RETRY_SECONDS = 5  # between two tries at what could not be saved
 
 
@@ -61,7 +62,13 @@ class Mode:
             self.show(Help(self.rules))
 
         return [
-            Control("How to play", "f1", show_help, "top", help="the rules and the keys; ? does the same"),
+            Control(
+                phrase("How to play"),
+                "f1",
+                show_help,
+                "top",
+                help=phrase("the rules and the keys; ? does the same"),
+            ),
             shortcut("?", show_help),
             shortcut("escape", self.session.dismiss_notice),
         ]
@@ -69,7 +76,7 @@ class Mode:
     def dialog_controls(self) -> list[Control]:
         if self.dialog is None:
             return []
-        close = Control("Close", "escape", lambda: self.show(None), "bottom")
+        close = Control(phrase("Close"), "escape", lambda: self.show(None), "bottom")
         return [close, *self.dialog.controls(), shortcut("return", close.run)]
 
     def press(self, *keys: str) -> None:
@@ -105,6 +112,7 @@ class Session:
         self.opponents, self.coach = SeatedAgents(players), Coach(coach)
         self.inspect = False  # whether a new table opens with the inspector
         self.notice = ""
+        self.cues: list[str] = []  # the sounds that are yet to be played
         self.now = 0.0  # in seconds, on any clock
         self._settings = SettingsFile(home)
         self.preferences = self._settings.preferences
@@ -171,12 +179,16 @@ class Session:
             self._warming.engine.add_done_callback(
                 lambda _: ready.set_running_or_notify_cancel() and ready.set_result(None)
             )
-            self.wait_for(ready, lambda _: then(), "Setting the table…", "")
+            self.wait_for(ready, lambda _: then(), phrase("Setting the table…"), "")
         else:
             then()
 
     def tell(self, *notices: str) -> None:
-        self.notice = " ".join(dict.fromkeys(filter(None, (self.notice, *notices))))
+        self.notice = sentences(*dict.fromkeys((self.notice, *notices)))
+
+    def sound(self, cue: str) -> None:
+        if self.preferences.sound:
+            self.cues.append(cue)
 
     def dismiss_notice(self) -> None:
         self.notice = ""
@@ -208,7 +220,7 @@ class Session:
         owed = len(self.unsaved)
         for write in list(self.unsaved.values()):
             try:
-                self.tell(f"Now saved as {write()}.")
+                self.tell(phrase("Now saved as {path}.", path=write()))
             except OSError:
                 if not insist:
                     break

@@ -4,6 +4,7 @@ from functools import partial
 
 from big2.agents.levels import LEVELS
 from big2.errors import Big2Error
+from big2.language import counted, phrase, phrase_in, translate
 from big2.rules import PRESETS, Rules
 
 from ..model.controls import Control
@@ -21,7 +22,11 @@ from .editing_rules import EditingRules
 from .entering import Entering
 from .session import Mode, Session
 
-_TITLES = {"play": ("Play", "Deal"), "watch": ("Watch", "Deal"), "enter": ("Enter a game", "Next")}
+_TITLES = {
+    "play": (phrase_in("menu", "Play"), phrase("Deal")),
+    "watch": (phrase("Watch"), phrase("Deal")),
+    "enter": (phrase("Enter a game"), phrase("Next")),
+}
 _LENGTHS = [(None, None), (4, None), (8, None), (16, None), (None, 50), (None, 100)]  # deals, until
 
 
@@ -49,17 +54,26 @@ class SettingUp(Mode):
     def appear(self) -> None:
         self.offer = self.session.read_rules()
         if self._preferences.rules not in self.offer:
-            self.session.tell(f"The house rules {self._preferences.rules} can no longer be read.")
+            self.session.tell(
+                phrase("The house rules {rules} can no longer be read.", rules=self._preferences.rules)
+            )
             self._preferences.rules = "standard"
 
     def fields(self) -> list[Field]:
         """All but the rules, which are a list of their own."""
         preferences = self._preferences
         name = TextField(
-            "Your name", preferences.name, partial(setattr, preferences, "name"), "optional", MAX_NAME
+            phrase("Your name"),
+            preferences.name,
+            partial(setattr, preferences, "name"),
+            phrase_in("a field that may stay empty", "optional"),
+            MAX_NAME,
         )
         players = Choice(
-            "Players", preferences.players, partial(setattr, preferences, "players"), {2: "2", 3: "3", 4: "4"}
+            phrase("Players"),
+            preferences.players,
+            partial(setattr, preferences, "players"),
+            {2: "2", 3: "3", 4: "4"},
         )
         if self._purpose == "enter":
             return [name, players]
@@ -74,7 +88,7 @@ class SettingUp(Mode):
 
     def rules_field(self) -> Choice:
         return Choice(
-            "Rules",
+            phrase("Rules"),
             self._preferences.rules,
             self._choose_rules,
             {name: title_of(name) for name in self.offer},
@@ -82,9 +96,13 @@ class SettingUp(Mode):
 
     def controls(self) -> list[Control]:
         return [
-            Control("Back", "escape", self.session.back, "bottom"),
+            Control(phrase_in("leave this screen", "Back"), "escape", self.session.back, "bottom"),
             Control(
-                "House rules", "f2", self._edit_rules, "bottom", help="change these rules, and save them"
+                phrase("House rules"),
+                "f2",
+                self._edit_rules,
+                "bottom",
+                help=phrase("change these rules, and save them"),
             ),
             Control(
                 _TITLES[self._purpose][1],
@@ -109,7 +127,8 @@ class SettingUp(Mode):
         for seat, name in enumerate(seat_names(players, 0)):
             if (agent := players[seat]) != PERSON:
                 options = {
-                    key: f"{number}  {level.title}" for number, (key, level) in enumerate(LEVELS.items(), 1)
+                    key: f"{number}  {translate(level.title)}"
+                    for number, (key, level) in enumerate(LEVELS.items(), 1)
                 }
                 options.setdefault(agent, agent)
                 change = partial(stored.__setitem__, seat if watching else seat - 1)
@@ -121,14 +140,20 @@ class SettingUp(Mode):
     def _length_field(self) -> Choice:
         def title(deals: int | None, until: int | None) -> str:
             if deals:
-                return f"A match of {deals} deals"
-            return f"A match until someone is at −{until}" if until else "A single deal"
+                return counted("A match of {count} deal", "A match of {count} deals", deals)
+            return (
+                phrase("A match until someone is at −{until}", until=until)
+                if until
+                else phrase("A single deal")
+            )
 
         def change(length: tuple[int | None, int | None]) -> None:
             self._preferences.deals, self._preferences.until = length
 
         length = (self._preferences.deals, self._preferences.until)
-        return Choice("Length", length, change, {option: title(*option) for option in (*_LENGTHS, length)})
+        return Choice(
+            phrase("Length"), length, change, {option: title(*option) for option in (*_LENGTHS, length)}
+        )
 
     def _choose_rules(self, name: str) -> None:
         self._preferences.rules = name
@@ -150,4 +175,4 @@ class SettingUp(Mode):
         try:
             sit_down_when_ready(session, new_table(session, setup, int(self._seed) if self._seed else None))
         except Big2Error as error:
-            self.show(Message("That game cannot be dealt", sentence(str(error))))
+            self.show(Message(phrase("That game cannot be dealt"), sentence(str(error))))

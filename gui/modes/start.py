@@ -4,16 +4,18 @@ from functools import partial
 from typing import NamedTuple
 
 from big2.errors import Big2Error
+from big2.language import phrase, phrase_in
 from big2.rules import Rules
 
 from ..model.controls import Control, shortcut
 from ..model.dialogs import Message
 from ..model.unfinished import Resumable, Unfinished, games_in_progress
-from ..model.words import sentence
+from ..model.words import lines, sentence
 from .bookkeeper import Bookkeeper
 from .dealing import resumed_table, sit_down_when_ready
 from .entering import Entering
 from .my_games import MyGames
+from .preferring import Preferring
 from .session import Mode, Session
 from .setting_up import SettingUp, chosen_rules
 
@@ -49,23 +51,36 @@ class Start(Mode):
         return [
             *(
                 Item(
-                    Control("Continue", "" if place else "c", partial(self._continue, offer)),
+                    Control(phrase("Continue"), "" if place else "c", partial(self._continue, offer)),
                     self._summary(offer),
                     offer,
                 )
                 for place, offer in enumerate(self._offers)
             ),
-            Item(set_up("Play", "p", "play"), "A single deal or a match, against opponents of your choice"),
-            Item(set_up("Watch", "w", "watch"), "See the agents play each other, with open hands"),
             Item(
-                Control(
-                    "My games", "g", partial(session.with_engine, lambda: session.open(MyGames(session)))
-                ),
-                "Review a game, and see whether you are improving",
+                set_up(phrase_in("menu", "Play"), "p", "play"),
+                phrase("A single deal or a match, against opponents of your choice"),
             ),
             Item(
-                set_up("Enter a game", "e", "enter"),
-                "Click in a game that you played elsewhere, and have it reviewed",
+                set_up(phrase("Watch"), "w", "watch"),
+                phrase("See the agents play each other, with open hands"),
+            ),
+            Item(
+                Control(
+                    phrase("My games"),
+                    "g",
+                    partial(session.with_engine, lambda: session.open(MyGames(session))),
+                ),
+                phrase("Review a game, and see whether you are improving"),
+            ),
+            Item(
+                set_up(phrase("Enter a game"), "e", "enter"),
+                phrase("Click in a game that you played elsewhere, and have it reviewed"),
+            ),
+            Item(
+                Control(phrase("Preferences"), "o", lambda: session.open(Preferring(session))),
+                # Translators: Keep the word "Language" in English too, for those who cannot read yours.
+                phrase("Language (語言), direction of play, cards, sound and speed"),
             ),
         ]
 
@@ -75,10 +90,10 @@ class Start(Mode):
         return [
             *(item.control for item in items),
             shortcut("return", chosen.control.run),
-            shortcut("down", partial(self._move_cursor, 1), "next item; ↑ goes back"),
+            shortcut("down", partial(self._move_cursor, 1), phrase("next item; ↑ goes back")),
             shortcut("up", partial(self._move_cursor, -1)),
             *(
-                [shortcut("delete", partial(self.give_up, chosen.offer), "give up this game")]
+                [shortcut("delete", partial(self.give_up, chosen.offer), phrase("give up this game"))]
                 if chosen.offer
                 else []
             ),
@@ -91,10 +106,14 @@ class Start(Mode):
             self.show(None)
             self.appear()
 
-        warning = "You will not be able to continue it. Its saved deals stay in My games."
-        text = f"{self._summary(offer)}\n\n{warning}"
+        warning = phrase("You will not be able to continue it. Its saved deals stay in My games.")
+        text = lines(self._summary(offer), "", warning)
         self.show(
-            Message("Give up this game?", text, Control("Give up", "return", confirm, "bottom", lit=True))
+            Message(
+                phrase("Give up this game?"),
+                text,
+                Control(phrase("Give up"), "return", confirm, "bottom", lit=True),
+            )
         )
 
     def _move_cursor(self, step: int) -> None:
@@ -108,11 +127,11 @@ class Start(Mode):
         try:
             if (state := offer.file.load()) is None:
                 self.appear()
-                raise Big2Error("it has been finished or given up in another window")
+                raise Big2Error(phrase("it has been finished or given up in another window"))
             books = Bookkeeper(self.session, Resumable(offer.file, state))
             if isinstance(state, Unfinished):
                 sit_down_when_ready(self.session, resumed_table(books, state))
             else:
                 self.session.open(Entering(books, state.rules, state))
         except Big2Error as error:
-            self.show(Message("That game cannot be continued", sentence(str(error))))
+            self.show(Message(phrase("That game cannot be continued"), sentence(str(error))))

@@ -4,6 +4,7 @@ from collections.abc import Collection
 from dataclasses import replace
 from functools import partial
 
+from big2.language import phrase, phrase_in
 from big2.moves import Move
 from big2.rules import Rules
 
@@ -57,10 +58,13 @@ class Table(Mode):
 
     def scene(self) -> Scene:
         scene = scene_of(self.position, self.players, self.bottom, self.shown)
+        scene = replace(scene, anticlockwise=self.session.preferences.anticlockwise)
         name = self.session.preferences.name.strip()
         own, *others = scene.seats
-        if own.name == YOU and name:
-            return replace(scene, seats=(replace(own, name=name, player="you"), *others))
+        if own.name is YOU and name:
+            return replace(
+                scene, seats=(replace(own, name=name, player=phrase_in("below your name", "you")), *others)
+            )
         return scene
 
     def reading(self, position: Position, seat: int) -> Reading | None:
@@ -104,20 +108,34 @@ class Table(Mode):
 
     def controls(self) -> list[Control]:
         inspector = self.inspector
-        pages = inspector.scrolling.page_keys("scroll the inputs; PgDn too") if inspector.open else []
+        pages = inspector.scrolling.page_keys(phrase("scroll the inputs; PgDn too")) if inspector.open else []
         return [
             Control(
-                "Inspector", "i", inspector.toggle, "top", lit=inspector.open, help="what the network sees"
+                phrase("Inspector"),
+                "i",
+                inspector.toggle,
+                "top",
+                lit=inspector.open,
+                help=phrase("what the network sees"),
             ),
             *(shortcut(str(seat), partial(self.choose_seat, seat)) for seat in range(len(self.players))),
-            shortcut("f", partial(self.choose_seat, None), "inspect the turn; 0 to 3, one seat"),
+            shortcut("f", partial(self.choose_seat, None), phrase("inspect the turn; 0 to 3, one seat")),
             shortcut("up", partial(self._pick_next, -1), enabled=inspector.open),
             shortcut(
-                "down", partial(self._pick_next, 1), "inspect the next move; ↑ goes back", inspector.open
+                "down",
+                partial(self._pick_next, 1),
+                phrase("inspect the next move; ↑ goes back"),
+                inspector.open,
             ),
-            *(pages or self.history.page_keys("scroll the history; PgDn too")),
+            *(pages or self.history.page_keys(phrase("scroll the history; PgDn too"))),
             *super().controls(),
-            Control("Menu", "m", self.session.to_start_screen, "top", help="back to the start screen"),
+            Control(
+                phrase("Menu"),
+                "m",
+                self.session.to_start_screen,
+                "top",
+                help=phrase("back to the start screen"),
+            ),
         ]
 
     def _pick_next(self, step: int) -> None:

@@ -2,6 +2,8 @@
 
 from functools import partial
 
+from big2.language import phrase, phrase_in
+
 from ..model.controls import Control
 from ..model.preferences import SPEEDS
 from .live import Live
@@ -34,15 +36,30 @@ class Watching(Live):
 
     def controls(self) -> list[Control]:
         slower, faster = partial(self.change_speed, -1), partial(self.change_speed, 1)
-        pause = "Resume" if self.paused else "Pause"
+        pause = phrase("Resume") if self.paused else phrase("Pause")
         return [
-            Control("Back", "left", self._back, "bottom", self.index > 0, help="one move back"),
-            Control(pause, "space", self._switch_pause, "bottom", lit=self.paused, help="pause or resume"),
-            Control("Forward", "right", self._forward, "bottom", help="one move forward"),
-            Control("Slower", "-", slower, "bottom", self.speed > SPEEDS[0], help="slower"),
-            Control(f"Speed {self.speed:g}×", "backspace", self._normal_speed, "bottom", help="normal speed"),
-            Control("Faster", "+", faster, "bottom", self.speed < SPEEDS[-1], help="faster"),
-            Control("Review", "r", self.review, "bottom", help="review the game so far"),
+            Control(
+                phrase_in("one move back", "Back"),
+                "left",
+                self._back,
+                "bottom",
+                self.index > 0,
+                help=phrase("one move back"),
+            ),
+            Control(
+                pause, "space", self._switch_pause, "bottom", lit=self.paused, help=phrase("pause or resume")
+            ),
+            Control(phrase("Forward"), "right", self._forward, "bottom", help=phrase("one move forward")),
+            Control(phrase("Slower"), "-", slower, "bottom", self.speed > SPEEDS[0], help=phrase("slower")),
+            Control(
+                phrase("Speed {speed:g}×", speed=self.speed),
+                "backspace",
+                self._normal_speed,
+                "bottom",
+                help=phrase("normal speed"),
+            ),
+            Control(phrase("Faster"), "+", faster, "bottom", self.speed < SPEEDS[-1], help=phrase("faster")),
+            Control(phrase("Review"), "r", self.review, "bottom", help=phrase("review the game so far")),
             *super().controls(),
         ]
 

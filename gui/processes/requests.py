@@ -5,10 +5,11 @@ from concurrent.futures import Future
 from typing import Any, Generic, TypeVar
 
 from big2.errors import Big2Error
+from big2.language import phrase
 
 from .process import AgentProcess
 
-Answer = TypeVar("Answer")
+Answer = TypeVar(phrase("Answer"))
 
 
 class Requests(Generic[Answer]):

@@ -9,6 +9,7 @@ from big2.engine.jit import Floats
 from big2.engine.picking import pick_best
 from big2.errors import AgentError, Big2Error
 from big2.game import Game, View
+from big2.language import phrase
 from big2.moves import Move
 from big2.rules import Rules
 
@@ -46,7 +47,12 @@ def read(name: str, adviser: str, view: View) -> Reading:
         if network != PERSON and isinstance(agent := _agent(network, view.seat), Inspectable):
             inspection = agent.inspect(view)
             return Reading(inspection, network, borrowed, _rank(inspection.probabilities))
-    raise AgentError(f"{adviser} has no network to inspect; name champion, a run, an agent file or 2018:PATH")
+    raise AgentError(
+        phrase(
+            "{adviser} has no network to inspect; name champion, a run, an agent file or 2018:PATH",
+            adviser=adviser,
+        )
+    )
 
 
 def _try_out(name: str, agent: BatchAgent, view: View) -> None:
@@ -86,6 +92,6 @@ def _refresh(name: str) -> str | None:
         _agents[name, 0], _file_times[name] = load_agent(name), modified
     except Big2Error as error:
         if known:
-            return f"The agent loaded earlier plays on: {error}"
+            return phrase("The agent loaded earlier plays on: {error}", error=str(error))
         raise
-    return f"Picked up the newest agent from {name}" if known else None
+    return phrase("Picked up the newest agent from {name}", name=name) if known else None

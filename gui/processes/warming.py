@@ -1,7 +1,7 @@
 """Compiling the kernels, or loading them, from the moment that the window opens.
 
 The two processes share the cache on disk. Each step calls kernels of its own, and starts only when those that
-it borrows have been saved, so none is compiled twice. The steps import late, as the window imports this first.
+it borrows have been saved, so none is compiled twice. The steps import late, to let the window open.
 """
 
 import contextlib

@@ -31,7 +31,7 @@ def test_the_choices_make_the_table_and_are_remembered(launch, home):
     user.send(pygame.TEXTINPUT, text=NAME)
     user.press("p")  # a letter, and not the key for Play
     user.click("3", "Hong Kong")
-    user.pick("West", "1  Beginner")
+    user.pick("Kit", "1  Beginner")
     user.press("down", "right", "down", "right", "down", "7", "enter")
     user.click("Sort: rank", "Cards out", "Auto-pass", "+")
     table = user.mode

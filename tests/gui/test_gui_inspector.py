@@ -85,7 +85,7 @@ def test_cells_are_painted_by_value_changes_stand_out_and_the_words_are_a_player
     assert (
         user.hover(f"{layout.name}[3]") == "[3]  hand › cards › 3♠\nThis seat holds the card.\nvalue 0, was 1"
     )
-    (rank,) = (tip for tip in tips_of(user, layout) if "opponents › West › last rank" in tip)
+    (rank,) = (tip for tip in tips_of(user, layout) if "opponents › Kit › last rank" in tip)
     assert f"stands for the rank {user.moves[2][:-1]})" in rank
     assert any("how easily a play could be beaten" in tip for tip in tips_of(user, MOVES))
     assert user.mode.game.marks == {"inspector"}
@@ -111,7 +111,7 @@ def test_the_features_and_the_plans_follow_the_selection_or_a_click_on_a_move(la
 
 @pytest.mark.parametrize("layout", [*LAYOUTS.values(), MOVES], ids=lambda layout: layout.name)
 def test_every_cell_has_a_place_of_its_own_and_room_for_its_label(layout):
-    grid = arrange(layout, "DCHS", NARROWEST, cell_words.seat_words(("You", "West", "East"), 0))
+    grid = arrange(layout, "DCHS", NARROWEST, cell_words.seat_words(("You", "Kit", "Sam"), 0))
     areas = [cell.area for cell in grid.cells]
     assert [cell.index for cell in grid.cells] == list(range(layout.size))
     assert FRect(0, 0, NARROWEST, grid.height).contains(areas[0].unionall(areas))

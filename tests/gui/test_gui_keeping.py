@@ -88,11 +88,11 @@ def test_a_game_is_given_up_only_as_it_was_listed(launch, home, left_match):
 def test_each_window_stores_only_the_choices_that_were_changed_in_it(launch, home):
     first, second = launch("play"), launch("play")
     first.click("Play", "Taiwan")
-    first.pick("West", "1  Beginner")
+    first.pick("Kit", "1  Beginner")
     first.pick("Length", "A match of 8 deals")
     first.close()
     second.click("Play", "3")
-    second.pick("East", "1  Beginner")
+    second.pick("Sam", "1  Beginner")
     second.pick("Length", "A match until someone is at −50")
     second.close()
     stored = launch("play").session.preferences

@@ -25,9 +25,9 @@ def test_a_whole_game_with_the_mouse_is_the_engines_game_and_is_saved(launch, ho
     user = launch(f"{PLAY} --rules {rules} --players {players}", size=size)
     game, agent = Game(7, {"base": rules, "players": players}), load_agent("greedy")
     assert [seat.name for seat in user.mode.scene().seats][1:] == {
-        2: ["North"],
-        3: ["West", "East"],
-        4: ["West", "North", "East"],
+        2: ["Kit"],
+        3: ["Kit", "Lin"],
+        4: ["Kit", "Lin", "Sam"],
     }[players]
     while not game.over:
         move = agent.choose(game.view())
@@ -250,7 +250,7 @@ def test_a_bot_that_fails_is_reported_and_the_game_so_far_is_saved(launch, tmp_p
     user.press("p")
     user.wait_for_turn()
     (saved,) = (tmp_path / "games").iterdir()
-    assert user.mode.dialog.title == "North's agent failed"
+    assert user.mode.dialog.title == "Lin's agent failed"
     assert "python:gui_bad_bot:Bot raised ZeroDivisionError" in user.mode.dialog.text
     assert str(saved) in user.mode.dialog.text
     assert Record.load(saved).moves == ("3D", "pass", "5H")

@@ -145,7 +145,7 @@ def test_a_bot_that_hangs_or_crashes_does_not_take_the_table_with_it(launch, hom
     try:
         user = launch("play --seed 7 --against python:gui_unreliable:Unreliable", players=process)
         user.press("p")
-        wait_until(lambda: user.status == "West is thinking…")
+        wait_until(lambda: user.status == "Kit is thinking…")
         user.press("n", "s", "enter")
         wait_until(lambda: user.mode.handling.on_turn)
         user.press("tab", "enter")

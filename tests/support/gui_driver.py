@@ -6,10 +6,12 @@ from concurrent.futures import Future
 import pygame
 import pytest
 from big2.gui import app, commands
+from big2.gui.model.home import Home, default_folder
 from big2.gui.processes import coach, coaching, thinking
 
 from big2.analysis import advice, reviews
 from big2.errors import Big2Error
+from big2.language import use_language
 
 _FEW_WORLDS = 16
 _KEYS = {"enter": "return"}
@@ -30,6 +32,9 @@ class InlineProcess:
         if not self.held:
             self.release()
         return future
+
+    def hold_until(self, other):
+        assert other.done()
 
     def close(self):
         self.waiting = []
@@ -173,6 +178,9 @@ class User:
 def launch(monkeypatch):
     """Runs a command line up to its first frame, with no window. The coach starts out held."""
     monkeypatch.setenv("SDL_VIDEODRIVER", "dummy")
+    monkeypatch.setenv("SDL_AUDIODRIVER", "dummy")
+    monkeypatch.delenv("BIG2_LANGUAGE", raising=False)
+    monkeypatch.setattr(pygame.system, "get_pref_locales", list)
     pygame.display.init()
     pygame.display.set_mode((1, 1))  # the widgets convert their pictures to the display's format
     monkeypatch.setattr(coaching, "analyse", functools.partial(advice.analyse, worlds=_FEW_WORLDS))
@@ -183,7 +191,16 @@ def launch(monkeypatch):
     def launch(command, *arguments, size=(1024, 700), players=None):
         def run(begin, folder):
             users.append(
-                User(app._start(begin, folder, players or InlineProcess(), InlineProcess(held=True)), size)
+                User(
+                    app._start(
+                        begin,
+                        Home(default_folder()),
+                        folder,
+                        players or InlineProcess(),
+                        InlineProcess(held=True),
+                    ),
+                    size,
+                )
             )
 
         thinking._agents.clear()
@@ -196,3 +213,4 @@ def launch(monkeypatch):
     yield launch
     for user in users:
         user.session.home.flush()
+    use_language("en")
