@@ -12,7 +12,7 @@ from typing import TYPE_CHECKING
 
 import pygame
 
-from big2.language import phrase
+from big2.language import phrase, translate
 
 from .drawing.bars import draw_progress
 from .drawing.canvas import Canvas
@@ -33,7 +33,12 @@ _TITLE_FRAMES_PER_SECOND = 12  # leaves the cores to the loading
 
 def run(begin: Callable[["Session"], object], games_folder: Path | None = None) -> None:
     """`begin` may open a mode over the start screen. It runs in a thread; its errors are raised here."""
-    window, players, coach = open_window(phrase("Big 2")), AgentProcess(), AgentProcess()
+    home = Home(default_folder())
+    preferences = SettingsFile(home).preferences
+    apply_language(preferences, _system_locales())
+    window = open_window(translate(phrase("Big 2")), preferences.window)
+    card_art.use_colours(preferences.four_colours)
+    players, coach = AgentProcess(), AgentProcess()
     warming = Warming(players, coach)
     pygame.key.set_repeat(350, 70)
     # The first frame paints its pictures, which takes far longer beside a thread that is importing.
