@@ -14,11 +14,12 @@ import pygame
 
 from big2.language import phrase, translate
 
+from .drawing import card_art
 from .drawing.bars import draw_progress
 from .drawing.canvas import Canvas
 from .drawing.emblem import draw_emblem
-from .model.home import Home
-from .model.preferences import apply_language
+from .model.home import Home, default_folder
+from .model.preferences import SettingsFile, apply_language
 from .processes.process import AgentProcess
 from .processes.warming import Warming
 from .window import open_window

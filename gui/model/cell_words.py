@@ -80,6 +80,7 @@ _SHORT_LABELS = {
     "nobody": "–",
     "2nd latest": phrase_in("fits in a cell", "2nd"),
     "3rd latest": phrase_in("fits in a cell", "3rd"),
+    "4th latest": phrase_in("fits in a cell", "4th"),
     "latest": phrase_in("fits in a cell", "last"),
 }
 

@@ -17,7 +17,7 @@ from big2.plumbing.files import read_text, user_path, write_atomically
 from big2.plumbing.formats import Format
 from big2.plumbing.locks import take_lock
 
-Stored = TypeVar(phrase("Stored"))
+Stored = TypeVar("Stored")
 _MAX_BYTES = 10_000_000
 _LOCK_SECONDS = 2
 

@@ -21,7 +21,7 @@ from ..processes.opponents import SeatedAgents
 from ..processes.process import AgentProcess
 from ..processes.warming import Warming
 
-Result = TypeVar(phrase("Result"))
+Result = TypeVar("Result")
 _RETRY_SECONDS = 5  # between two tries at what could not be saved
 
 

@@ -5,11 +5,10 @@ from concurrent.futures import Future
 from typing import Any, Generic, TypeVar
 
 from big2.errors import Big2Error
-from big2.language import phrase
 
 from .process import AgentProcess
 
-Answer = TypeVar(phrase("Answer"))
+Answer = TypeVar("Answer")
 
 
 class Requests(Generic[Answer]):

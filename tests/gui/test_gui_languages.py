@@ -61,7 +61,7 @@ def test_a_match_its_review_and_its_files(launch, english, home):
     user.let_the_coach_work()
     look(user, "escape")
     user.click(*user.mode.handling.hand.cards[::12])
-    look(user, "escape", "i", "page down", "page down", "1", "i", "m", "c")
+    look(user, "escape", "i", "page down", "page down", "1", "i", "tab", "enter", "p", "m", "c")
     user.finish_game()
     user.let_the_coach_work()
     look(user, "t", "escape", "r", "right", "]", "i", "[", "m", "g")

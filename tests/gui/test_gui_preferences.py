@@ -57,7 +57,7 @@ def test_a_game_is_heard_unless_sound_is_off(launch, monkeypatch):
     user.wait_until(lambda: user.mode.game.ended)
     user.wait(0)
     assert (heard[0], heard[-1], set(heard)) == ("deal", "win", {"deal", "play", "last card", "win"})
-    user = launch(TABLE)
+    user = launch(f"{TABLE} --rules standard")
     user.wait_for_turn()
     user.wait(0)
     assert heard[-1] == "turn"

@@ -35,6 +35,8 @@ class Unreliable:
 @pytest.fixture
 def unseen_display(monkeypatch):
     monkeypatch.setenv("SDL_VIDEODRIVER", "dummy")
+    monkeypatch.setenv("SDL_AUDIODRIVER", "dummy")
+    monkeypatch.setenv("BIG2_LANGUAGE", "en")
     yield
     pygame.quit()
 

@@ -41,7 +41,9 @@ def test_those_faults_are_found():
 
 
 def test_the_font_has_all_that_is_drawn_with_it():
-    wide = [letter for letter in theme.traditional_characters() if theme.style_for(letter, "plain") != "plain"]
+    wide = [
+        letter for letter in theme.traditional_characters() if theme.style_for(letter, "plain") != "plain"
+    ]
     assert len(wide) > 5400 and not lacking(wide, "traditional")
 
 
