@@ -19,13 +19,17 @@ _GROUP_ROW, _ROW, _NAME_ROW, _LABEL_ROW, _GAP, _BAND_GAP = 20, 16, 16, 13, 10, 4
 _PITCH, _THREE_DIGITS = 19, 26
 
 
-@dataclass(frozen=True)
+@dataclass(slots=True)
 class Cell:
     index: int  # in the flat array
     area: FRect
     span: Span
-    path: str  # its group, member, field and label
+    names: tuple[str, ...]  # of its group, member, field and label
     mark: str  # what a bit's cell has written in it; a count's cell shows its value
+
+    @property
+    def path(self) -> str:
+        return " › ".join(translate(name) for name in self.names if name)
 
     def text(self, value: int) -> str:
         return self.mark if self.span.field.high == 1 else cell_words.value_text(self.span.field, value)
@@ -161,11 +165,10 @@ def _place_band(
         y += head if group.members else block.head
         spans = [span for span in layout.spans() if span.group is group and span.field is block.field]
         for member_row, span in enumerate(spans):
+            where = cell_words.title_of(group), cell_words.label_of(span.member, names), title
             for place, (label, mark) in enumerate(zip(labels, marks, strict=True)):
                 column, line = divmod(place, block.lines)
                 row = member_row * block.lines + line
                 area = FRect(x + column * block.pitch, y + row * _ROW, block.pitch - 1, _ROW - 1)
-                parts = (cell_words.title_of(group), cell_words.label_of(span.member, names), title, label)
-                path = " › ".join(translate(part) for part in parts if part)
-                grid.cells.append(Cell(span.start + place, area, span, path, mark))
+                grid.cells.append(Cell(span.start + place, area, span, (*where, label), mark))
     grid.height += max(block.height for block in band) + _BAND_GAP

@@ -1,10 +1,10 @@
 """The inspector: what a network makes of each legal move, and below that its inputs, cell by cell."""
 
 from collections.abc import Callable
-from functools import partial
+from functools import lru_cache, partial
 from typing import NamedTuple
 
-from pygame import FRect
+from pygame import FRect, Surface
 
 from big2.engine.jit import Bytes
 from big2.language import counted, phrase, phrase_in
@@ -17,9 +17,9 @@ from ..model.inspector import Page
 from ..model.scene import agent_title
 from ..model.words import YOU, dotted, lines, move_text, percent, signed
 from ..modes.table import Table
-from . import theme
+from . import shapes, theme
 from .bars import draw_row_of_buttons
-from .canvas import Canvas
+from .canvas import Canvas, Point
 from .cards import draw_tiles, write_cards
 from .cell_grid import TEXT_SIZE, Cell, Grid, arrange
 from .theme import Colour
@@ -162,7 +162,7 @@ def _draw_outputs(canvas: Canvas, title: FRect, table: Table, page: Page) -> flo
         right, y = area.left + column * (width + 8) + width, area.top - _HEADING_ROW / 2
         canvas.text(phrase_in("column", "chance"), (right - 4, y), 10, theme.FAINT, "midright")
         if inspection.move_values is not None:
-            canvas.text(phrase_in("column", "points"), (right - 48, y), 10, theme.FAINT, "midright")
+            canvas.text(phrase_in("column", "points"), (right - 56, y), 10, theme.FAINT, "midright")
     for place, move in enumerate(page_of_moves):
         column, row = divmod(place, _MOVE_ROWS)
         line = FRect(area.left + column * (width + 8), area.top + row * _MOVE_ROW, width, _MOVE_ROW - 2)
@@ -200,12 +200,12 @@ def _draw_move(canvas: Canvas, line: FRect, page: Page, index: int, hovered: boo
         canvas.box(line.inflate(2, 2), theme.LIT, 3, outline=1.5)
     end = write_cards(canvas, move.cards, (line.left + 5, line.centery), 11 if len(move.cards) > 4 else 12)
     if move == page.played:
-        tag = phrase_in("tag on a move", "played") if end < line.right - 130 else "✓"
+        tag = phrase_in("tag on a move", "played") if end < line.right - 138 else "✓"
         canvas.text(tag, (end + 3, line.centery), TEXT_SIZE, theme.GOLD, style="bold")
     canvas.text(percent(chance), (line.right - 4, line.centery), 11, theme.TEXT, "midright")
     if inspection.move_values is not None:
         worth = signed(inspection.move_values[index], 1)
-        canvas.text(worth, (line.right - 48, line.centery), 11, theme.MUTED, "midright")
+        canvas.text(worth, (line.right - 56, line.centery), 11, theme.MUTED, "midright")
 
 
 def _sections(canvas: Canvas, table: Table, page: Page, width: float) -> list[_Section]:
@@ -262,19 +262,34 @@ def _draw_cells(
             caption = canvas.text(text, (area.left + x, area.top + y), *_CAPTIONS[role])
             if meaning:
                 canvas.explain(caption, meaning)
+    scale, pictures = canvas.scale, []
     for cell, value, old in zip(grid.cells, values, before, strict=True):
         if cell.area.bottom < low or cell.area.top > high:
             continue
         place = cell.area.move(area.topleft)
         if canvas.hot(f"{name}[{cell.index}]", place, tip=partial(cell.describe, value, old)):
             canvas.fill(place.inflate(3, 3), theme.TEXT)
-        if value != old and not value:  # a cell that went out keeps a golden frame
-            canvas.fill(place, theme.GOLD)
-            canvas.fill(place.inflate(-2, -2), _UNLIT)
-        else:
-            canvas.fill(place, cell_colour(cell, value, changed=value != old))
-        if text := cell.text(value):
-            canvas.text(text, place.center, TEXT_SIZE, theme.INK if value else theme.FAINT, "center")
+        picture = _cell_picture(
+            scale,
+            cell.area.size,
+            cell.text(value),
+            cell_colour(cell, value, value != old),
+            bool(value),
+            value != old,
+        )
+        pictures.append((picture, (round(place.x * scale), round(place.y * scale))))
+    canvas.surface.fblits(pictures)
+
+
+@lru_cache(maxsize=2048)
+def _cell_picture(scale: float, size: Point, text: str, colour: Colour, lit: bool, changed: bool) -> Surface:
+    """Hundreds of cells are on the screen, and copying one is far quicker than drawing it."""
+    picture = Surface((round(size[0] * scale), round(size[1] * scale)))
+    picture.fill(theme.GOLD if changed and not lit else colour)  # a cell that went out keeps a golden frame
+    picture.fill(colour, picture.get_rect().inflate(-2 * round(scale), -2 * round(scale)))
+    letters = shapes.lettering(text, int(TEXT_SIZE * scale), "plain", theme.INK if lit else theme.FAINT)
+    picture.blit(letters, letters.get_rect(center=picture.get_rect().center))
+    return picture
 
 
 def cell_colour(cell: Cell, value: int, changed: bool) -> Colour:

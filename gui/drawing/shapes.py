@@ -78,7 +78,7 @@ def lettering(
 
 def _broken(line: str, pixels: int, style: str, width: int) -> list[str]:
     """SDL can break lines only in one font, and only at spaces."""
-    measure = functools.cache(lambda piece: width_of(piece, pixels, style))
+    measure = functools.partial(width_of, pixels=pixels, style=style)
     rows = language.wrap(line, width, lambda row: sum(map(measure, row))) if width else [line]
     return [shortened(row, pixels, style, width + pixels) if width else row for row in rows]
 
@@ -94,6 +94,7 @@ def write(
             x += width
 
 
+@functools.lru_cache(maxsize=4096)
 def width_of(text: str, pixels: int, style: str) -> int:
     return sum(font.size(letters)[0] for font, letters in theme.runs(printable(text), pixels, style))
 

@@ -1,5 +1,6 @@
 """The cells of a layout in a newcomer's words. A layout that is not known here gets its own declaration."""
 
+import functools
 import re
 from collections.abc import Iterator, Mapping, Sequence
 
@@ -85,6 +86,7 @@ _SHORT_LABELS = {
 }
 
 
+@functools.cache
 def declared(text: str) -> str:
     """Words from a layout's declaration. The catalogs get them through `declared_phrases`."""
     if text in KIND_TITLES:

@@ -1,6 +1,7 @@
 """Cards, moves, points and players as the window words them."""
 
 import dataclasses
+import functools
 import re
 from collections.abc import Sequence
 from typing import TYPE_CHECKING
@@ -46,7 +47,12 @@ _PRESET_TITLES = {
 
 def with_signs(text: str) -> str:
     """Translated, with each card written as `5♦`. A suit's letter alone becomes its sign too."""
-    return _SIGNS.get(text) or _CARD.sub(lambda card: card[1] + _SIGNS[card[2]], translate(text))
+    return _signed_cards(translate(text))
+
+
+@functools.lru_cache(maxsize=1024)
+def _signed_cards(text: str) -> str:
+    return _SIGNS.get(text) or _CARD.sub(lambda card: card[1] + _SIGNS[card[2]], text)
 
 
 def move_text(move: "Move") -> str:
