@@ -101,7 +101,7 @@ def _draw_mistakes(canvas: Canvas, area: FRect, review: Reviewing) -> None:
         )
         canvas.paragraph(text, (area.left, window.top + 4), area.width, 14, colour)
         return
-    reasons = [for_the_table(decision.reason or _NO_REASON, review.names) for decision in costly]
+    reasons = [for_the_table(decision.reason or _NO_REASON) for decision in costly]
     heights = [88 + canvas.paragraph_height(text, area.width - 24, 12) for text in reasons]
     with canvas.scrolled("mistakes", window, review.mistakes_scrolling, sum(heights) + 6 * len(costly)) as y:
         for decision, reason, height in zip(costly, reasons, heights, strict=True):

@@ -23,14 +23,14 @@ from .words import (
 )
 
 
-def for_turn(view: View, selected: Collection[str], names: Sequence[str], stepping: bool) -> Status:
+def for_turn(view: View, selected: Collection[str], stepping: bool) -> Status:
     """What the selection is, or why it cannot be played, or else what there is to do."""
     plays = [move for move in view.legal_moves() if move.cards]
     if selected:
         try:
             move = view.move(" ".join(selected))
         except Big2Error as error:
-            return Status(for_the_table(error, names), "bad")
+            return Status(for_the_table(error), "bad")
         if len(plays) == 1:
             advice = phrase("your only play")
         else:

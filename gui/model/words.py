@@ -3,10 +3,9 @@
 import dataclasses
 import functools
 import re
-from collections.abc import Sequence
 from typing import TYPE_CHECKING
 
-from big2.language import Phrase, phrase, phrase_in, translate
+from big2.language import phrase, phrase_in, translate
 from big2.rules import PRESETS, Rules, nearest_preset
 
 if TYPE_CHECKING:  # the window does not wait for the engine
@@ -14,7 +13,6 @@ if TYPE_CHECKING:  # the window does not wait for the engine
 
 PERSON = "you"  # stands for an agent's name in the seat that a person plays
 YOU = phrase("You")  # that seat's name at the table; test for it with `is`
-_SEAT = phrase("seat {seat}")
 _SIGNS = {"D": "♦", "C": "♣", "H": "♥", "S": "♠"}
 _CARD = re.compile(r"\b(10|[2-9JQKA])([DCHS])\b", re.ASCII)
 KIND_TITLES = {
@@ -80,17 +78,9 @@ def sentence(text: str) -> str:
     return text[:1].upper() + text[1:]
 
 
-def for_the_table(message: object, names: Sequence[str]) -> str:
-    """A message of the engine or the coach, with suit signs, and with names in place of `seat 2`."""
-
-    def named(value: object) -> object:
-        if not isinstance(value, Phrase):
-            return value
-        if value.entry == _SEAT.entry and (seat := value.values["seat"]) < len(names):
-            return phrase("your seat") if names[seat] is YOU else names[seat]
-        return value.fill(**{name: named(inner) for name, inner in value.values.items()})
-
-    return sentence(with_signs(str(named(str(message)))))
+def for_the_table(message: object) -> str:
+    """A message of the engine or the coach as a translated sentence, with suit signs."""
+    return sentence(with_signs(str(message)))
 
 
 def signed(points: float, decimals: int = 0) -> str:

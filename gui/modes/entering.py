@@ -237,7 +237,7 @@ class Entering(Mode):
                     leader=self.opener if self._leads else None,
                 )
         except Big2Error as error:
-            self._error = for_the_table(error, self.names)
+            self._error = for_the_table(error)
             return
         self._record, self.selected, self._error = record, frozenset(), ""
         self._refresh()

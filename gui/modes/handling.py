@@ -65,7 +65,7 @@ class Handling:
                 else Status(phrase("The coach is thinking…"))
             )
         if self.on_turn:
-            return prompts.for_turn(self.view, self.hand.selected, self._table.names, self._stepped)
+            return prompts.for_turn(self.view, self.hand.selected, self._stepped)
         return None
 
     def update(self) -> bool:
@@ -73,7 +73,7 @@ class Handling:
         if self._wants_hint and (advice := self.hints.get(self._game.latest, self.view)):
             self._game.mark(HINT)
             self._select(self.hand.select, advice.move.cards)
-            reason = for_the_table(advice.reason or "", self._table.names)
+            reason = for_the_table(advice.reason or "")
             self.hint, answered = Hint(advice.move, advice.points, reason, advice.plan), True
         return answered
 

@@ -206,6 +206,6 @@ def test_an_impossible_entry_is_explained_and_the_keyboard_alone_will_do(launch)
     assert user.mode.hand == {f"{rank}S" for rank in big2.cards.RANKS}
     assert "cannot open" in user.status
     user.press("1", "down", "space", "enter")
-    assert (user.moves, user.status.startswith("Kit cannot")) == ([], True)
+    assert (user.moves, user.status.startswith("Seat 1 cannot")) == ([], True)
     user.press("escape", "u", "u")
     assert len(user.mode.selected) == 13
