@@ -57,7 +57,7 @@ def test_every_letter_of_a_name_is_drawn_in_its_field_and_on_the_table(launch, n
     for drawn in (in_the_field, on_the_table):
         whole = drawn(name)
         for letter in name.replace(" ", ""):
-            font = theme.font_for(letter, 14, "plain")
+            ((font, _),) = theme.runs(letter, 14, "plain")
             glyph, box = (font.render(one, True, "white") for one in (letter, NO_SUCH_LETTER))
             assert pygame.image.tobytes(glyph, "RGBA") != pygame.image.tobytes(box, "RGBA")
             assert drawn(name.replace(letter, NO_SUCH_LETTER)) != whole

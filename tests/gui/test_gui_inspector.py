@@ -6,7 +6,7 @@ import random
 import re
 
 import pytest
-from big2.gui.drawing import theme
+from big2.gui.drawing import shapes, theme
 from big2.gui.drawing.cell_grid import arrange
 from big2.gui.drawing.inspector import cell_colour
 from big2.gui.model import cell_words, series
@@ -86,7 +86,7 @@ def test_cells_are_painted_by_value_changes_stand_out_and_the_words_are_a_player
         user.hover(f"{layout.name}[3]") == "[3]  hand › cards › 3♠\nThis seat holds the card.\nvalue 0, was 1"
     )
     (rank,) = (tip for tip in tips_of(user, layout) if "opponents › Kit › last rank" in tip)
-    assert f"stands for the rank {user.moves[2][:-1]})" in rank
+    assert f"stands for the rank {user.moves[2][:-1]}," in rank
     assert any("how easily a play could be beaten" in tip for tip in tips_of(user, MOVES))
     assert user.mode.game.marks == {"inspector"}
 
@@ -117,7 +117,7 @@ def test_every_cell_has_a_place_of_its_own_and_room_for_its_label(layout):
     assert FRect(0, 0, NARROWEST, grid.height).contains(areas[0].unionall(areas))
     assert all(area.collidelistall(areas) == [index] for index, area in enumerate(areas))
     texts = [(cell.text(cell.span.field.high), cell.area.width) for cell in grid.cells]
-    assert all(theme.font_for(text, 11, "plain").size(text)[0] <= width for text, width in texts)
+    assert all(shapes.width_of(text, 11, "plain") <= width for text, width in texts)
 
 
 @pytest.mark.parametrize("size", [(1024, 700), (1920, 1080), (900, 1400)])
@@ -204,5 +204,7 @@ def test_a_users_own_network_plays_and_shows_its_layout_and_its_turns(launch, tm
     ((layout, turns),), (opening,) = reading.inspection.extras, view.plays
     seats = cell_words.seat_words(user.mode.names, view.seat)
     line = cell_words.lit_cells(layout, turns[-1], view.rules.suits, seats)
-    assert line == f"cards: {with_signs(opening.move)}  ·  seat: {user.mode.names[opening.seat]}  ·  lead"
+    assert (
+        line == f"cards: {with_signs(str(opening.move))}  ·  seat: {user.mode.names[opening.seat]}  ·  lead"
+    )
     assert any(name.startswith("The latest turns") for name in user.spots())

@@ -92,7 +92,7 @@ def test_each_window_stores_only_the_choices_that_were_changed_in_it(launch, hom
     first.pick("Length", "A match of 8 deals")
     first.close()
     second.click("Play", "3")
-    second.pick("Sam", "1  Beginner")
+    second.pick("Lin", "1  Beginner")
     second.pick("Length", "A match until someone is at −50")
     second.close()
     stored = launch("play").session.preferences
