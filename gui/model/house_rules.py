@@ -24,7 +24,7 @@ def _suit_order(suits: str) -> str:
     return " < ".join(map(with_signs, suits))
 
 
-_YES_NO = {True: phrase("Yes"), False: phrase("No")}
+_YES_NO: dict[Any, str] = {True: phrase("Yes"), False: phrase("No")}
 # For each switch but `players`, which the start screen sets: its label, and a title for each value.
 SWITCH_WORDS: dict[str, tuple[str, dict[Any, str]]] = {
     "suits": (
