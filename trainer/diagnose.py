@@ -7,6 +7,7 @@ from typing import Any
 
 import torch
 
+from big2.agents.networks import devices
 from big2.agents.networks.hardware import plain_torch
 from big2.errors import Big2Error
 
@@ -22,7 +23,6 @@ from .storage.user_code import require_named_code
 
 
 @plain_torch()
-@torch.random.fork_rng([])
 def diagnose(
     path: Path, network: type[torch.nn.Module] | None = None, loss: Callable[..., Any] | None = None
 ) -> None:
@@ -40,20 +40,24 @@ def diagnose(
     if incident.batch is None:
         raise Big2Error("this report was saved without its batch, which would have passed max_report_mb")
     require_named_code(incident.settings.model_dump(), {"network": network, "loss": loss}, "that run")
-    device = incident.settings.device if torch.cuda.is_available() else "cpu"
-    for precision in _precisions(incident):
-        print(f"Replaying in {precision}, on the {'GPU' if device == 'cuda' else 'CPU'}.")
-        settings = incident.settings.model_copy(update={"precision": precision})
-        learner = Learner(settings, torch.device(device), network, loss)
-        learner.restore(incident.tensors)
-        random_state = torch.get_rng_state()
-        if _finds_fault(incident, incident.batch.to(learner.device), learner):
-            return
+    name = incident.settings.device if devices.is_present(incident.settings.device) else "cpu"
+    device = devices.find_device(name)
+    with devices.borrowing(device):
+        for precision in _precisions(incident):
+            print(f"Replaying in {precision}, on the {'CPU' if name == 'cpu' else 'GPU'}.")
+            learner = Learner(
+                incident.settings.model_copy(update={"precision": precision}), device, network, loss
+            )
+            learner.restore(incident.tensors)
+            before = devices.random_state(device)
+            if _finds_fault(incident, incident.batch.to(device), learner):
+                return
+        drew = not all(map(torch.equal, before, devices.random_state(device)))
     if incident.thinned_by > 1:
         print(f"The replay is clean, but the report had room for only 1 decision in {incident.thinned_by}.")
-    elif device != incident.settings.device:
+    elif name != incident.settings.device:
         print("The replay is clean, but the run was on a GPU, whose arithmetic differs. Replay it on one.")
-    elif incident.within_step and not torch.get_rng_state().equal(random_state):
+    elif incident.within_step and drew:
         print("The replay is clean, but your code draws random numbers, and it drew other ones in the run.")
     else:
         print("The replay is clean, so suspect another rank's gradients or the hardware.")

@@ -7,6 +7,7 @@ import joblib
 import torch
 
 from big2.agents.networks.building import NetworkClass
+from big2.agents.networks.devices import count_gpus
 from big2.agents.networks.hardware import plain_torch
 from big2.errors import Big2Error
 
@@ -197,6 +198,6 @@ class Trainer:
 
 def _default_threads(device: torch.device, workers: int) -> int:
     """A GPU's worker takes its share of the host's cores. On a CPU, each core has a worker of its own."""
-    if device.type != "cuda":
+    if device.type == "cpu":
         return 1
-    return max(1, int(joblib.cpu_count()) // min(workers, torch.cuda.device_count()))
+    return max(1, int(joblib.cpu_count()) // min(workers, count_gpus(device.type)))

@@ -70,7 +70,9 @@ class Settings(Architecture):
     threads: int | None = _setting(
         None, "threads that play a worker's games (default: 1, or for a GPU all cores)", ge=1, le=1024
     )
-    device: Literal["cpu", "cuda"] = _setting("cpu", "where the network runs")
+    device: Literal["cpu", "cuda", "mps", "auto"] = _setting(
+        "cpu", "where the network runs; auto takes a GPU if there is one"
+    )
     precision: Literal["auto", "float32", "bfloat16"] = _setting(
         "auto", "of matrix products; auto takes bfloat16 where the hardware has it"
     )
@@ -165,7 +167,7 @@ def new_settings(values: Mapping[str, Any]) -> Settings:
     defaults: dict[str, Any] = {}
     if values.get("init"):
         defaults |= _FROM_AN_AGENT
-    if values.get("device") == "cuda":
+    if values.get("device", "cpu") != "cpu":
         defaults |= _ON_A_GPU
     if values.get("loss"):
         defaults["learn_share"] = 1.0  # a sample is unbiased only for a loss that heeds its weights

@@ -23,6 +23,7 @@ _DEFAULT_GAMES = 100_000
 _MAX_GAMES = 1_000_000_000
 _MAX_WORKERS = 60  # Windows allows a pool no more
 _TEST_GAMES = 200
+_DEVICES = ("cpu", "cuda", "mps", "auto")
 
 
 def main(arguments: Sequence[str]) -> None:
@@ -30,9 +31,9 @@ def main(arguments: Sequence[str]) -> None:
     path, tables = _new_file(options.file), _tables(options)
 
     import numpy as np
-    import torch
 
     from big2.agents.loading import load_agent
+    from big2.agents.networks.devices import find_device, resolve
     from big2.agents.search.belief_model import BeliefDescription
     from big2.agents.search.beliefs import shipped_file
     from big2.analysis import belief_network
@@ -42,8 +43,9 @@ def main(arguments: Sequence[str]) -> None:
     from big2.commands.progress import progress_bar
     from big2.engine.deals import check_seed
 
-    if options.device == "cuda" and not torch.cuda.is_available():
-        raise Big2Error(f"--device is cuda, but torch {torch.__version__} finds no GPU")
+    device = resolve(options.device)
+    if device != options.device:  # the model's history says what was really run; the last flag wins
+        arguments = [*arguments, "--device", device]
     random = np.random.default_rng(check_seed(options.seed))
     agents = {name: load_agent(name, sample=True, seed=options.seed) for name in options.agents}
     for agent in agents.values():
@@ -57,7 +59,7 @@ def main(arguments: Sequence[str]) -> None:
 
     games = options.games or (_MAX_GAMES if options.minutes else _DEFAULT_GAMES)
     seconds = 60 * options.minutes if options.minutes else math.inf
-    course = Course(options.agents, tables, games, seconds, options.workers, options.device)
+    course = Course(options.agents, tables, games, seconds, options.workers, str(find_device(device)))
     used = 0
     with contextlib.closing(train_beliefs(network, course, random)) as updates:
         try:
@@ -136,7 +138,7 @@ def _parse(arguments: Sequence[str]) -> argparse.Namespace:
     add("--minutes", type=float, metavar="M", help="stop after this much training")
     add("--init", metavar="FILE", help="the model to start from, or 'none' (default: the shipped one)")
     add("--workers", type=int, default=1, metavar="N", help="processes that play the games (default: 1)")
-    add("--device", choices=("cpu", "cuda"), default="cpu", help="where the model learns (default: cpu)")
+    add("--device", choices=_DEVICES, default="cpu", help="where the model learns (default: cpu)")
     add("--seed", type=int, default=0, metavar="S", help="the seed of all random draws (default: 0)")
     options = parser.parse(arguments)
     if options.games is not None and not 10 <= options.games <= _MAX_GAMES:

@@ -11,11 +11,15 @@ from torch.overrides import TorchFunctionMode
 from torch.utils._python_dispatch import TorchDispatchMode
 
 from big2.__main__ import main
+from big2.agents.networks.devices import is_present
 
 from support.training_runs import metrics_of, same_weights, tiny_settings, train
 
-NO_GPU = pytest.mark.skipif(not torch.cuda.is_available(), reason="there is no GPU")
-pytestmark = pytest.mark.parametrize("device", ["cpu", pytest.param("cuda", marks=NO_GPU)])
+GPUS = [
+    pytest.param(name, marks=pytest.mark.skipif(not is_present(name), reason="there is no such GPU"))
+    for name in ("cuda", "mps")
+]
+pytestmark = pytest.mark.parametrize("device", ["cpu", *GPUS])
 SHARDED = {"random_rules": 0.7, "observation": "extended", "games_per_update": 32, "precision": "auto"}
 
 

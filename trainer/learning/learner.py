@@ -8,6 +8,7 @@ import numpy as np
 import torch
 from torch import Tensor, nn
 
+from big2.agents.networks import devices
 from big2.agents.networks.building import NetworkClass, build_network, check_storable, sees_hands
 from big2.agents.networks.bundle import WEIGHTS
 from big2.agents.networks.encoding import Encoder
@@ -41,7 +42,7 @@ class Learner:
         network: NetworkClass | None = None,
         loss: Loss | None = None,
     ) -> None:
-        torch.manual_seed(settings.seed or 0)
+        devices.seed(device, settings.seed or 0)
         self.device, self.loss = device, loss or ppo_loss
         self.network = build_network(settings.architecture, network).to(device)
         self.encoder, self.sees_hands = Encoder.of(self.network), sees_hands(self.network)
@@ -94,7 +95,7 @@ class Learner:
 
     def seed_torch(self, random: np.random.Generator) -> None:
         """A user's network may draw from torch, as dropout does. A resume or a replay must repeat that."""
-        torch.manual_seed(int(random.integers(MAX_SEED)))
+        devices.seed(self.device, int(random.integers(MAX_SEED)))
 
     def values_with_hands(self, inputs: Inputs, hands: Tensor) -> Tensor:
         """The only way by which hidden cards reach a network. It runs after `forward`, and gives no logit."""
@@ -130,8 +131,7 @@ class Learner:
 
     def snapshot(self) -> Snapshot:
         copies = {name: one.to("cpu", copy=True, non_blocking=True) for name, one in self.tensors.items()}
-        if self.device.type == "cuda":
-            torch.cuda.synchronize(self.device)
+        devices.synchronize(self.device)
         return copies
 
     def restore(self, snapshot: Snapshot) -> None:

@@ -75,15 +75,16 @@ def _fill_closed_descriptors() -> None:
 
 
 def _count_workers(stored: dict[str, Any], given: dict[str, Any]) -> int:
-    device = merge(stored, given).get("device", "cpu")
-    if device != stored.get("device", device):
-        stored = {}  # so many cores are not so many GPUs
-    if workers := merge(stored, given).get("workers"):
-        return int(workers)
-    if device == "cuda":
-        import torch
+    device, gpus = merge(stored, given).get("device", "cpu"), 0
+    if device != "cpu":  # only then is torch worth loading here
+        from big2.agents.networks.devices import count_gpus, resolve
 
-        return max(1, torch.cuda.device_count())
+        device = resolve(device)
+        gpus = 0 if device == "cpu" else max(1, count_gpus(device))
+    if stored.get("device", device) not in (device, "auto"):
+        stored = {}  # so many cores are not so many GPUs
+    if workers := merge(stored, given).get("workers") or gpus:
+        return int(workers)
     import joblib
 
     return int(joblib.cpu_count(only_physical_cores=True))  # heeds affinity and container limits

@@ -1,17 +1,16 @@
 """The life of one rank, from its settings to its summary."""
 
 import math
-from collections.abc import Iterator
-from contextlib import closing, contextmanager, nullcontext
+from contextlib import closing, nullcontext
 from pathlib import Path
 from typing import Any
 
 import torch
 from threadpoolctl import threadpool_limits
 
-from big2.agents.networks.hardware import plain_torch
+from big2.agents.networks import devices
+from big2.agents.networks.hardware import CPU, plain_torch
 from big2.agents.programs.agent import ending_programs
-from big2.errors import Big2Error
 
 from ..loop import Trainer
 from ..reporting.recorder import Recorder
@@ -31,7 +30,11 @@ def work(
 ) -> Result:
     """Train until the budget is spent or a signal comes. Nothing is written until all input proves good."""
     with (
-        _borrowing_the_process(),
+        plain_torch(),  # this process may be the user's own, so all is put back afterwards
+        threadpool_limits(1),
+        keeping_freed_memory(),
+        devices.borrowing(CPU),
+        ending_programs(),
         closing(Ranks(rank, size, store)) as ranks,
         RunFolder(job.run_dir) as folder,
     ):
@@ -42,7 +45,9 @@ def work(
         find_bots_in(start.progress.opponent_folders)
         with plain_torch(), explaining_lack_of_memory(start.settings, size):
             watchdog.expect_start(rank, start.settings.rank_timeout)
-            return _train(job, _prepare(job, start, ranks, local_rank), folder, watchdog)
+            device = ranks.together(lambda: devices.find_device(start.settings.device, local_rank))
+            with devices.borrowing(device, own_code=bool(job.network or job.loss)):
+                return _train(job, _prepare(job, start, ranks, device, local_rank), folder, watchdog)
 
 
 def _train(job: Job, trainer: Trainer, folder: RunFolder, watchdog: Watchdog) -> Result:
@@ -84,50 +89,9 @@ def _train(job: Job, trainer: Trainer, folder: RunFolder, watchdog: Watchdog) ->
     return Result(path, folder.saved_update if recorder else progress.update, finished)
 
 
-@contextmanager
-def _borrowing_the_process() -> Iterator[None]:
-    """This process may be the user's own, so all is put back afterwards: the random state too."""
-    gpus = range(torch.cuda.device_count() if torch.cuda.is_initialized() else 0)  # type: ignore[no-untyped-call]
-    same_gpu = torch.cuda.device(torch.cuda.current_device()) if gpus else nullcontext()
-    with (
-        plain_torch(),
-        threadpool_limits(1),
-        keeping_freed_memory(),
-        torch.random.fork_rng(gpus),
-        same_gpu,
-        ending_programs(),
-    ):
-        yield
-
-
-def _prepare(job: Job, start: Checkpoint, ranks: Ranks, local_rank: int) -> Trainer:
-    device = ranks.together(lambda: _device(start.settings.device, local_rank))
+def _prepare(job: Job, start: Checkpoint, ranks: Ranks, device: torch.device, local_rank: int) -> Trainer:
     trainer = ranks.together(lambda: Trainer(start, ranks, device, job.network, job.loss))
     for my_turn in (local_rank == 0, local_rank != 0):  # one rank of a machine compiles for all of them
         ranks.together(trainer.warm_up if my_turn else lambda: None)
     ranks.connect(device)
     return trainer
-
-
-def _device(name: str, local_rank: int) -> torch.device:
-    if name == "cpu":
-        return torch.device("cpu")
-    if not torch.cuda.is_available():
-        raise Big2Error(f"device is cuda, but torch {torch.__version__} finds no GPU. {_why_no_gpu()}")
-    if local_rank >= torch.cuda.device_count():
-        raise Big2Error(f"each worker needs its own GPU, and this machine has {torch.cuda.device_count()}")
-    torch.cuda.set_device(local_rank)
-    return torch.device("cuda", local_rank)
-
-
-def _why_no_gpu() -> str:
-    if torch.backends.cuda.is_built():  # type: ignore[no-untyped-call]
-        return (
-            f"It is built for CUDA {torch.version.cuda}: check that nvidia-smi shows a GPU and a driver "
-            "for that version, and that CUDA_VISIBLE_DEVICES does not hide it"
-        )
-    return (
-        "It is a CPU-only build, which is what pip installs on Windows and macOS. For an NVIDIA GPU, run "
-        "`pip uninstall torch` and install a CUDA build, with the command from "
-        "https://pytorch.org/get-started/locally/"
-    )

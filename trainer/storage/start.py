@@ -11,6 +11,7 @@ from big2.agents.names import RUN_AGENT, SELF, Kind, absolute_name, agent_file, 
 from big2.agents.networks.agent_file import Description, read_agent
 from big2.agents.networks.architecture import Architecture
 from big2.agents.networks.building import build_network
+from big2.agents.networks.devices import resolve
 from big2.agents.networks.growing import copy_into, grown
 from big2.agents.networks.network import Network
 from big2.engine.deals import check_seed
@@ -44,6 +45,8 @@ def starting_point(
     if SELF in given.get("opponents", ()) and Path(SELF, RUN_AGENT).exists():
         tell(f"big2: {SELF} means the agent in training; for the run folder of that name, write ./{SELF}")
     given = rename_opponents(given, absolute_name, folder.given_path) | {"workers": workers}
+    if merge(stored, given).get("device") == "auto":  # the run stores what it really used
+        given["device"] = resolve("auto")
     if saved:
         start = _resume(saved, stored, given, folder.path)
     else:

@@ -7,6 +7,8 @@ from contextlib import ExitStack, contextmanager
 import torch
 from llvmlite import binding
 
+from big2.agents.networks.devices import is_present
+
 CPU = torch.device("cpu")
 
 
@@ -17,8 +19,8 @@ def device_of(network: torch.nn.Module) -> torch.device:
 @functools.cache
 def has_bfloat16(device: torch.device) -> bool:
     """Whether the hardware multiplies in bfloat16. Emulated, it is many times slower than float32."""
-    if device.type == "cuda":
-        return torch.cuda.get_device_capability(device) >= (8, 0)
+    if device.type != "cpu":  # nobody has timed Apple's GPU
+        return device.type == "cuda" and torch.cuda.get_device_capability(device) >= (8, 0)
     # Numba's LLVM knows the processor, while torch tells only in its newest releases.
     return bool(binding.get_host_cpu_features().get("avx512bf16"))
 
@@ -36,7 +38,7 @@ def plain_torch() -> Iterator[None]:
         torch.set_default_dtype(torch.float32)
         stack.enter_context(torch.inference_mode(False))
         stack.enter_context(torch.enable_grad())
-        for device_type in ("cpu", "cuda"):
+        for device_type in ["cpu", "cuda"] + ["mps"] * is_present("mps"):
             # Only the outermost autocast empties the cache of cast weights, which would go stale in here.
             stack.enter_context(torch.autocast(device_type, enabled=False, cache_enabled=False))
         if torch.empty(0).device.type != "cpu":  # only then, since it slows every operation

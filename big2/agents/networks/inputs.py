@@ -1,5 +1,6 @@
 """What a network is given: the same tensors in training and in play, all made from one seat's view."""
 
+import threading
 from typing import NamedTuple
 
 import numpy as np
@@ -9,6 +10,8 @@ from torch import Tensor
 
 from big2.agents.networks.encoding import Encoded
 from big2.observations import HISTORY
+
+_ONE_AT_A_TIME = threading.Lock()  # torch crashes if two threads use Apple's GPU at once
 
 
 class Inputs(NamedTuple):
@@ -39,14 +42,17 @@ def make_inputs(states: Tensor, moves: Tensor, starts: Tensor, history_bits: Ten
 def unpack_bits(numbers: Tensor, bits: int) -> Tensor:
     """The low bits of each int64, as int8 along a new last dimension."""
     octets = numbers.contiguous().unsqueeze(-1).view(torch.uint8).unsqueeze(-1)
-    cells = torch.bitwise_right_shift(octets, torch.arange(8, dtype=torch.uint8, device=numbers.device)) & 1
+    cells = torch.bitwise_right_shift(octets, torch.arange(8, device=numbers.device).to(torch.uint8)) & 1
     return cells.flatten(-2)[..., :bits].view(torch.int8)
 
 
 def upload(array: NDArray[np.generic], device: torch.device) -> Tensor:
     """`array` as a tensor on `device`, without waiting for a GPU."""
     tensor = torch.from_numpy(array)
-    return tensor.pin_memory().to(device, non_blocking=True) if device.type == "cuda" else tensor.to(device)
+    if device.type == "cuda":
+        return tensor.pin_memory().to(device, non_blocking=True)
+    with _ONE_AT_A_TIME:
+        return tensor.to(device)
 
 
 def inputs_on(device: torch.device, encoded: Encoded) -> Inputs:
