@@ -10,7 +10,6 @@ from big2.plumbing.files import user_path
 
 from .ranks.job import ONE_THREAD, Job
 from .ranks.launch import check_workers, launch
-from .reporting.console import console, tell
 from .settings import Settings, check, flag_of
 from .storage.config_file import over_config
 
@@ -34,7 +33,7 @@ def train(arguments: Sequence[str]) -> int:
     given = over_config(check(flags), config)
     check_workers(given.get("workers") if "workers" in flags else None)
     os.environ.update(ONE_THREAD)  # before NumPy starts a thread for each core
-    result = launch(Job(run, given, quiet=quiet), _exit_with_error)
+    result = launch(Job(run, given, quiet=quiet), may_exit=True)
     return 0 if result.finished else 128 + (result.signal or signal.SIGINT)  # as shells report a signal
 
 
@@ -91,12 +90,3 @@ def _add_settings(parser: Parser) -> None:
             nargs="*" if is_list else None,
             help=f"{field.description}{default}{'; the flag alone means none' * is_list}",
         )
-
-
-def _exit_with_error(reason: str) -> None:
-    """For a hang that no exception can break, such as one inside a C library."""
-    try:
-        tell(f"big2: error: {reason}")
-        console.show_cursor()  # the live display hides it
-    finally:
-        os._exit(1)

@@ -16,7 +16,6 @@ from big2.rules import Rules, to_table
 
 from .ranks.job import Job
 from .ranks.launch import check_workers, launch, under_torchrun
-from .reporting.console import warn
 from .settings import Settings, check
 from .storage.config_file import over_config, preset_or_table, stored_config
 from .storage.metrics import each_update
@@ -95,7 +94,7 @@ def train(
         on_update and partial(_new_opponents, on_update),
         quiet,
     )
-    result = launch(job, give_up=lambda reason: warn(f"{reason}. It cannot be interrupted from within"))
+    result = launch(job, may_exit=False)
     if result.signal:
         signal.raise_signal(result.signal)  # now that the run is saved, it does what it would have done
     if result.run_dir is None:

@@ -12,6 +12,7 @@ from unittest import mock
 import psutil
 import torch
 from big2.trainer.ranks.group import Ranks
+from big2.trainer.ranks.job import Machine
 from big2.trainer.ranks.stores import RelayedStore
 from big2.trainer.ranks.supervisor import loopback_interface
 from big2.trainer.settings import Settings, flag_of
@@ -60,12 +61,20 @@ def same_weights(first, second):
     return all(torch.equal(ours[name], theirs[name]) for name in ours)
 
 
-def on_ranks(count, work):
-    """`work(ranks)` of each rank, as threads of this process, which start far sooner than workers do."""
+def on_ranks(count, work, machines=()):
+    """`work(ranks)` of each rank, as threads of this process, which start far sooner than workers do.
+
+    `machines` has the number of workers on each, if they are to act as if there were several.
+    """
     entries = {}
+    places = [
+        Machine(number, len(machines), worker, workers)
+        for number, workers in enumerate(machines)
+        for worker in range(workers)
+    ] or [None] * count
 
     def one(rank):
-        with closing(Ranks(rank, count, RelayedStore(entries, entries.__setitem__))) as ranks:
+        with closing(Ranks(rank, count, RelayedStore(entries, entries.__setitem__), places[rank])) as ranks:
             result = work(ranks)
             ranks.mean([0])  # so that none leaves while another still talks to it
             return result

@@ -6,6 +6,7 @@ import sys
 import threading
 import time
 from concurrent.futures import ThreadPoolExecutor
+from unittest import mock
 
 import pytest
 import torch
@@ -161,12 +162,13 @@ class NeverFinishedOnTheGpu:
 
 def test_a_rank_that_hangs_under_nccl_is_named_by_the_healthy_ones(monkeypatch):
     monkeypatch.setattr(stores, "_ROLL_CALL_SECONDS", 0.5)
-    monkeypatch.setattr(dist, "ProcessGroupGloo", lambda *_: None)
+    monkeypatch.setattr(dist, "ProcessGroupGloo", mock.Mock())
     store = dist.HashStore()
 
     def healthy(rank):
         ranks = Ranks(rank, 3, store)
-        ranks._groups["meta"] = NeverFinishedOnTheGpu()  # a device other than the CPU that every torch has
+        # A device other than the CPU that every torch has.
+        ranks._routes["meta"] = {"allreduce": [(NeverFinishedOnTheGpu(), "allreduce")]}
         with ranks.waiting_at_most(0.1), pytest.raises(RankError) as failure:
             together.wait()
             ranks.average(torch.zeros(4, device="meta"))

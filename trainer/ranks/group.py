@@ -1,28 +1,30 @@
 """All that crosses between ranks. A rank that dies or hangs becomes an error that names it."""
 
-import os
 import pickle
 import threading
 import time
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager, suppress
 from datetime import timedelta
-from typing import Any, TypeVar
+from functools import partial
+from typing import Any, TypeAlias, TypeVar
 
 import torch
 import torch.distributed as dist
 from torch import Tensor
-from torch.distributed import PrefixStore  # type: ignore[attr-defined]
 
+from big2.agents.networks.devices import default_variable
 from big2.errors import Big2Error
 
-from .job import START_SECONDS, EchoedError, RankError
+from .job import START_SECONDS, EchoedError, Machine, NoTransportError, RankError
 from .stopwatch import Stopwatch, clock
-from .stores import call_roll
+from .stores import answers, call_roll
 from .watchdog import TICK, beat
 
 Value = TypeVar("Value")
-# torch's own time-outs run on while a job is paused, so they are put out of reach, and `_wait` keeps time.
+# For each of our two collectives, the calls that this rank makes in turn: a process group, and its method.
+_Route: TypeAlias = dict[str, list[tuple[Any, str]]]
+# torch's own time-outs run on while a job is paused, so they are put out of reach, and `_send` keeps time.
 _NEVER = timedelta(days=24)  # the most milliseconds that fit 32 bits
 _ONE_TICK = timedelta(seconds=TICK)
 
@@ -33,16 +35,19 @@ class Ranks:
     The groups are this object's own: torch's default group stays free for the program that called us.
     """
 
-    def __init__(self, rank: int = 0, size: int = 1, store: Any = None) -> None:
+    def __init__(
+        self, rank: int = 0, size: int = 1, store: Any = None, machine: Machine | None = None
+    ) -> None:
         self.rank, self.size = rank, size
         self.watch = Stopwatch()
         self._store = store
-        self._patience = START_SECONDS
-        self._groups: dict[str, Any] = {}  # by the type of device
+        self._patience, self._unhurried = START_SECONDS, False
+        self._routes: dict[str, _Route] = {}  # by the type of device
         self._last_call: Any = None
         if size > 1:
-            with self._naming_the_absent():
-                self._groups["cpu"] = dist.ProcessGroupGloo(PrefixStore("gloo", store), rank, size, _NEVER)
+            _check_transport()
+            machine = machine or Machine(number=0, machines=1, worker=rank, workers=size)
+            self._routes["cpu"] = self._naming_the_absent(partial(_gloo_route, store, machine))
 
     @property
     def leader(self) -> bool:
@@ -50,11 +55,11 @@ class Ranks:
         return self.rank == 0
 
     def connect(self, device: torch.device) -> None:
-        """Let tensors on `device` cross directly, where torch has NCCL. Gloo takes them through the host."""
+        """Let tensors on `device` cross directly, where torch has NCCL. Otherwise they go by the host."""
         if self.size > 1 and device.type == "cuda" and dist.is_nccl_available():
             self.mean([0])  # so that all have come this far
-            with self._naming_the_absent():
-                self._groups["cuda"] = _nccl_group(PrefixStore("nccl", self._store), self.rank, self.size)
+            join = partial(_nccl_route, self._store, self.rank, self.size)
+            self._routes["cuda"] = self._naming_the_absent(join)
             self.average(torch.zeros(1, device=device))  # the first call is the one that connects
 
     @contextmanager
@@ -121,57 +126,98 @@ class Ranks:
         """Run `action` on the leader alone, while the others wait to hear whether it failed."""
         return self.together(lambda: action() if self.leader else None)
 
+    def awaiting_leader(self, action: Callable[[], Value]) -> Value | None:
+        """As `on_leader`, but the others wait however long it takes, provided that its machine answers."""
+        self._unhurried = not self.leader
+        try:
+            return self.on_leader(action)
+        finally:
+            self._unhurried = False
+
     def close(self) -> None:
-        if hasattr(self._groups.get("cuda"), "abort"):
-            self._groups.pop("cuda").abort()  # unlike a shutdown, this waits for no other rank
+        for group, _ in self._routes.get("cuda", {}).get("allreduce", []):
+            if hasattr(group, "abort"):
+                group.abort()  # unlike a shutdown, this waits for no other rank
         if self._last_call and not self._last_call.is_completed():
-            threading.Thread(target=_hold, args=(self._last_call, self._groups), daemon=True).start()
-        self._groups, self._last_call = {}, None
+            threading.Thread(target=_hold, args=(self._last_call, self._routes), daemon=True).start()
+        self._routes, self._last_call = {}, None
 
     def _run(self, collective: str, tensor: Tensor) -> None:
-        """By torch's defaults, `allreduce` sums and `broadcast` sends from rank 0.
+        """By torch's defaults, `allreduce` sums and `broadcast` sends from rank 0."""
+        sent = tensor if tensor.device.type in self._routes else tensor.cpu()
+        with self.watch.phase("sync"):
+            self._naming_the_absent(partial(self._send, collective, sent))
+        if sent is not tensor:
+            tensor.copy_(sent)
+        beat()
 
-        It waits on the host, in short spells, so that a signal is heard and a pause is left out.
+    def _send(self, collective: str, tensor: Tensor) -> None:
+        """It waits on the host, in short spells, so that a signal is heard and a pause is left out.
+
         NCCL's `wait` would only make the GPU's stream wait, and leave this rank to block somewhere later.
         """
-        by_nccl = tensor.device.type != "cpu" and tensor.device.type in self._groups
-        group = self._groups[tensor.device.type if by_nccl else "cpu"]
         deadline = clock.now() + self._patience
-        with self.watch.phase("sync"), self._naming_the_absent():
-            call = self._last_call = getattr(group, collective)([tensor])
+        for group, method in self._routes[tensor.device.type][collective]:
+            call = self._last_call = getattr(group, method)([tensor])
             while not call.is_completed():
                 beat()
                 if clock.now() > deadline:
-                    raise RuntimeError(f"no answer came for {self._patience:g} s")
-                if by_nccl:
-                    time.sleep(0)  # there, a wait that times out aborts the call
-                else:
+                    if not (self._unhurried and answers(self._store, self._patience)):
+                        raise RuntimeError(f"no answer came for {self._patience:g} s")
+                    deadline = clock.now() + self._patience
+                if tensor.is_cpu:
                     with suppress(RuntimeError):  # a time-out; a failure is raised again below
                         call.wait(_ONE_TICK)
+                else:
+                    time.sleep(0)  # under NCCL, a wait that times out aborts the call
             call.wait()
-        beat()
 
-    @contextmanager
-    def _naming_the_absent(self) -> Iterator[None]:
+    def _naming_the_absent(self, action: Callable[[], Value]) -> Value:
         try:
-            yield
+            return action()
         except RuntimeError as error:
             cause = str(error).partition("\n")[0]
-            absence = call_roll(self._store, self.rank, self.size)
-            raise RankError(absence or f"the ranks lost touch with each other: {cause}") from None
+        # Only a dead rank's neighbours notice. Hanging up brings those that wait for them to the roll call.
+        self.close()
+        absence = call_roll(self._store, self.rank, self.size)
+        raise RankError(absence or f"the ranks lost touch with each other: {cause}")
 
 
-def _nccl_group(store: Any, rank: int, size: int) -> Any:
-    variable = "TORCH_NCCL_BLOCKING_WAIT"  # with it a failed call raises; without, it aborts the process
-    added = variable not in os.environ
-    os.environ.setdefault(variable, "1")
+def _check_transport() -> None:
+    """Some builds of torch have no Gloo, and some for Windows have it with nothing to carry its data."""
     try:
+        dist.ProcessGroupGloo.create_device(hostname="127.0.0.1")
+    except (AttributeError, RuntimeError) as error:
+        cause = str(error).partition("\n")[0]
+        raise NoTransportError(f"torch {torch.__version__} cannot connect workers here ({cause})") from None
+
+
+def _gloo_route(store: Any, machine: Machine) -> _Route:
+    """Within each machine, and between the machines' first workers.
+
+    Gloo sums round a ring, in two steps for each member, and each step waits for the slowest link. One ring
+    of all the ranks would pay the network's delay for every worker, and not for every machine.
+    """
+
+    def join(name: str, rank: int, size: int) -> list[Any]:
+        own_part = dist.PrefixStore(f"gloo/{name}", store)  # type: ignore[attr-defined]
+        return [dist.ProcessGroupGloo(own_part, rank, size, _NEVER)] if size > 1 else []
+
+    near = join(str(machine.number), machine.worker, machine.workers)
+    far = join("machines", machine.number, machine.machines) if machine.worker == 0 else []
+    back = [(group, "broadcast") for group in near if machine.machines > 1]
+    return {
+        "allreduce": [(group, "allreduce") for group in near + far] + back,
+        "broadcast": [(group, "broadcast") for group in far + near],
+    }
+
+
+def _nccl_route(store: Any, rank: int, size: int) -> _Route:
+    with default_variable("TORCH_NCCL_BLOCKING_WAIT", "1"):  # or a failed call would abort the process
         options = dist.ProcessGroupNCCL.Options()
         options._timeout = _NEVER  # as torch's own `new_group` sets it
-        return dist.ProcessGroupNCCL(store, rank, size, options)
-    finally:
-        if added:
-            del os.environ[variable]
+        group = dist.ProcessGroupNCCL(dist.PrefixStore("nccl", store), rank, size, options)  # type: ignore[attr-defined]
+    return {collective: [(group, collective)] for collective in ("allreduce", "broadcast")}
 
 
 def _hold(call: Any, _groups: object) -> None:

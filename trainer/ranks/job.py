@@ -36,6 +36,15 @@ class Job(NamedTuple):
         return Settings.model_construct(**merge(stored, self.given))
 
 
+class Machine(NamedTuple):
+    """A rank is one `worker` of the `workers` on one of the run's `machines`. Both count from 0."""
+
+    number: int
+    machines: int
+    worker: int
+    workers: int
+
+
 class Result(NamedTuple):
     run_dir: Path | None = None  # None if the run was stopped before it began
     updates: int = 0
@@ -45,6 +54,10 @@ class Result(NamedTuple):
 
 class RankError(Big2Error):
     """Another rank is gone or does not answer."""
+
+
+class NoTransportError(Big2Error):
+    """Workers cannot talk to each other here. Nothing has been written yet."""
 
 
 class EchoedError(Big2Error):

@@ -2,24 +2,25 @@
 
 import os
 import threading
-from collections.abc import Callable
+from functools import partial
 from typing import Any
 
 from big2.commands.output import optional_output
 from big2.errors import Big2Error
 
+from ..reporting.console import console, tell, warn
 from ..settings import merge
 from ..storage.config_file import stored_config
-from .job import Job, Result
+from .job import Job, Machine, NoTransportError, Result
 from .memory import check_memory
 from .supervisor import Supervisor
 from .watchdog import Watchdog
 
 
-def launch(job: Job, give_up: Callable[[str], None]) -> Result:
+def launch(job: Job, *, may_exit: bool) -> Result:
     """Train as one of torchrun's ranks, as the only rank, or as the supervisor of several.
 
-    `give_up` is called from another thread, with the reason, if this process hangs and cannot be interrupted.
+    A hang that cannot be interrupted ends this process if it `may_exit`, or if torchrun can restart it.
     """
     _fill_closed_descriptors()
     if under_torchrun():
@@ -32,14 +33,21 @@ def launch(job: Job, give_up: Callable[[str], None]) -> Result:
     settings = job.likely_settings(stored)
     check_memory(settings, workers)
 
+    give_up = partial(_give_up, exiting=may_exit or under_torchrun())
     watchdog, result = Watchdog(give_up, interactive=not under_torchrun()), Result()
     # Only the main thread can be interrupted, so a rank is never run in another.
     if under_torchrun() or (workers == 1 and threading.current_thread() is threading.main_thread()):
         with optional_output(), watchdog.watching():
             result = _work_here(job, watchdog, settings.rank_timeout)
     else:
-        with watchdog.watching():
-            result = Supervisor(job, settings, workers).run(watchdog)
+        try:
+            with watchdog.watching():
+                result = Supervisor(job, settings, workers).run(watchdog)
+        except NoTransportError as error:
+            if workers == 1:
+                raise
+            warn(f"{error}, so the run has one worker and not {workers}")
+            return launch(job._replace(given=job.given | {"workers": 1}), may_exit=may_exit)
     return result._replace(signal=watchdog.signal or result.signal)
 
 
@@ -64,7 +72,25 @@ def _work_here(job: Job, watchdog: Watchdog, rank_timeout: float) -> Result:
 
     if not under_torchrun():
         return work(job, watchdog)
-    return work(job, watchdog, *join_launched_ranks(), local_rank=int(os.environ.get("LOCAL_RANK", 0)))
+    return work(job, watchdog, *join_launched_ranks(), int(os.environ.get("LOCAL_RANK", 0)), _machine())
+
+
+def _machine() -> Machine | None:
+    """Workers that were started by hand may not know it. They then talk as if they all shared one."""
+    names = ("GROUP_RANK", "GROUP_WORLD_SIZE", "LOCAL_RANK", "LOCAL_WORLD_SIZE")
+    return Machine(*(int(os.environ[name]) for name in names)) if set(names) <= os.environ.keys() else None
+
+
+def _give_up(reason: str, *, exiting: bool) -> None:
+    """For a hang that no exception can break, such as one inside a C library. Another thread calls this."""
+    if not exiting:
+        warn(f"{reason}. It cannot be interrupted from within")
+        return
+    try:
+        tell(f"big2: error: {reason}")
+        console.show_cursor()  # the live display hides it
+    finally:
+        os._exit(1)
 
 
 def _fill_closed_descriptors() -> None:

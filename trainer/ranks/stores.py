@@ -9,18 +9,20 @@ from concurrent.futures import Future
 from datetime import timedelta
 from typing import Any, TypeVar
 
-from torch.distributed import PrefixStore, Store, rendezvous  # type: ignore[attr-defined]
+import torch.distributed as dist
 
-from .job import START_SECONDS, RankError
+from .job import START_SECONDS, NoTransportError, RankError
 from .stopwatch import clock
 from .watchdog import TICK, beat
 
 Value = TypeVar("Value")
 _ROLL_CALL_SECONDS = 5
+_POLL_SECONDS = 0.2
+_Store: Any = dist.Store if dist.is_available() else object  # type: ignore[attr-defined]
 _NO_STORE = "rank 0 or its launcher died or cannot be reached"
 
 
-class RelayedStore(Store):
+class RelayedStore(_Store):  # type: ignore[misc]
     """For the ranks of one machine: their supervisor passes every entry on to all of them.
 
     torch's own stores need a port that is open to the network, or a temporary file, which a killed run leaves
@@ -53,9 +55,15 @@ class RelayedStore(Store):
 
 def join_launched_ranks() -> tuple[int, int, Any]:
     """This rank, the number of ranks and their store, from the variables that torchrun sets."""
+    if not dist.is_available():
+        raise NoTransportError("this build of torch cannot connect workers: it has no torch.distributed")
     try:
         store, rank, size = _answer_within(START_SECONDS, _rendezvous)
-        return rank, size, _answer_within(START_SECONDS + TICK, lambda: _fresh_part(store, rank, size))
+        return (
+            rank,
+            size,
+            _answer_within(START_SECONDS + _ROLL_CALL_SECONDS, lambda: _fresh_part(store, rank, size)),
+        )
     except (RuntimeError, TimeoutError) as error:
         cause = str(error).partition("\n")[0] or "no answer"
         raise RankError(f"the other ranks did not start, or rank 0 cannot be reached ({cause})") from None
@@ -67,7 +75,7 @@ def call_roll(store: Any, rank: int, size: int) -> str | None:
     def absentees() -> list[int]:
         store.set(f"present/{rank}", "")
         time.sleep(_ROLL_CALL_SECONDS)
-        return [other for other in range(size) if not store.check([f"present/{other}"])]
+        return _lacking(store, "present", range(size))
 
     try:
         absent = _answer_within(_ROLL_CALL_SECONDS * 1.5, absentees)
@@ -76,36 +84,53 @@ def call_roll(store: Any, rank: int, size: int) -> str | None:
     return f"rank {', '.join(map(str, absent))} died or stopped answering" if absent else None
 
 
+def answers(store: Any, seconds: float) -> bool:
+    """Whether the machine that keeps the store, which is rank 0's, can be reached."""
+    try:
+        _answer_within(seconds, lambda: store.check(["anything"]))
+    except (RuntimeError, TimeoutError):
+        return False
+    return True
+
+
+def _lacking(store: Any, prefix: str, ranks: range) -> list[int]:
+    """The `ranks` that have no entry. By halves, since each question costs a round trip."""
+    if store.check([f"{prefix}/{rank}" for rank in ranks]):
+        return []
+    if len(ranks) == 1:
+        return list(ranks)
+    half = len(ranks) // 2
+    return _lacking(store, prefix, ranks[:half]) + _lacking(store, prefix, ranks[half:])
+
+
 @functools.cache  # a script may train several runs, and rank 0 may be the one that hosts the store
 def _rendezvous() -> tuple[Any, int, int]:
-    store, rank, size = next(rendezvous("env://", timeout=timedelta(seconds=START_SECONDS)))
+    meeting = dist.rendezvous("env://", timeout=timedelta(seconds=START_SECONDS))  # type: ignore[attr-defined]
+    store, rank, size = next(meeting)
     return store, rank, size
 
 
 def _fresh_part(store: Any, rank: int, size: int) -> Any:
     """An empty part of torchrun's store, which after a restart still holds the dead ranks' addresses.
 
-    Launchers count restarts differently, so the leader names the part, in answer to each rank's new token.
+    Launchers count restarts differently, so the leader names the part. Any rank may be restarted while the
+    others wait here, so each follows the newest name, until the leader has listed its own token there.
     """
     token, deadline = uuid.uuid4().hex, clock.now() + START_SECONDS
-    if rank:
-        store.set(f"big2/token/{rank}", token)
-        part = store.get(f"big2/answer/{token}").decode()
-        store.set(f"big2/{part}/joined/{rank}", "")
-        store.wait([f"big2/{part}/complete"])
-    else:
-        part = token
-        while absent := [
-            other for other in range(1, size) if not store.check([f"big2/{part}/joined/{other}"])
-        ]:
-            if clock.now() > deadline:
-                raise RankError(f"rank {', '.join(map(str, absent))} did not start")
-            for other in absent:
-                if store.check([f"big2/token/{other}"]):
-                    store.set(f"big2/answer/{store.get(f'big2/token/{other}').decode()}", part)
-            time.sleep(0.05)
-        store.set(f"big2/{part}/complete", "")
-    return PrefixStore(f"big2/{part}", store)
+    if rank == 0:
+        store.set("big2/part", token)
+    while True:
+        part = dist.PrefixStore(f"big2/{store.get('big2/part').decode()}", store)  # type: ignore[attr-defined]
+        part.set(f"joined/{rank}", token)
+        if rank == 0 and not _lacking(part, "joined", range(size)):
+            tokens = part.multi_get([f"joined/{other}" for other in range(size)])
+            part.set("members", b" ".join(tokens).decode())
+        if part.check(["members"]) and token.encode() in part.get("members"):
+            return part
+        if clock.now() > deadline:
+            absent = _lacking(part, "joined", range(size)) or [0]
+            raise RankError(f"rank {', '.join(map(str, absent))} did not start")
+        time.sleep(_POLL_SECONDS)
 
 
 def _answer_within(seconds: float, ask: Callable[[], Value]) -> Value:

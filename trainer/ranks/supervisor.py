@@ -16,7 +16,16 @@ from big2.errors import Big2Error
 from ..reporting.console import console
 from ..settings import Settings
 from .channel import Channel, pack
-from .job import GRACE_SECONDS, ONE_THREAD, START_SECONDS, EchoedError, Job, RankError, Result
+from .job import (
+    GRACE_SECONDS,
+    ONE_THREAD,
+    START_SECONDS,
+    EchoedError,
+    Job,
+    NoTransportError,
+    RankError,
+    Result,
+)
 from .memory import what_to_lower
 from .stopwatch import clock
 from .watchdog import TICK, Watchdog
@@ -149,7 +158,7 @@ def loopback_interface() -> str:
     for name, addresses in psutil.net_if_addrs().items():
         if any(address.address == "127.0.0.1" for address in addresses):
             return name
-    raise Big2Error("this machine has no loopback interface for the workers to talk over; try --workers 1")
+    raise NoTransportError("this machine has no loopback interface for the workers to talk over")
 
 
 def _pack_job(job: Job) -> bytes:

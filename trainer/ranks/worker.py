@@ -20,13 +20,19 @@ from ..storage.folder import RunFolder
 from ..storage.opponent_names import find_bots_in
 from ..storage.start import starting_point
 from .group import Ranks
-from .job import GRACE_SECONDS, START_SECONDS, Job, RankError, Result
+from .job import GRACE_SECONDS, START_SECONDS, Job, Machine, RankError, Result
 from .memory import explaining_lack_of_memory, keeping_freed_memory
 from .watchdog import Interruption, Watchdog
 
 
 def work(
-    job: Job, watchdog: Watchdog, rank: int = 0, size: int = 1, store: Any = None, local_rank: int = 0
+    job: Job,
+    watchdog: Watchdog,
+    rank: int = 0,
+    size: int = 1,
+    store: Any = None,
+    local_rank: int = 0,
+    machine: Machine | None = None,
 ) -> Result:
     """Train until the budget is spent or a signal comes. Nothing is written until all input proves good."""
     with (
@@ -35,7 +41,7 @@ def work(
         keeping_freed_memory(),
         devices.borrowing(CPU),
         ending_programs(),
-        closing(Ranks(rank, size, store)) as ranks,
+        closing(Ranks(rank, size, store, machine)) as ranks,
         RunFolder(job.run_dir) as folder,
     ):
         job = ranks.together(job.with_code)  # an import may change torch's modes, so they are set again
@@ -56,8 +62,8 @@ def _train(job: Job, trainer: Trainer, folder: RunFolder, watchdog: Watchdog) ->
 
     def after_update(metrics: dict[str, Any]) -> object:
         """The user's own time: neither training nor a hang."""
-        with ranks.watch.stopped(), watchdog.allowing(math.inf), ranks.waiting_at_most(math.inf):
-            return ranks.share(ranks.on_leader(lambda: job.on_update and job.on_update(dict(metrics))))
+        with ranks.watch.stopped(), watchdog.allowing(math.inf):
+            return ranks.share(ranks.awaiting_leader(lambda: job.on_update and job.on_update(dict(metrics))))
 
     with watchdog.allowing(START_SECONDS):  # a long run has gigabytes of metrics to read
         recorder = ranks.on_leader(
