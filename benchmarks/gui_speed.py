@@ -95,6 +95,26 @@ def time_search(options):
     run_command("watch search:champion --seed 1", script)
 
 
+def time_inspector(options):
+    """On a clock of its own, so that a busy machine draws the same frames as a quiet one."""
+
+    def script(window, screen):
+        session, seconds = screen.session, []
+        session.mode.speed = 8
+        screen.resize(window.get_surface())
+        screen.draw()
+        for frame in range(420):
+            for process in (session.opponents.process, session.coach.process):
+                process.submit(time.time).result()  # every answer has come
+            began = options.clock()
+            if screen.frame(frame / 60):
+                window.flip()
+                seconds.append(options.clock() - began)
+        report("the champion, with the inspector open", seconds)
+
+    run_command("watch champion --seed 1 --inspector", script)
+
+
 def time_start_and_idle(options):
     import psutil
 
@@ -151,7 +171,12 @@ def time_my_games(options):
     run_command("play", script)
 
 
-PARTS = {"search": time_search, "idle": time_start_and_idle, "games": time_my_games}
+PARTS = {
+    "search": time_search,
+    "inspector": time_inspector,
+    "idle": time_start_and_idle,
+    "games": time_my_games,
+}
 
 
 def main():
@@ -165,6 +190,7 @@ def main():
     for part in (PARTS[name] for name in options.parts):
         with tempfile.TemporaryDirectory() as folder:
             os.environ["BIG2_HOME"], options.launched = str(Path(folder)), time.time()
+            os.environ["SDL_AUDIODRIVER"] = "dummy"
             window = multiprocessing.get_context("spawn").Process(target=part, args=(options,))
             window.start()
             window.join()

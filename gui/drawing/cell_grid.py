@@ -93,8 +93,9 @@ def arrange(layout: Layout, suits: str, width: float, seats: tuple[tuple[str, st
 
 @functools.lru_cache(maxsize=32)
 def _arrange(layout: Layout, suits: str, width: float, seats: tuple[tuple[str, str], ...], _: str) -> Grid:
-    grid, names = Grid(), dict(seats)
+    grid, names, spans = Grid(), dict(seats), list(layout.spans())
     for group in layout.groups:
+        own = [span for span in spans if span.group is group]
         at = (0.0, grid.height + _GROUP_ROW / 2 + 2)
         grid.captions.append(
             Caption(cell_words.title_of(group), at, "group", cell_words.group_meaning(group))
@@ -104,7 +105,7 @@ def _arrange(layout: Layout, suits: str, width: float, seats: tuple[tuple[str, s
             (_width_of(cell_words.label_of(member, names)) + 8 for member in group.members), default=0
         )
         for band in _bands(group, width - gutter, suits, names):
-            _place_band(grid, layout, group, band, names, gutter)
+            _place_band(grid, own, group, band, names, gutter)
     grid.cells.sort(key=lambda cell: cell.index)
     return grid
 
@@ -119,7 +120,7 @@ def _bands(group: Group, width: float, suits: str, names: dict[str, str]) -> lis
         declared = one.labels_under(suits) or ("",)
         labels = [cell_words.label_of(label, names) for label in declared]
         marks = [cell_words.short_label(one, label, names) for label in declared]
-        pitch = max(_THREE_DIGITS if one.high >= 100 else _PITCH, max(map(_width_of, marks)) + 4)
+        pitch = max(_THREE_DIGITS if one.high >= 100 else _PITCH, max(map(_width_of, set(marks))) + 4)
         lines = len(SUITS) if one.labels == CARD_LABELS else -(-one.size // int(width // pitch))
         block = _Block(one, labels, marks, -(-one.size // lines), lines, len(group.members) or 1, pitch)
         # Members are named once for a band, so its fields must agree on how many lines each member takes.
@@ -144,7 +145,7 @@ def _corners(band: list[_Block]) -> list[tuple[float, float]]:
 
 
 def _place_band(
-    grid: Grid, layout: Layout, group: Group, band: list[_Block], names: dict[str, str], gutter: float
+    grid: Grid, spans: list[Span], group: Group, band: list[_Block], names: dict[str, str], gutter: float
 ) -> None:
     top, head = grid.height, max(block.head for block in band)
     for row, member in enumerate(group.members):
@@ -163,8 +164,7 @@ def _place_band(
                 at = (x + (column + 0.5) * block.pitch - 0.5, y + _NAME_ROW + _LABEL_ROW / 2 - 1)
                 grid.captions.append(Caption(mark, at, "label"))
         y += head if group.members else block.head
-        spans = [span for span in layout.spans() if span.group is group and span.field is block.field]
-        for member_row, span in enumerate(spans):
+        for member_row, span in enumerate(span for span in spans if span.field is block.field):
             where = cell_words.title_of(group), cell_words.label_of(span.member, names), title
             for place, (label, mark) in enumerate(zip(labels, marks, strict=True)):
                 column, line = divmod(place, block.lines)

@@ -25,12 +25,12 @@ class Warming:
         self.engine = self._add(players, _playing, 3)  # the window may play once this is done
         coach.hold_until(dealing)
         champion = self._add(coach, _champion, 5)
-        beliefs = self._add(players, _beliefs, 4)
+        beliefs = self._add(players, _beliefs, 6.5)
         players.hold_until(champion)
         coach.hold_until(self.engine)
         self._add(coach, _rollouts, 3)
         coach.hold_until(beliefs)
-        self._add(coach, _advice, 1)
+        self._add(coach, _advice, 2)
 
     @property
     def share(self) -> float:
@@ -91,7 +91,10 @@ def _beliefs() -> None:
     from big2.agents.search.beliefs import load_beliefs
     from big2.game import Game
 
-    load_beliefs().sample_games(Game(0, _RULES).view(), 1)
+    game = Game(0, _RULES)
+    for _ in range(2):  # before anyone has played, cards are dealt by another kernel
+        load_beliefs().sample_games(game.view(), 1)
+        game.play(game.legal_moves()[0])
 
 
 def _rollouts() -> None:

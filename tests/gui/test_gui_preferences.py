@@ -4,10 +4,12 @@ import json
 
 import pygame
 import pytest
-from big2.gui import sounds
+from big2.gui import app, sounds
 from big2.gui.drawing import theme
 
 from big2.language import current_language
+
+from support.gui_driver import InlineProcess
 
 TABLE = "play --against greedy --seed 7"
 
@@ -90,3 +92,21 @@ def test_cut_and_paste_in_a_field_of_digits(launch, monkeypatch, mod):
     assert (clipboard, user.mode.fields()[-1].value) == (["42", "42"], "")
     user.press("v", "v", mod=mod)
     assert user.mode.fields()[-1].value == "4242"
+
+
+def test_the_window_opens_at_the_size_that_it_had(launch, monkeypatch):
+    sizes, run_screen = [], app._run_screen
+
+    def resize_and_close(window, screen):
+        sizes.append(window.size)
+        window.size = (1100, 720)
+        monkeypatch.setattr(screen, "frame", lambda _: pygame.event.post(pygame.Event(pygame.QUIT)) and False)
+        run_screen(window, screen)
+
+    monkeypatch.setattr(app, "_run_screen", resize_and_close)
+    monkeypatch.setattr(app, "AgentProcess", lambda: InlineProcess(held=True))
+    monkeypatch.setattr(InlineProcess, "hold_until", lambda *_: None)
+    for _ in range(2):
+        pygame.event.clear()
+        app.run(lambda session: None)
+    assert sizes[0] != sizes[1] == (1100, 720)
