@@ -13,7 +13,7 @@ from big2.analysis.prices import DEFAULT_WORLDS, VERDICTS, Prices, gather_eviden
 from big2.analysis.reasons import Flaw, fault_of
 from big2.analysis.reasons.endings import forced_win
 from big2.analysis.reasons.facts import Situation
-from big2.analysis.reasons.wording import name_move
+from big2.analysis.reasons.wording import name_move, ranks_of
 from big2.analysis.remembered import ForgetfulDealer, RememberedView
 from big2.engine.deals import check_seed
 from big2.errors import Big2Error
@@ -22,7 +22,8 @@ from big2.language import phrase, sentences
 from big2.moves import Move, MoveLike
 
 _ODDS_WORLDS = 128  # are played to their end, for a reason that says how often something happens
-_AS_GOOD = 0.2  # classic points: a smaller cost is not worth explaining
+# Costs in classic points: the first is too small to matter, and the second too small to have a reason.
+_AS_GOOD, _TIED = 0.2, 0.02
 _RIVALS = 3  # the next best moves, one of which a hint is set against
 
 
@@ -77,11 +78,14 @@ class Analysis:
 
     @cached_property
     def merit(self) -> Flaw | None:
-        """What is wrong with the next best move, leaving out those that are as good as the best."""
-        best, *others = (self._options[priced.move] for priced in self.priced)
-        rivals = [other for other in others if not self._is_as_good(self._price_of(other.move))][:_RIVALS]
-        flaws = (fault_of(self._at, rival, best) for rival in rivals or others[:_RIVALS])
-        return next(filter(None, flaws), None)
+        """What is wrong with the next best move. Those about as good as the best come last, if at all."""
+        best, *others = self.priced
+        peers = [other for other in others if self._is_as_good(other)]
+        alike = {ranks_of(peer.move) for peer in peers} - {ranks_of(best.move)}
+        rivals = [other for other in others[len(peers) :] if ranks_of(other.move) not in alike]
+        rivals = rivals or [peer for peer in peers if not self._is_as_good(peer, _TIED)]
+        options = [self._options[each.move] for each in (best, *rivals[:_RIVALS])]
+        return next(filter(None, (fault_of(self._at, rival, options[0]) for rival in options[1:])), None)
 
     def hint(self) -> Advice:
         """The best move, with what sets it apart from the next best."""
@@ -90,7 +94,7 @@ class Analysis:
             return replace(best, reason=forced_win(self._options[best.move]))
         if not others:
             return replace(best, reason=phrase("It is your only legal move."))
-        peer = phrase("You do about as well with {move}.", move=name_move(others[0].move))
+        peer = phrase("It is a close call: you do about as well with {move}.", move=name_move(others[0].move))
         reason = sentences(self.merit and self.merit.reason, peer if self._is_as_good(others[0]) else None)
         return replace(best, reason=reason or None)
 
@@ -118,8 +122,8 @@ class Analysis:
         move = self._at.view.move(move)
         return next(priced for priced in self.priced if priced.move == move)
 
-    def _is_as_good(self, priced: Advice) -> bool:
-        return priced.cost < _AS_GOOD * stakes(self._at.view.rules)
+    def _is_as_good(self, priced: Advice, within: float = _AS_GOOD) -> bool:
+        return priced.cost < within * stakes(self._at.view.rules)
 
     def _advice(self, prices: Prices, index: int) -> Advice:
         option = self._at.options[index]

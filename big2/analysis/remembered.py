@@ -47,7 +47,7 @@ def remembered_view(
     held, known, top = (to_bits(parse_cards(cards), rules.suits) for cards in (hand, gone, to_beat))
     left, mover = [held.bit_count(), *others], rules.players - 1 if played_by is None else played_by
     _check_hands(rules, left, held & (known | top))
-    if top and mover not in range(1, rules.players):
+    if mover not in range(1, rules.players):
         raise Big2Error(phrase("the play to beat must come from an opponent"))
     room = _room(rules, np.array(left), mover)
     if top.bit_count() > room[mover]:

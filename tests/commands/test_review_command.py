@@ -7,6 +7,7 @@ import pytest
 
 import big2
 from big2.__main__ import main
+from big2.language import use_language
 
 from support.endgames import leading_from
 from support.tables import play
@@ -41,8 +42,39 @@ def test_many_games_are_summed_up_in_text_and_in_json(folder, capsys):
     (summary,) = found["summaries"]
     assert (summary["games"], summary["points_lost"]) == (2, pytest.approx(-whole["mistakes"]))
     assert {"kind": "missing a sure win", "count": 2}.items() <= summary["kinds"][0].items()
+    (rating,) = found["ratings"]
+    assert (rating["player"], rating["games"]) == ("[bold]Ann", 2)
     text = review(capsys, folder)[1]
+    assert f"Rating {rating['rating']} ± {rating['ci95']}" in text and "programs only" in text
     assert f"{summary['points_lost']:.1f} ± 0.0 points a game" in text and "missing a sure win 2" in text
+
+
+def test_a_record_that_stops_at_ones_own_turn_gets_advice(tmp_path, capsys):
+    big2.SeatRecord.from_view(leading_from("9D 2H 2S").view()).save(tmp_path / "game.txt")
+    text = review(capsys, tmp_path / "game.txt")[1]
+    assert "It is your lead. You hold 9D 2H 2S" in text and "best: expect +117.0 ± 0.0" in text
+    advice = json.loads(review(capsys, tmp_path / "game.txt", "--json")[1])["reviews"][0]["advice"]
+    assert (advice[-1]["move"], advice[-1]["kind"], advice[0]["plan"][-1]) == (
+        "9D",
+        "missing a sure win",
+        "9D",
+    )
+
+
+def test_the_text_is_translated_and_the_json_is_not(folder, capsys):
+    entries = {
+        "BLUNDER: it costs {cost:.1f} ± {margin:.1f} points": "大錯：{cost:.1f}",
+        "missing a sure win": "錯過必勝",
+    }
+    catalog = "".join(f'msgid "{english}"\nmsgstr "{chinese}"\n\n' for english, chinese in entries.items())
+    (folder / "own.po").write_text(catalog, "utf-8")
+    try:
+        text = review(capsys, folder, "--details", "--language", folder / "own.po")[1]
+        found = review(capsys, folder, "--json", "--language", folder / "own.po")[1]
+    finally:
+        use_language("en")
+    assert "lead 9D 大錯：" in text and "錯過必勝 2" in text and "BLUNDER" not in text
+    assert "missing a sure win" in found and "wins by force" in found
 
 
 def test_each_deal_of_a_match_is_reviewed_and_a_stop_keeps_those_that_are_done(tmp_path, capsys, monkeypatch):
@@ -60,6 +92,8 @@ def test_each_deal_of_a_match_is_reviewed_and_a_stop_keeps_those_that_are_done(t
     assert main(["review", str(tmp_path / "match.txt")]) == 143
     text = capsys.readouterr().out
     assert f"deal 2, seat 0 (Ann): score {match.scores[1][0]:+}" in text and "over 2 games" in text
+    total = match.scores[0][0] + match.scores[1][0]
+    assert "seat 0 (Ann), over 2 deals" in text and f"{total:+5}    your score" in text
 
 
 @pytest.mark.parametrize(

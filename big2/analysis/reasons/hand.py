@@ -4,8 +4,8 @@ from collections.abc import Callable
 
 from big2.analysis.reasons.contrast import Contrast
 from big2.analysis.reasons.facts import FEW_HIGHER
-from big2.analysis.reasons.wording import name_combination, ranks_of
-from big2.language import counted, phrase
+from big2.analysis.reasons.wording import name_combination, only_higher, ranks_of
+from big2.language import counted, phrase, sentences
 from big2.moves import Move
 
 
@@ -85,35 +85,28 @@ def _stands_in(other: Move, play: Move) -> bool:
 
 def spends_high_cards(c: Contrast) -> str | None:
     at, plays = c.at, len(c.worse.plan)
-    spent = [card for card in c.worse.cards if card not in c.better.cards and at.is_high(card)]
+    spent = [card for card in c.worse.cards if card not in c.better.cards]
+    high = [card for card in spent if at.is_high(card)]
     instead = [at.height(card) for card in c.better.cards if card not in c.worse.cards]
-    if not spent or plays < 2 or at.height(spent[-1]) < max(instead, default=-1):
+    if not high or plays < 2 or at.height(high[-1]) < max(instead, default=-1):
         return None
+    spent = spent if len(c.worse.cards) <= 3 else high  # a pair or a triple counts as a whole
     values = {**c.names, "cards": " ".join(spent), "plays": plays}
     if at.plays.get(Move(tuple(spent), "", -1)) and len(spent) <= max(at.opponents.values()):
-        return phrase(
-            "Nothing can beat {cards}, so it can win you a lead later. "
-            "You spend it with {plays} plays still to make, where {best} saves it.",
-            **values,
-        )
-    if len(spent) == 1 and 0 < len(higher := at.higher(spent[0])) <= FEW_HIGHER:
-        return counted(
-            "Of the unseen cards only {higher} is above {cards}, so it could win you a lead later. "
-            "You spend it with {plays} plays still to make, where {best} saves it.",
-            "Of the unseen cards only {higher} are above {cards}, so it could win you a lead later. "
-            "You spend it with {plays} plays still to make, where {best} saves it.",
-            len(higher),
-            higher=" ".join(higher),
-            **values,
-        )
-    return counted(
-        "You spend {cards} with {plays} plays still to make, "
-        "where {best} saves it to fight for a lead later.",
-        "You spend {cards} with {plays} plays still to make, "
-        "where {best} saves them to fight for a lead later.",
+        worth = phrase("Nothing can beat {cards}.", **values)
+    elif len(spent) == 1 and 0 < len(higher := at.higher(spent[0])) <= FEW_HIGHER:
+        worth = only_higher(spent[0], higher)
+    else:
+        worth = None
+    early = counted(
+        "With {plays} plays still to make it is too early to spend {cards}: "
+        "{best} saves it for a later trick.",
+        "With {plays} plays still to make it is too early to spend {cards}: "
+        "{best} saves them for a later trick.",
         len(spent),
         **values,
     )
+    return sentences(worth, early)
 
 
 def spends_top_card(c: Contrast) -> str | None:
@@ -184,7 +177,7 @@ def keeps_weaker_cards(c: Contrast) -> str | None:
     if any(len(c.at.higher(low)) <= len(c.at.higher(high)) for low, high in zip(kept, spent, strict=True)):
         return None
     return phrase(
-        "Play {low} in place of {high}, and you keep the higher for later.",
+        "With {low} in place of {high}, you keep the higher for later.",
         low=" ".join(kept),
         high=" ".join(spent),
         **c.names,

@@ -2,7 +2,7 @@
 
 from big2.analysis.reasons.contrast import Contrast, exceeds, percent
 from big2.analysis.reasons.facts import FEW_HIGHER
-from big2.analysis.reasons.wording import name_combination, name_opponent
+from big2.analysis.reasons.wording import name_combination, name_opponent, only_higher
 from big2.language import counted, phrase, sentences
 
 _OFTEN, _NOW_AND_THEN = 40, 25  # percent
@@ -27,6 +27,7 @@ def _wins_lead(c: Contrast, least: int) -> str | None:
         return None
     values = c.chances(worse, better)
     higher = c.at.higher(c.better.cards[0]) if len(c.better.cards) == 1 else []
+    claim: str
     if c.better.unbeatable and not c.worse.cards:
         claim = phrase("Nothing can beat {best}, so it always wins the lead.", **values)
     elif c.better.unbeatable:
@@ -39,18 +40,11 @@ def _wins_lead(c: Contrast, least: int) -> str | None:
         claim = phrase(
             "{best} goes unbeaten in {best_chance}% of the deals tried, and {move} in {chance}%.", **values
         )
-    elif 0 < len(higher) <= FEW_HIGHER:
-        claim = counted(
-            "Of the unseen cards only {higher} is above {best}, "
-            "which wins the lead in {best_chance}% of the deals tried.",
-            "Of the unseen cards only {higher} are above {best}, "
-            "which wins the lead in {best_chance}% of the deals tried.",
-            len(higher),
-            higher=" ".join(higher),
-            **values,
-        )
     else:
-        claim = phrase("{best} wins the lead in {best_chance}% of the deals tried.", **values)
+        claim = sentences(
+            only_higher(c.better.cards[0], higher) if 0 < len(higher) <= FEW_HIGHER else None,
+            phrase("{best} wins the lead in {best_chance}% of the deals tried.", **values),
+        )
     largest = max(c.better.plan, key=lambda play: len(play.cards))
     if len(largest.cards) == 1:
         return claim

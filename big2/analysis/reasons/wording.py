@@ -1,7 +1,7 @@
-"""What the coach calls a move, a combination and an opponent. Each name stands inside a sentence."""
+"""What the coach calls a move, a combination and an opponent, and a sentence that reasons share."""
 
 from big2.game import View
-from big2.language import Phrase, phrase, phrase_in
+from big2.language import Phrase, counted, phrase, phrase_in
 from big2.moves import Move
 
 _NEXT, _BEFORE = phrase("the next player"), phrase("the player before you")
@@ -37,6 +37,16 @@ def name_combination(play: Move) -> Phrase:
         wrapped = [rank for rank in ranks if rank in ("A", "2") and "3" in ranks]  # A-2-3-4-5
         cards = "-".join([*wrapped, *(rank for rank in ranks if rank not in wrapped)])
     return _COMBINATIONS[play.kind].fill(cards=cards)
+
+
+def only_higher(card: str, higher: list[str]) -> Phrase:
+    return counted(
+        "Of the unseen cards, only {higher} is above {card}.",
+        "Of the unseen cards, only {higher} are above {card}.",
+        len(higher),
+        higher=" ".join(higher),
+        card=card,
+    )
 
 
 def ranks_of(move: Move) -> tuple[str, ...]:
