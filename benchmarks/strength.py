@@ -74,7 +74,7 @@ def presets(options: argparse.Namespace) -> None:
 def house_rules(options: argparse.Namespace) -> None:
     random, scores = np.random.default_rng(SEED), {}
     while len(scores) < RULE_SETS:
-        rules = random_rules(random)
+        rules = random_rules(random, big2.LAYOUTS["extended"])
         if rules in scores or rules in PRESETS.values():
             continue
         champion = network("champion", rules, options)

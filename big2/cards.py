@@ -5,7 +5,8 @@ from collections.abc import Iterable
 RANKS = ("3", "4", "5", "6", "7", "8", "9", "10", "J", "Q", "K", "A", "2")
 SUITS = "DCHS"
 SEATS = 4
-HAND_SIZE = 13
+HAND_SIZE = 13  # unless the rules deal more
+LARGEST_HAND = 18  # 17 and the spare card
 DECK_SIZE = 52
 
 

@@ -20,7 +20,7 @@ def describe_view(views: ViewBatch, plays: Sequence[Play], moves: Sequence[Move]
     names = [f"Seat {other}{' (you)' * (other == seat)}" for other in range(rules.players)]
     sections = {
         "You are playing the card game Big 2. The rules:": [
-            *(f"{heading}: {text}" for heading, text in explain(rules)),
+            *(f"{heading}: {text}" for heading, text in explain(rules).values()),
             f"Notation: {_NOTATION}",
         ],
         "The game so far:": _history(views, plays, names),
@@ -33,6 +33,8 @@ def describe_view(views: ViewBatch, plays: Sequence[Play], moves: Sequence[Move]
 def _history(views: ViewBatch, plays: Sequence[Play], names: Sequence[str]) -> list[str]:
     leader = int(views.tables["leader"][0])
     lines = [] if leader == NO_LEADER else [f"{names[leader]} was given the first lead, with any play."]
+    for spare in from_bits(views.tables["spare"][0], views.rules.suits):
+        lines.insert(0, f"{names[views.tables['spare_seat'][0]]} was given the spare card, {spare}.")
     for (seat, move), leads in zip(plays, views.logs[0]["lead"], strict=True):
         action = f"{'led' if leads else 'played'} {move} ({move.kind})" if move.cards else "passed"
         lines.append(f"{names[seat]} {action}.")

@@ -8,9 +8,9 @@ from typing import Self, overload
 
 import numpy as np
 
-from big2.cards import HAND_SIZE, SEATS, from_bits, to_bits
+from big2.cards import SEATS, from_bits, to_bits
 from big2.description import describe_view
-from big2.engine.actions import NO_CARDS, NUM_ACTIONS, action_ids, cards_of_action
+from big2.engine.actions import NO_CARDS, NUM_ACTIONS, action_ids, cards_of_action, check_ids_fit
 from big2.engine.batch import GameBatch
 from big2.engine.deals import check_seed, seeded_deals
 from big2.engine.hidden import sample_hands
@@ -24,7 +24,7 @@ from big2.moves import Move, MoveLike, Play, action_id, check_seat, legal_moves_
 from big2.notation import parse_cards, parse_move
 from big2.observations import encode, get_layout, move_features
 from big2.plumbing.arguments import check_count
-from big2.rules import Rules, RulesLike, load_rules
+from big2.rules import Rules, RulesLike, has_spare, load_rules
 
 MAX_SAMPLES = 1_000_000  # a game takes about 3 kB
 ONLY_ROW = np.zeros(1, np.int64)  # of a batch of one
@@ -47,10 +47,10 @@ class Game:
     def from_deal(
         cls, deal: Sequence[str | Iterable[str]], rules: RulesLike = "classic", *, leader: int | None = None
     ) -> Self:
-        """A game from a hand of 13 cards for each player. Its `seed` is None."""
+        """A game from each player's hand as it is dealt, without the spare card. Its `seed` is None."""
         rules = load_rules(rules)
         hands = np.zeros((1, SEATS), np.int64)
-        hands[0, : rules.players] = [to_bits(hand, rules.suits) for hand in _parse_deal(deal, rules.players)]
+        hands[0, : rules.players] = [to_bits(hand, rules.suits) for hand in _parse_deal(deal, rules)]
         game = cls.__new__(cls)
         game.seed, game._games = None, _started(rules, hands, leader)
         return game
@@ -64,6 +64,16 @@ class Game:
         """The seat that was given the first lead; None if the lowest card opened."""
         leader = int(self._games.tables["leader"][0])
         return None if leader == NO_LEADER else leader
+
+    @property
+    def spare(self) -> str | None:
+        """The card that three hands of 17 left over, which all have seen; None under other rules."""
+        return _spare(self._games.tables, self.rules)[0]
+
+    @property
+    def spare_seat(self) -> int | None:
+        """The seat that was given the spare card."""
+        return _spare(self._games.tables, self.rules)[1]
 
     @property
     def seat(self) -> int:
@@ -118,8 +128,13 @@ class Game:
 
     def __str__(self) -> str:
         lines = [f"seat {seat}: {' '.join(hand) or '-'}" for seat, hand in enumerate(self.hands)]
+        if self.spare:
+            lines.append(f"the spare card {self.spare} went to seat {self.spare_seat}")
         if self.over:
-            lines.append(f"seat {self.seat} won; scores {' '.join(f'{score:+}' for score in self.scores)}")
+            how = "" if self.plays else " with a dragon"
+            lines.append(
+                f"seat {self.seat} won{how}; scores {' '.join(f'{score:+}' for score in self.scores)}"
+            )
         elif top := self.view().to_beat:
             lines.append(f"seat {self.seat} to beat {top.move} from seat {top.seat}")
         else:
@@ -158,6 +173,16 @@ class View:
         return tuple(self._views.cards_left[0, : self.rules.players].tolist())
 
     @property
+    def spare(self) -> str | None:
+        """The card that three hands of 17 left over, which all have seen; None under other rules."""
+        return _spare(self._views.tables, self.rules)[0]
+
+    @property
+    def spare_seat(self) -> int | None:
+        """The seat that was given the spare card."""
+        return _spare(self._views.tables, self.rules)[1]
+
+    @property
     def passed(self) -> tuple[bool, ...]:
         """For each seat, whether it has passed since the last play (with `pass_locks`, since the lead)."""
         passed = self._views.tables["passed"][0]
@@ -183,8 +208,9 @@ class View:
 
     def action_mask(self) -> Bytes:
         """1 for each legal action id."""
+        check_ids_fit(self.rules, "use legal_moves()")
         mask = np.zeros(NUM_ACTIONS, np.int8)
-        mask[action_ids(self._choices.cards, self._views.hands.repeat(self._choices.counts))] = 1
+        mask[action_ids(self._choices.cards, self._views.hands.repeat(self._choices.counts), self.rules)] = 1
         return mask
 
     def observe(self, layout: str = "full") -> Bytes:
@@ -201,7 +227,7 @@ class View:
             raise IllegalMoveError(f"it is the turn of seat {self.to_move}, not of seat {self.seat}")
         hands = self._views.hands
         cards, kind = _legal_cards(move, int(hands[0]), self._views.tables, self.rules)
-        return move_of(cards, kind, int(action_ids(np.array([cards]), hands)[0]), self.rules)
+        return move_of(cards, kind, int(action_ids(np.array([cards]), hands, self.rules)[0]), self.rules)
 
     def sample_games(self, n: int, seed: int | None = None) -> "GameSequence":
         """`n` games that give this very view, with the hidden cards dealt afresh.
@@ -331,8 +357,11 @@ def _legal_cards(move: MoveLike, hand: int, tables: Structs, rules: Rules) -> tu
     """The cards that a move names, and their kind, if `hand` may play them at the first table."""
     if isinstance(move, Move | str):
         action, cards = None, to_bits(parse_move(str(move)), rules.suits)
-    elif (cards := cards_of_action(action := action_id(move), hand)) == NO_CARDS:
-        raise action_error(action, hand, tables, rules)
+    else:
+        action = action_id(move)
+        check_ids_fit(rules, "give a Move, or its text")
+        if (cards := cards_of_action(action, hand)) == NO_CARDS:
+            raise action_error(action, hand, tables, rules)
     verdict, kind, _ = examine(cards, hand, tables, rulebook(rules))
     if verdict == LEGAL:
         return cards, kind
@@ -341,14 +370,20 @@ def _legal_cards(move: MoveLike, hand: int, tables: Structs, rules: Rules) -> tu
     raise action_error(action, hand, tables, rules)
 
 
+def _spare(tables: Structs, rules: Rules) -> tuple[str, int] | tuple[None, None]:
+    cards = from_bits(tables["spare"][0], rules.suits)
+    return (cards[0], int(tables["spare_seat"][0])) if cards else (None, None)
+
+
 def _started(rules: Rules, hands: Ints, leader: int | None) -> GameBatch:
     leaders = None if leader is None else np.array([check_seat(leader, rules, "the leader")])
     return GameBatch(rules, hands, leaders)
 
 
-def _parse_deal(deal: Sequence[str | Iterable[str]], players: int) -> list[tuple[str, ...]]:
+def _parse_deal(deal: Sequence[str | Iterable[str]], rules: Rules) -> list[tuple[str, ...]]:
+    players, size = rules.players, rules.hand_size
     if isinstance(deal, str) or not isinstance(deal, Sequence | np.ndarray) or len(deal) != players:
-        raise Big2Error(f"a deal is a list of {players} hands, each of {HAND_SIZE} cards as text")
+        raise Big2Error(f"a deal is a list of {players} hands, each of {size} cards as text")
     hands = []
     for seat, hand in enumerate(deal):
         try:
@@ -358,8 +393,9 @@ def _parse_deal(deal: Sequence[str | Iterable[str]], players: int) -> list[tuple
             hands.append(parse_cards(str(text)))
         except Big2Error as error:
             raise Big2Error(f"the hand of seat {seat}: {error}") from None
-        if len(hands[seat]) != HAND_SIZE:
-            raise Big2Error(f"seat {seat} is dealt {len(hands[seat])} cards, not {HAND_SIZE}")
+        if len(hands[seat]) != size:
+            hint = "; leave the spare card out" * (has_spare(rules) and len(hands[seat]) > size)
+            raise Big2Error(f"seat {seat} is dealt {len(hands[seat])} cards, not {size}{hint}")
     for card, times in Counter(card for hand in hands for card in hand).items():
         if times > 1:
             holders = " and ".join(str(seat) for seat, hand in enumerate(hands) if card in hand)

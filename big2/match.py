@@ -127,8 +127,7 @@ class Match:
 
     def _deal_under_way(self) -> Game | None:
         """Callers play `self.game` directly, so its end is noticed here, whenever the match is asked."""
-        game = self._game
-        if game is not None and game.over:
+        while (game := self._game) is not None and game.over:  # a dragon is over as soon as it is dealt
             self._finished.append(game)
             self._totals = tuple(map(sum, zip(self._totals, game.scores, strict=True)))
             played = len(self._finished)
@@ -155,11 +154,14 @@ def read_match(file: LineFile, cls: type[AnyMatch]) -> AnyMatch:
             with title.blamed():
                 if _deal_number(title) != number:
                     raise Big2Error(f"deal {number} should come next")
-                if match.over:
+                if match.over and len(match._finished) < number:
                     raise Big2Error(f"the match ended with deal {number - 1}")
-                if len(match._finished) != number - 1:
+                if len(match._finished) < number - 1:
                     raise Big2Error(f"the moves of deal {number - 1} do not finish it")
-            replay(Sheet(deal, _DEAL_HEADINGS, head), match.game)
+            is_dragon = len(match._finished) >= number
+            replay(
+                Sheet(deal, _DEAL_HEADINGS, head), match._finished[number - 1] if is_dragon else match.game
+            )
         if head.points("totals") not in (None, match.totals):
             with head.facts["totals"].blamed():
                 raise Big2Error(f"the deals add up to {points_text(match.totals)}; is the file cut off?")

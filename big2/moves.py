@@ -22,6 +22,7 @@ class Move:
     """Cards from low to high, or none for a pass. `action` is its id in the hand that it is played from.
 
     An id would reveal where the cards lay in that hand, so in a view the other seats' plays have the id -1.
+    So has every move under rules that deal more than 13 cards.
     """
 
     cards: tuple[str, ...]
@@ -49,7 +50,7 @@ def move_of(cards: int, kind: int, action: int, rules: Rules) -> Move:
 def legal_moves_of(views: ViewBatch, choices: Choices) -> list[list[Move]]:
     """Each view's moves as text. A move that several views have is built once."""
     move = functools.cache(functools.partial(move_of, rules=views.rules))
-    actions = action_ids(choices.cards, views.hands.repeat(choices.counts))
+    actions = action_ids(choices.cards, views.hands.repeat(choices.counts), views.rules)
     moves = list(map(move, choices.cards.tolist(), choices.kinds.tolist(), actions.tolist()))
     return [moves[first:end] for first, end in itertools.pairwise(choices.starts.tolist())]
 
@@ -60,7 +61,7 @@ def read_log(log: Structs, dealt: list[int], rules: Rules) -> tuple[Play, ...]:
     for cards, seat, *_ in turns:
         before.append(hands[seat])
         hands[seat] &= ~cards
-    actions = action_ids(np.ascontiguousarray(log["cards"]), np.array(before, np.int64)).tolist()
+    actions = action_ids(np.ascontiguousarray(log["cards"]), np.array(before, np.int64), rules).tolist()
     return tuple(
         Play(seat, move_of(cards, kind, action, rules))
         for (cards, seat, kind, _), action in zip(turns, actions, strict=True)

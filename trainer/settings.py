@@ -10,6 +10,7 @@ from pydantic import ConfigDict, Field, ValidationError, field_validator, model_
 from big2.agents.networks.architecture import Architecture, first_problem
 from big2.agents.population import weights_of
 from big2.errors import Big2Error
+from big2.observations import COMPACT, EXTENDED, GENERAL, misfit
 from big2.rules import Rules, load_rules, to_table
 
 from .storage.opponent_names import is_own_snapshot
@@ -171,8 +172,11 @@ def new_settings(values: Mapping[str, Any]) -> Settings:
         defaults |= _ON_A_GPU
     if values.get("loss"):
         defaults["learn_share"] = 1.0  # a sample is unbiased only for a loss that heeds its weights
-    if values.get("random_rules"):
-        defaults["observation"] = "extended"
+    layout = EXTENDED if values.get("random_rules") else COMPACT
+    if misfit(layout, load_rules(values.get("rules", "classic"))):
+        layout = GENERAL
+    if layout is not COMPACT:
+        defaults["observation"] = layout.name
     return Settings(**(defaults | dict(values)))
 
 

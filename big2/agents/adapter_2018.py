@@ -97,7 +97,7 @@ class Agent2018(ScoringAgent):
     def _logits(self, hidden: Floats, views: ViewBatch, choices: Choices) -> Floats:
         """Of the legal moves only, a few of the 1,695."""
         features = _layer(hidden, self._fc2)[choices.owners]
-        actions = action_ids(choices.cards, views.hands[choices.owners])
+        actions = action_ids(choices.cards, views.hands[choices.owners], views.rules)
         logits: Floats = np.einsum("ij,ij->i", features, self._action_weights[actions])
         logits += self._action_biases[actions]
         logits[omitted_moves(views, choices)] = -np.inf

@@ -1,6 +1,7 @@
 """The shipped agents: `champion`, for whichever rules are in force, and each network by its own name."""
 
 import copy
+import dataclasses
 import functools
 import importlib.resources
 from collections.abc import Iterable
@@ -12,14 +13,14 @@ import numpy as np
 from big2.agents.base import BatchAgent
 from big2.agents.networks.agent import NetworkAgent
 from big2.engine.jit import Ints
+from big2.engine.rulebook import rulebook
 from big2.engine.views import ViewBatch
 from big2.errors import AgentError, unknown
 from big2.game import View, batch_of_views
 from big2.plumbing.notices import tell_once
-from big2.rules import PRESETS, Rules, differences
+from big2.rules import PRESETS, Rules
 
 _GENERAL = "general"  # reads the switches, and was trained over random rules
-UNSEEN_SWITCHES = {"suits", "next_lead"}  # within a deal, these change nothing that a network sees
 _RELEASED = {"release-1": "classic"}  # these never change; each with the rules that it was trained for
 _NAMES = (*PRESETS, _GENERAL, *_RELEASED)
 
@@ -37,8 +38,9 @@ def champion_file(rules: Rules) -> Path:
 @functools.cache
 def _network_for(rules: Rules) -> str:
     """A preset's own network where a deal plays just as under that preset, and otherwise the general one."""
+    book = rulebook(dataclasses.replace(rules, dragon=False)).tobytes()  # it has no suits and no next lead
     for name, preset in PRESETS.items():
-        if differences(rules, preset).keys() <= UNSEEN_SWITCHES:
+        if book == rulebook(preset).tobytes():
             return name
     return _GENERAL
 

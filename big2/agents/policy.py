@@ -8,11 +8,12 @@ from numpy.typing import NDArray
 
 from big2.agents.base import BatchAgent
 from big2.agents.forks import safe_in_a_fork
+from big2.engine.actions import check_ids_fit
 from big2.engine.jit import Ints
 from big2.engine.views import ViewBatch
 from big2.errors import AgentError, Big2Error
 from big2.game import view_at
-from big2.observations import get_layout
+from big2.observations import check_playable, get_layout
 from big2.observations.move_lists import Observations, Offer, list_length, observation_at
 from big2.rules import Rules
 
@@ -48,7 +49,9 @@ class PolicyAgent(BatchAgent):
 
     def check_rules(self, rules: Rules) -> None:
         try:
-            get_layout(self._layout.name, rules)
+            if self._max_moves is None:
+                check_ids_fit(rules, "it needs actions='moves'")
+            check_playable(self.name, self._layout, rules)
         except Big2Error as error:
             raise AgentError(f"{self.name} cannot play: {error}") from None
 

@@ -154,7 +154,7 @@ def decision_arrays(games: GameBatch, layout: Layout, include_forced: bool) -> d
         "turns": turns.astype(np.int16),
         "starts": choices.starts,
         "moves": move_features(views, choices),
-        "actions": action_ids(choices.cards, views.hands[choices.owners]).astype(np.int16),
+        "actions": action_ids(choices.cards, views.hands[choices.owners], views.rules).astype(np.int16),
         "cards": choices.cards,
     }
 

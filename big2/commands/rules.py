@@ -40,5 +40,5 @@ def _list_presets() -> None:
 def _print_explanation(rules: Rules) -> None:
     width = min(shutil.get_terminal_size().columns, _MAX_WIDTH)
     print(translate(phrase("Big 2 rules: {rules}", rules=rules)))
-    for heading, paragraph in explain(rules):
+    for heading, paragraph in explain(rules).values():
         print(f"\n{translate(heading)}", *wrap(translate(paragraph), width - 2), sep="\n  ")

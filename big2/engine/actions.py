@@ -1,6 +1,7 @@
 """The 1,695 action ids. Each names slots of the hand, which is sorted from low to high.
 
-They are how environments and datasets name a move. The engine and the agents play by cards.
+They are how environments and datasets name a move, unless the rules deal larger hands. The engine and the
+agents play by cards.
 """
 
 from itertools import combinations
@@ -10,6 +11,8 @@ import numpy as np
 from big2.cards import HAND_SIZE
 from big2.engine.bits import cards_in, slots_of
 from big2.engine.jit import Ints, kernel
+from big2.errors import InvalidMoveError
+from big2.rules import Rules
 
 _SLOTS = range(HAND_SIZE)
 # Cards of one rank lie within four slots of each other.
@@ -30,9 +33,20 @@ ACTION_OF_SLOTS[SLOTS_OF_ACTION] = np.arange(NUM_ACTIONS)
 NO_ACTION = NO_CARDS = -1
 
 
+def check_ids_fit(rules: Rules, remedy: str) -> None:
+    if rules.hand_size > HAND_SIZE:
+        raise InvalidMoveError(
+            f"action ids name only {HAND_SIZE} cards, and these rules deal {rules.hand_size}: {remedy}"
+        )
+
+
+def action_ids(cards: Ints, hands: Ints, rules: Rules) -> Ints:
+    """The id of each move in the hand that it is played from, or NO_ACTION if it has none there."""
+    return np.full(len(cards), NO_ACTION, np.int64) if rules.hand_size > HAND_SIZE else _ids_of(cards, hands)
+
+
 @kernel
-def action_ids(cards: Ints, hands: Ints) -> Ints:
-    """The id of each move in the hand that it is played from, or NO_ACTION if that hand lacks its cards."""
+def _ids_of(cards: Ints, hands: Ints) -> Ints:
     actions = np.empty(len(cards), np.int64)
     for move, hand in enumerate(hands):
         actions[move] = NO_ACTION if cards[move] & ~hand else ACTION_OF_SLOTS[slots_of(cards[move], hand)]

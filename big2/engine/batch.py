@@ -19,7 +19,7 @@ from big2.rules.switches import Rules
 
 
 class GameBatch:
-    """Games that start from `hands` (games × 4 bitboards); the hands of absent seats are put aside.
+    """Games that start from `hands` (games × 4 bitboards): one for each player, or any deal for four.
 
     `leaders` gives each game's first lead to a seat, or to the lowest card where it is NO_LEADER.
     Arrays by seat are always four wide. In the methods, `rows` picks some games, each at most once.
@@ -85,8 +85,8 @@ class GameBatch:
 
     @property
     def deals(self) -> Ints:
-        """The hands as they were dealt (games × 4)."""
-        dealt: Ints = self.hands | self.tables["played"]
+        """The hands as they were dealt (games × 4), without a spare card."""
+        dealt: Ints = (self.hands | self.tables["played"]) & ~self.tables["spare"][:, None]
         return dealt
 
     def redeal(self, rows: Ints, hands: Ints, leaders: Ints | None = None) -> None:

@@ -108,7 +108,7 @@ def top_cards(cards: int, how_many: int) -> int:
 
 @subroutine
 def slots_of(cards: int, hand: int) -> int:
-    """The places of `cards` in the sorted `hand`, as 13 bits."""
+    """The places of `cards` in the sorted `hand`, as a bit for each."""
     slots = 0
     while cards:
         below = (cards & -cards) - 1

@@ -7,7 +7,7 @@ from big2.engine.jit import Ints, Struct, subroutine
 from big2.engine.ranking import run_place
 from big2.engine.rulebook import NO_FLUSHES
 
-MAX_MOVES = 2048  # room for the moves of any hand: 13 cards of one suit have 1,300
+MAX_MOVES = 2048  # room for the moves of any hand: 18 cards with a whole suit have fewer than 1,500
 
 
 def _packed_subsets(size: int, suits: int) -> int:

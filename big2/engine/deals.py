@@ -6,6 +6,7 @@ from typing import Any
 import numpy as np
 
 from big2.cards import DECK_SIZE, HAND_SIZE, SEATS
+from big2.engine.bits import count
 from big2.engine.jit import Ints, kernel, subroutine
 from big2.errors import Big2Error
 
@@ -43,6 +44,22 @@ def deal(seed: int, number: int, hands: Ints, game: int) -> None:
         place = np.int64(_scramble(state) >> np.uint64(32)) * (DECK_SIZE - card) >> 32
         hands[game, (place >= end0) + (place >= end1) + (place >= end2)] |= 1 << card
         end0, end1, end2 = end0 - int(place < end0), end1 - int(place < end1), end2 - int(place < end2)
+
+
+@subroutine
+def share_out_last_hand(hands: Ints, game: int, hand_size: int) -> None:
+    """Fill the first three hands from the fourth, by draws that the deal itself seeds."""
+    state, rest = np.uint64(0), hands[game, SEATS - 1]
+    for seat in range(SEATS - 1):
+        state = _scramble(state + np.uint64(hands[game, seat]))
+    while rest:
+        state += _GOLDEN_RATIO
+        place = np.int64(_scramble(state) >> np.uint64(32)) * count(rest) >> 32
+        for seat in range(SEATS - 1):
+            free = hand_size - count(hands[game, seat])
+            hands[game, seat] |= (rest & -rest) * (0 <= place < free)
+            place -= free
+        rest &= rest - 1
 
 
 @kernel

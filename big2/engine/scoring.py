@@ -1,9 +1,9 @@
 """The scores of a finished game: each penalty, then who pays it under `last_card`, then the settlement."""
 
-from big2.cards import RANKS, SEATS
+from big2.cards import RANKS
 from big2.engine import ranking
 from big2.engine.bits import count, of_rank, ranks_with
-from big2.engine.jit import Ints, Struct, Structs, subroutine
+from big2.engine.jit import Ints, Struct, Structs, int64, subroutine
 from big2.engine.turns import list_candidates
 
 _RANK_OF_TWO = RANKS.index("2")
@@ -82,14 +82,18 @@ def settle(
     """
     table = tables[game]
     doublings = 0
-    if rules.bombs_double:
+    if rules.bombs_double and table.top_cards:
         doublings = _doublings_for_last_play(table.top_cards, ranking.kind_of(table.top_key), rules)
+    if rules.last_twos_double:
+        doublings = count(of_rank(table.top_cards, _RANK_OF_TWO))
     total = 0
-    for seat in range(SEATS):
-        total += _penalty(hands[game, seat], rules) << doublings
+    for seat in range(table.players):  # the winner still has cards if they are a dragon
+        penalty = 0 if seat == table.seat else _penalty(hands[game, seat], rules) << doublings
+        scores[game, seat] = penalty
+        total += penalty
     payer = _seat_that_pays(hands, tables, logs, game, rules, scratch)
     for seat in range(table.players):
-        penalty = _penalty(hands[game, seat], rules) << doublings if payer < 0 else total * (seat == payer)
+        penalty = int64(scores[game, seat]) if payer < 0 else total * (seat == payer)
         if rules.pairwise:
             scores[game, seat] = total - table.players * penalty
         else:

@@ -2,9 +2,11 @@
 
 import numpy as np
 
-from big2.cards import DECK_SIZE, RANKS, SEATS
-from big2.engine.bits import count, highest, lowest
+from big2.cards import DECK_SIZE, HAND_SIZE, RANKS, SEATS
+from big2.engine.bits import DECK, count, highest, lowest
 from big2.engine.combinations import add_bombs, add_combinations, add_larger_combinations, add_singles
+from big2.engine.deals import share_out_last_hand
+from big2.engine.dragons import NO_DRAGON, dragon_seat
 from big2.engine.jit import Ints, Struct, Structs, subroutine
 from big2.engine.ranking import (
     KINDS,
@@ -27,6 +29,7 @@ TABLE_STATE = np.dtype(
         ("top_seat", np.int64),
         ("passed", np.int64),  # a bit for each seat whose pass still stands
         ("turns", np.int64),
+        ("spare", np.int64),  # the card that three hands of 17 leave over; 0 if there is none
         ("played", np.int64, SEATS),  # the cards that each seat has played
         ("last_cards", np.int64, SEATS),  # each seat's latest play
         ("kinds_played", np.int8, (SEATS, len(KINDS))),
@@ -36,6 +39,7 @@ TABLE_STATE = np.dtype(
         ("over", np.bool_),
         ("players", np.int8),  # the seats from this number on are absent, and all that is theirs is zero
         ("leader", np.int8),  # the seat that was given the first lead, or NO_LEADER
+        ("spare_seat", np.int8),  # the seat that was given the spare card, if there is one
     ],
     align=True,
 )
@@ -89,6 +93,13 @@ def must_block(table: Struct, rules: Struct) -> bool:
 @subroutine
 def all_played(table: Struct) -> int:
     return int(table.played[0] | table.played[1] | table.played[2] | table.played[3])
+
+
+@subroutine
+def shown_cards(table: Struct) -> int:
+    """What all know to be in the hand of `spare_seat`: the spare card, and the lowest of the others."""
+    others = DECK ^ table.spare
+    return int(table.spare | others & -others) & ~all_played(table) if table.spare else 0
 
 
 @subroutine
@@ -223,9 +234,10 @@ def play(cards: int, hands: Ints, tables: Structs, logs: Structs, game: int, rul
 
 
 @subroutine
-def clear(table: Struct, seat: int, leader: int, rules: Struct) -> None:
+def _clear(table: Struct, seat: int, leader: int, rules: Struct) -> None:
     """An empty table, at which `seat` moves first."""
     table.top_cards = table.top_key = table.top_seat = table.passed = table.turns = 0
+    table.spare = table.spare_seat = 0
     table.seat, table.leader, table.players, table.over = seat, leader, rules.players, False
     for other in range(SEATS):
         table.dealt[other] = rules.hand_size * (other < rules.players)
@@ -237,18 +249,38 @@ def clear(table: Struct, seat: int, leader: int, rules: Struct) -> None:
 
 
 @subroutine
+def _show_spare(table: Struct, spare: int, seat: int) -> None:
+    table.spare, table.spare_seat = spare, seat
+    table.dealt[seat] += spare != 0
+
+
+@subroutine
+def rewind(table: Struct, later: Struct, first: int, rules: Struct) -> None:
+    """Make `table` what `later` was before its first turn, which was that of the seat `first`."""
+    _clear(table, first, later.leader, rules)
+    _show_spare(table, later.spare, later.spare_seat)
+
+
+@subroutine
 def start(
     hands: Ints, tables: Structs, logs: Structs, game: int, rules: Struct, leader: int = NO_LEADER
 ) -> None:
-    """Begin a game with the hands just dealt. Those of the absent seats are put aside."""
-    dealt = 0
+    """Begin a game with a hand for each player, or with four hands of 13, which are made to fit the rules."""
+    if rules.hand_size > HAND_SIZE:
+        share_out_last_hand(hands, game, rules.hand_size)
+    table, dealt, holder = tables[game], 0, 0
     for seat in range(SEATS):
         hands[game, seat] *= seat < rules.players
         dealt |= hands[game, seat]
-    lowest_card, first = dealt & -dealt, leader
     for seat in range(SEATS):
-        if leader == NO_LEADER and hands[game, seat] & lowest_card:
-            first = seat
-    clear(tables[game], first, leader, rules)
-    if rules.deal_opens and leader == NO_LEADER:
-        play(lowest_card, hands, tables, logs, game, rules)
+        if hands[game, seat] & dealt & -dealt:
+            holder = seat
+    _clear(table, holder if leader == NO_LEADER else leader, leader, rules)
+    if rules.has_spare:
+        _show_spare(table, DECK ^ dealt, holder)
+        hands[game, holder] |= table.spare
+    winner = dragon_seat(hands, game, table) if rules.dragon else NO_DRAGON
+    if winner != NO_DRAGON:
+        table.seat, table.over = winner, True
+    elif rules.deal_opens and leader == NO_LEADER:
+        play(hands[game, holder] & -hands[game, holder], hands, tables, logs, game, rules)

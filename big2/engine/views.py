@@ -10,7 +10,7 @@ from big2.engine.counts import count_cards
 from big2.engine.jit import Ints, Struct, Structs, kernel, subroutine
 from big2.engine.ranking import classify, kind_of
 from big2.engine.rulebook import rulebook
-from big2.engine.turns import LOG_ENTRY, MAX_TURNS, TABLE_STATE, add_legal, advance, clear
+from big2.engine.turns import LOG_ENTRY, MAX_TURNS, TABLE_STATE, add_legal, advance, rewind
 from big2.rules.switches import Rules
 
 _USUAL_MOVES = 32  # room for each view, at the first try
@@ -119,7 +119,7 @@ def _tables_before(
     replay, replay_log = np.zeros(1, TABLE_STATE), np.empty((1, MAX_TURNS), LOG_ENTRY)
     for index, row in enumerate(rows):
         if not index or row != rows[index - 1] or turns[index] < replay[0].turns:
-            clear(replay[0], logs[row, 0].seat, now[views[index]].leader, book[0])
+            rewind(replay[0], now[views[index]], logs[row, 0].seat, book[0])
         for turn in range(replay[0].turns, turns[index]):
             advance(logs[row, turn].cards, replay, replay_log, 0, book[0])
         tables[index] = replay[0]

@@ -18,8 +18,8 @@ class Big2AECEnv(AllSeats, AECEnv):  # type: ignore[misc]
         self._single.deal(seed, options)
         self.agents = list(self._names)
         self.agent_selection = self._names[self.game.seat]
-        self.rewards = self._rewards()
-        self._cumulative_rewards = self._rewards()
+        self.rewards = dict.fromkeys(self._names, 0.0)
+        self._cumulative_rewards = dict.fromkeys(self._names, 0.0)
         self.terminations = dict.fromkeys(self._names, False)
         self.truncations = dict.fromkeys(self._names, False)
         self.infos = self._infos()
@@ -28,7 +28,7 @@ class Big2AECEnv(AllSeats, AECEnv):  # type: ignore[misc]
     def step(self, action: MoveLike | None) -> None:
         """Move for `agent_selection`. Once the game is over, each agent leaves with a step of None."""
         single = self._single
-        if self.agents and single.to_move is None:
+        if self.agents and single.to_move is None and not single.awaits_payment:
             if action is not None:
                 raise Big2Error(f"{GAME_IS_OVER}, or step(None) to let {self.agent_selection} leave")
             self._was_dead_step(None)

@@ -10,6 +10,7 @@ from big2.engine.actions import NUM_ACTIONS
 from big2.engine.jit import Floats
 from big2.envs import PETTINGZOO_NAME
 from big2.envs.arrays import STATE, encode_states, masked_space, space_of
+from big2.envs.one_seat import learner_masks
 from big2.envs.single_game import RENDER_FPS, RENDER_MODES, SingleGame, SingleGameEnv
 from big2.errors import Big2Error, unknown
 
@@ -47,7 +48,10 @@ class AllSeats(SingleGameEnv):
 
     def observe(self, agent: str) -> Observation:
         """What any seat sees at any time. When it is not that seat's turn, its mask is all zero."""
-        offer = self._single.offer(self._seat_of(agent))
+        seat = self._seat_of(agent)
+        offer = self._single.offer(seat)
+        if self._single.awaits_payment and seat == self.game.seat:
+            offer.mask[:] = learner_masks(offer)
         seen = offer.observations(self._single.layout)
         if isinstance(seen, dict):
             return {name: array[0] for name, array in seen.items()}

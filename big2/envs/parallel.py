@@ -38,7 +38,7 @@ class Big2ParallelEnv(AllSeats, ParallelEnv):  # type: ignore[misc]
     ) -> tuple[dict[str, Observation], dict[str, float], dict[str, bool], dict[str, bool], Infos]:
         """Make the move of the seat on turn. The other seats' actions are ignored, and may be left out."""
         single = self._single
-        mover = self._names[single.require_turn()]
+        mover = self._names[self.game.seat if single.awaits_payment else single.require_turn()]
         if not isinstance(actions, Mapping):
             raise Big2Error(f"step takes a dict from agent to action, not {actions!r:.200}")
         for agent in actions:
@@ -58,8 +58,9 @@ class Big2ParallelEnv(AllSeats, ParallelEnv):  # type: ignore[misc]
 
     def _infos(self) -> Infos:
         infos = super()._infos()
+        asked = self.game.seat if self._single.awaits_payment else self._single.to_move
         for seat, info in enumerate(infos.values()):
-            info["on_turn"] = int(seat == self._single.to_move)
+            info["on_turn"] = int(seat == asked)
         return infos
 
 

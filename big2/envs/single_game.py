@@ -7,7 +7,7 @@ from typing import Any, Self
 
 import numpy as np
 
-from big2.cards import SEATS
+from big2.cards import SEATS, from_bits
 from big2.engine.batch import GameBatch
 from big2.engine.deals import check_seed
 from big2.engine.views import ViewBatch
@@ -16,8 +16,8 @@ from big2.envs.seeding import Seeding
 from big2.errors import Big2Error, IllegalMoveError, unknown
 from big2.game import Game, live_batch
 from big2.moves import Move, MoveLike, action_id, check_seat
-from big2.observations import Layout, get_layout
-from big2.observations.move_lists import Offer, list_length
+from big2.observations import Layout
+from big2.observations.move_lists import Offer, layout_and_length
 from big2.rules import Rules, RulesLike, load_rules
 
 RENDER_MODES = ["human", "ansi", "rgb_array"]
@@ -47,13 +47,14 @@ class SingleGame:
         if render_mode is not None and render_mode not in RENDER_MODES:
             raise Big2Error(unknown("render_mode", render_mode, RENDER_MODES))
         self.rules = load_rules(rules)
-        self.layout = get_layout(observation, self.rules)
-        self.max_moves = list_length(actions, max_moves)
+        self.layout, self.max_moves = layout_and_length(self.rules, observation, actions, max_moves)
         self.render_mode = render_mode
         self.seeding = Seeding()
         self.to_move: int | None = None  # None once the game has ended, by an illegal move too
         self.rewards: tuple[int, ...] = (0,) * self.rules.players
         self.skip_forced = skip_forced
+        # Ended before anyone was asked, as by a dragon. The first step then only pays the scores.
+        self.awaits_payment = False
         self._referee = Referee(illegal, self.rules)
         self._game: Game | None = None
         self._offer: Offer | None = None  # of the seat to move
@@ -82,6 +83,7 @@ class SingleGame:
         self._game = fixed or Game(seed, self.rules, leader=leader)
         self.rewards = (0,) * self.rules.players
         self.update()
+        self.awaits_payment = self.game.over
 
     def require_turn(self) -> int:
         """The seat to move; an error says why there is none."""
@@ -90,6 +92,9 @@ class SingleGame:
         return self.to_move
 
     def play(self, action: MoveLike) -> None:
+        if self.awaits_payment:
+            self.awaits_payment = False
+            return
         seat = self.require_turn()
         try:
             self.game.play(self._move_of(seat, action))
@@ -125,7 +130,9 @@ class SingleGame:
     def listed_moves(self) -> list[Move]:
         seat = self.require_turn()
         view, listed = self.game.view(), self.offer(seat).moves
-        return view.legal_moves() if listed is None else list(map(view.move, listed.actions))
+        return (
+            view.legal_moves() if listed is None else [view.move(self._text(cards)) for cards in listed.cards]
+        )
 
     def render(self) -> Any:
         if self.render_mode is None:
@@ -155,9 +162,12 @@ class SingleGame:
         if self.max_moves is None or isinstance(action, Move | str):
             return action
         offer, row = self.offer(seat), action_id(action)
-        if offer.moves is None or not 0 <= row < len(offer.moves.actions):
+        if offer.moves is None or not 0 <= row < len(offer.moves.cards):
             raise offer.error(0, row)
-        return int(offer.moves.actions[row])
+        return self._text(offer.moves.cards[row])
+
+    def _text(self, cards: int) -> str:
+        return " ".join(from_bits(cards, self.rules.suits)) or "pass"
 
 
 class SingleGameEnv:

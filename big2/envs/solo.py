@@ -43,7 +43,6 @@ class SoloEnv(SingleGameEnv, GymnasiumSeeding, gymnasium.Env[Any, Any]):
         self._single = SingleGame(rules, observation, render_mode, illegal, actions, max_moves, skip_forced)
         self._seeding = self._single.seeding
         self._opponents = seat_opponents(opponents, self.rules)
-        self._ended_in_reset = False
         self.render_mode = render_mode
         self.observation_space = solo_space(self.layout, self._single.max_moves)
         self.action_space = gymnasium.spaces.Discrete(self._single.max_moves or NUM_ACTIONS)
@@ -53,21 +52,16 @@ class SoloEnv(SingleGameEnv, GymnasiumSeeding, gymnasium.Env[Any, Any]):
     ) -> tuple[Any, dict[str, Any]]:
         """Deal the game of `Game(seed)`, or the hands in `options["deal"]`, and play up to your turn."""
         self._single.deal(seed, options)
-        self._ended_in_reset = False
         if self._seeding.has_restarted():
             self._opponents.reseed(copy.deepcopy(self.np_random))  # so the deals do not depend on who plays
         self._await_turn()
-        # With `skip_forced` a game can end before you have had a choice. The first step then pays its score.
-        self._ended_in_reset = self.game.over
+        self._single.awaits_payment = self.game.over  # with `skip_forced`, you may never have had a choice
         return self._observe()
 
     def step(self, action: MoveLike) -> tuple[Any, float, bool, bool, dict[str, Any]]:
         single = self._single
-        if self._ended_in_reset:
-            self._ended_in_reset = False
-        else:
-            single.play(action)
-            self._await_turn()
+        single.play(action)
+        self._await_turn()
         observation, info = self._observe()
         return observation, float(single.rewards[LEARNER]), single.to_move is None, False, info
 

@@ -25,8 +25,7 @@ from big2.envs.seeding import GymnasiumSeeding, Seeding
 from big2.envs.single_game import NO_GAME_YET
 from big2.errors import Big2Error, unknown
 from big2.game import game_at
-from big2.observations import get_layout
-from big2.observations.move_lists import Bools, Offer, list_length, observation_at
+from big2.observations.move_lists import Bools, Offer, layout_and_length, observation_at
 from big2.rules import RulesLike, load_rules
 
 _AUTORESET_MODES = {mode.value: mode for mode in AutoresetMode}
@@ -66,8 +65,7 @@ class SoloVectorEnv(GymnasiumSeeding, gymnasium.vector.VectorEnv[Any, Any, Any])
         self.autoreset_mode = _AUTORESET_MODES[mode]
         self.metadata = {"autoreset_mode": self.autoreset_mode, "render_modes": []}
         self.rules = load_rules(rules)
-        self.layout = get_layout(observation, self.rules)
-        self._max_moves = list_length(actions, max_moves)
+        self.layout, self._max_moves = layout_and_length(self.rules, observation, actions, max_moves)
         self._skip_forced = skip_forced
         self._step_limit = _step_limit(max_episode_steps)
         num_actions = self._max_moves or NUM_ACTIONS
@@ -174,7 +172,7 @@ class SoloVectorEnv(GymnasiumSeeding, gymnasium.vector.VectorEnv[Any, Any, Any])
             end_programs(self._opponents.agents)
 
     def _play(self, games: GameBatch, actions: Ints) -> None:
-        # With `skip_forced` a game can be over before its first step, which then only pays the score.
+        # By a dragon or `skip_forced`, a game can be over before its first step, which only pays.
         offer, asked = self._offer, ~self._ended & ~games.over
         if not (in_range := offer.in_range(actions)).all():
             raise first_error(offer, actions, ~in_range)

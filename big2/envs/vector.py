@@ -25,7 +25,7 @@ from big2.envs.seeding import Seeding
 from big2.errors import Big2Error
 from big2.observations import COMPACT, FULL, encode, get_layout
 from big2.observations.history import history_bits
-from big2.observations.move_lists import LegalMoves, Offer, list_length, list_moves
+from big2.observations.move_lists import LegalMoves, Offer, layout_and_length, list_moves
 from big2.plumbing.notices import tell_once
 from big2.rules import RulesLike, load_rules
 
@@ -67,8 +67,7 @@ class VectorEnv:
     ) -> None:
         self.num_games = num_games = check_size("num_games", num_games)
         self.rules = load_rules(rules)
-        self.layout = get_layout(observation, self.rules)
-        self._max_moves = list_length(actions, max_moves)
+        self.layout, self._max_moves = layout_and_length(self.rules, observation, actions, max_moves)
         self._skip_forced = bool(skip_forced)
         self._seeding = Seeding(seed)
         self._dealt = 0  # the next deal is this one of the seed
@@ -104,8 +103,7 @@ class VectorEnv:
             offer = self._offer or Offer(games.views(self._rows), None)
             if not (allowed := offer.allows(actions)).all():
                 raise first_error(offer, actions, ~allowed)
-            if offer.moves is not None:
-                actions = offer.moves.actions[offer.moves.starts[:-1] + actions]
+            games.play(self._rows, offer.cards(self._rows, actions))  # so there is a list of moves
         return self._advance(games, actions)
 
     def moves(self) -> LegalMoves:
@@ -147,7 +145,7 @@ class VectorEnv:
         agent = self._load(agent)
         cards = ask_all(agent, games, rows) if len(rows) else rows
         if self._max_moves is None:
-            return action_ids(cards, self._hands[rows])
+            return action_ids(cards, self._hands[rows], self.rules)
         return _places_in(self._legal_moves(), rows, cards)
 
     def sample_actions(self) -> Ints:
@@ -187,21 +185,38 @@ class VectorEnv:
 
     def _advance(self, games: GameBatch, actions: Ints) -> Turn:
         turn, cells, starts = self._turn, self._cells, self._starts
-        self._dealt = kernels.advance(
-            actions, self._skip_forced, self._seeding.seed, self._dealt,
-            games.hands, games.tables, games.logs, games.book,
-            cells, starts, turn.seat, self._hands, turn.rewards, turn.done,
-        )  # fmt: skip
         if self._max_moves is None:
+            self._dealt = kernels.advance(
+                actions, self._skip_forced, self._seeding.seed, self._dealt,
+                games.hands, games.tables, games.logs, games.book,
+                cells, starts, turn.seat, self._hands, turn.rewards, turn.done,
+            )  # fmt: skip
             turn.action_mask.fill(False)  # all of it, since the caller may have written to it
             kernels.mark(turn.action_mask, cells, starts)
         else:
+            self._replace_finished(games)
             self._offer = Offer(games.views(self._rows), self._max_moves)
+            turn.seat[:], self._hands[:] = self._offer.views.seats, self._offer.views.hands
             turn.action_mask[:] = self._offer.mask
         self._listed = self._offer.moves if self._offer else None
         views = ViewBatch(self.rules, turn.seat, self._hands, games.tables, (games.logs, self._rows))
         encode(self.layout, views, turn.observation)
         return turn
+
+    def _replace_finished(self, games: GameBatch) -> None:
+        """What `kernels.advance` does after the move, without action ids, which larger hands lack."""
+        turn, rows = self._turn, self._rows
+        turn.rewards.fill(0)
+        turn.done.fill(False)
+        while len(rows):
+            if self._skip_forced:
+                games.play_forced(rows)
+            rows = rows[games.over[rows]]
+            played = rows[games.tables["turns"][rows] > 0]  # a dragon is only dealt again
+            turn.rewards[played] = games.take(played).scores()[:, : self.rules.players]
+            turn.done[played] = True
+            games.redeal(rows, seeded_deals(self._seeding.seed, self._dealt, len(rows)))
+            self._dealt += len(rows)
 
 
 def _places_in(moves: LegalMoves, rows: Ints, cards: Ints) -> Ints:

@@ -79,9 +79,10 @@ def advance(
             elif action != NO_ACTION:
                 cards = cards_in(SLOTS_OF_ACTION[action], hands[game, table.seat])
                 turns.play(cards, hands, tables, logs, game, rules)
-            if table.over:
-                done[game] = True
-                scoring.settle(hands, tables, logs, game, rules, scratch, rewards)
+            while table.over:
+                if table.turns:  # a dragon has no decision to reward, so it is only dealt again
+                    done[game] = True
+                    scoring.settle(hands, tables, logs, game, rules, scratch, rewards)
                 deal(seed, dealt, hands, game)
                 turns.start(hands, tables, logs, game, rules)
                 dealt += 1

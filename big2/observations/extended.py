@@ -12,6 +12,7 @@ from big2.engine.turns import must_block
 from big2.observations.full import COMPACT
 from big2.observations.layout import OPPONENTS, SUIT_LABELS, Field, Group, Layout
 from big2.rules import Rules
+from big2.rules.penalties import nearest_named
 
 _NUM_RANKS = len(RANKS)
 _MOST = 3  # where the counts of evidence stop
@@ -75,8 +76,8 @@ EXTENDED = Layout(
 
 @functools.cache
 def switch_cells(rules: Rules) -> Structs:
-    """The `rules` group, which is the same for every view."""
-    cells = np.zeros((), _RULES.dtype)
+    """The `rules` group, which is the same for every view. Any other scoring shows as the nearest one."""
+    cells, rules = np.zeros((), _RULES.dtype), nearest_named(rules)
     for switch, values in _VALUES.items():
         cells[switch] = [value == str(getattr(rules, switch)) for value in values]
     for switch in _FLAGS:

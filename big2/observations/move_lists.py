@@ -6,15 +6,16 @@ from typing import Any, TypeAlias
 import numpy as np
 from numpy.typing import NDArray
 
-from big2.engine.actions import ACTION_OF_SLOTS, NUM_ACTIONS, SLOTS_OF_ACTION, action_ids
+from big2.engine.actions import ACTION_OF_SLOTS, NUM_ACTIONS, SLOTS_OF_ACTION, action_ids, check_ids_fit
 from big2.engine.bits import cards_in, slots_of
 from big2.engine.jit import Bytes, Floats, Ints, kernel
 from big2.engine.ranking import PASS
 from big2.engine.verdicts import action_error
 from big2.engine.views import Choices, ViewBatch
 from big2.errors import Big2Error, IllegalMoveError, InvalidMoveError, unknown
-from big2.observations import MOVES, Layout, encode, move_features
+from big2.observations import MOVES, Layout, encode, get_layout, move_features
 from big2.observations.plans import STRONGEST
+from big2.rules import Rules
 
 Bools: TypeAlias = NDArray[np.bool_]
 Observations: TypeAlias = Floats | dict[str, NDArray[Any]]
@@ -31,7 +32,7 @@ class LegalMoves:
     """
 
     starts: Ints
-    actions: Ints  # each move's action id
+    actions: Ints  # each move's action id; -1 under rules that deal more than 13 cards
     cards: Ints  # each move's cards, with bit `rank * 4 + suit` set for each; 0 for a pass
     features: Bytes  # a row of the `moves` layout for each move
     dropped: Ints  # for each game, the legal moves that were left out to fit `max_moves`
@@ -76,6 +77,15 @@ def list_length(actions: str, max_moves: int | None) -> int | None:
     return int(max_moves)
 
 
+def layout_and_length(
+    rules: Rules, observation: str, actions: str, max_moves: int | None
+) -> tuple[Layout, int | None]:
+    """What a policy is shown and offered, if both fit `rules`."""
+    if (length := list_length(actions, max_moves)) is None:
+        check_ids_fit(rules, "use actions='moves' and observation='general'")
+    return get_layout(observation, rules), length
+
+
 def list_moves(views: ViewBatch, choices: Choices, max_moves: int | None = None) -> LegalMoves:
     """`choices` with their features, and at most `max_moves` of them for each view."""
     features, counts = move_features(views, choices), choices.counts
@@ -85,7 +95,7 @@ def list_moves(views: ViewBatch, choices: Choices, max_moves: int | None = None)
             rows = slice(choices.starts[view], choices.starts[view + 1])
             kept[rows][_by_priority(features[rows])[max_moves:]] = False
         choices, features = choices.only(kept), features[kept]
-    actions = action_ids(choices.cards, views.hands.repeat(choices.counts))
+    actions = action_ids(choices.cards, views.hands.repeat(choices.counts), views.rules)
     return LegalMoves(choices.starts, actions, choices.cards, features, counts - choices.counts)
 
 

@@ -34,7 +34,7 @@ MOVES = Layout(
             (
                 Field("ranks", "cards of this rank left in the hand", RANKS, high=4),
                 Field("suits", "cards of this suit left, counted up to 6", SUIT_LABELS, high=6),
-                Field("cards_left", "cards left", high=HAND_SIZE),
+                Field("cards_left", "cards left, counted up to 13", high=HAND_SIZE),
                 Field("beatable", "any plan has at least so many plays that can be beaten", _SIZES[:3]),
             ),
         ),
@@ -100,7 +100,7 @@ def _encode_move(cards: int, hand: int, highest_only: bool, planner: Struct, out
     count_ranks(hand ^ cards, out.rest.ranks)
     for suit in range(4):
         out.rest.suits[suit] = min(count(of_suit(hand ^ cards, suit)), 6)
-    out.rest.cards_left = count(rest)
+    out.rest.cards_left = min(count(rest), HAND_SIZE)
     beatable = plans.fewest_beatable(rest, planner)
     mark_at_least(beatable, out.rest.beatable)
     plays = _encode_plan(rest, plans.SHORTEST, planner, out.plans[plans.SHORTEST])

@@ -1,14 +1,14 @@
 """Plans: the cheapest way to split what is left of a hand into plays.
 
-A subset of the hand is 13 bits, one for each slot. Its best plan is one of the plays that hold its highest
-card, with the best plan of the rest. Only the few hundred subsets that this reaches are solved.
+A subset of the hand has a bit for each slot. Its best plan is one of the plays that hold its highest
+card, with the best plan of the rest. Only the subsets that this reaches are solved, usually a few hundred.
 """
 
 import threading
 
 import numpy as np
 
-from big2.cards import DECK_SIZE, HAND_SIZE
+from big2.cards import DECK_SIZE, LARGEST_HAND
 from big2.engine.bits import DECK, cards_in, highest, slots_of
 from big2.engine.combinations import MAX_MOVES, add_larger_combinations, add_singles
 from big2.engine.jit import Struct, Structs, int64, subroutine
@@ -21,20 +21,25 @@ SHORTEST, STRONGEST, SAFEST = range(3)
 _PLAY_COST = 2048  # more than all the risk in a hand, so risk only breaks ties
 _BREAK_EVEN_RISK = 25  # below this, a play is likelier to win the lead than to cost it
 
-_SUBSETS = 1 << HAND_SIZE
-_NO_PLAN = 2**30
-_MOST_OPTIONS = 2**20  # 13 cards of one suit could make a quarter as many
+_SUBSETS = 1 << LARGEST_HAND
+_NO_PLAN = 2**62
+# The richest hand known, of 18 cards with a whole suit, has a third as many. Past it, plans use singles.
+_MOST_OPTIONS = 2**21
 _PLANNER = np.dtype(
     [
         ("threats", THREATS),
         ("listed", np.int64, MAX_MOVES),  # the cards of each play
-        ("plays", np.uint16, (HAND_SIZE, MAX_MOVES)),  # the slots of each play, listed by its highest slot
-        ("play_counts", np.int64, HAND_SIZE),
+        ("plays", np.uint32, (LARGEST_HAND, MAX_MOVES)),  # the slots of each play, listed by its highest slot
+        ("play_counts", np.int64, LARGEST_HAND),
         ("risk", np.int8, _SUBSETS),  # of a play, by its slots
         ("wanted", np.int64, _SUBSETS // 64),  # a bit for each subset that awaits a plan
-        ("options", np.uint32, _MOST_OPTIONS),  # a subset, and below it a play with its highest card
+        (
+            "options",
+            np.int64,
+            _MOST_OPTIONS + _SUBSETS,
+        ),  # a subset, and below it a play with its highest card
         # By subset and aim: the plan's cost, and below it the slots of its highest play.
-        ("best", np.int32, (_SUBSETS, 4)),
+        ("best", np.int64, (_SUBSETS, 4)),
     ],
     align=True,
 )
@@ -68,7 +73,7 @@ def list_plays(seat: int, hand: int, table: Struct, rules: Struct, planner: Stru
     threats, scratch = planner.threats, planner.listed
     find_threats(DECK ^ hand ^ all_played(table), seat, table, rules, threats)
     n = add_larger_combinations(hand, rules, scratch, add_singles(hand, 0, scratch, 0))
-    for top in range(HAND_SIZE):
+    for top in range(LARGEST_HAND):
         planner.play_counts[top] = 0
     key = risk = 0
     for play in range(n):
@@ -98,9 +103,9 @@ def _list_options(whole_hand: int, planner: Struct) -> int:
             planner.wanted[word] ^= 1 << (subset & 63)
             top, best = np.uint64(highest(subset)), planner.best[np.uint64(subset)]
             best[SHORTEST] = best[STRONGEST] = best[SAFEST] = _NO_PLAN
-            for play in range(planner.play_counts[top]):
+            for play in range(planner.play_counts[top] if n < _MOST_OPTIONS - MAX_MOVES else 1):
                 slots = int64(planner.plays[top, play])
-                planner.options[np.uint64(n)], fits = subset << HAND_SIZE | slots, subset & slots == slots
+                planner.options[np.uint64(n)], fits = subset << LARGEST_HAND | slots, subset & slots == slots
                 want(subset & ~slots, planner, fits)
                 n += fits
     return n
@@ -109,7 +114,7 @@ def _list_options(whole_hand: int, planner: Struct) -> int:
 @subroutine
 def _better(plan: int, rest: int, cost: int, slots: int) -> int:
     """`plan`, or if that is cheaper the plan `rest` with one more play."""
-    other = (rest & -_SUBSETS) + (cost << HAND_SIZE) + slots
+    other = (rest & -_SUBSETS) + (cost << LARGEST_HAND) + slots
     return other if other < plan else plan
 
 
@@ -118,7 +123,7 @@ def make_plans(whole_hand: int, planner: Struct) -> None:
     """Find the best plan of each aim for every wanted subset, from the smallest up."""
     for index in range(_list_options(whole_hand, planner) - 1, -1, -1):
         option = int64(planner.options[np.uint64(index)])
-        subset, slots = option >> HAND_SIZE, option & _SUBSETS - 1
+        subset, slots = option >> LARGEST_HAND, option & _SUBSETS - 1
         best, rest, risk = planner.best[subset], planner.best[subset ^ slots], int64(planner.risk[slots])
         best[SHORTEST] = _better(best[SHORTEST], rest[SHORTEST], _PLAY_COST + risk, slots)
         best[STRONGEST] = _better(best[STRONGEST], rest[STRONGEST], risk - _BREAK_EVEN_RISK, slots)
@@ -127,12 +132,12 @@ def make_plans(whole_hand: int, planner: Struct) -> None:
 
 @subroutine
 def fewest_plays(subset: int, planner: Struct) -> int:
-    return int(planner.best[subset, SHORTEST] >> HAND_SIZE) // _PLAY_COST
+    return int(planner.best[subset, SHORTEST] >> LARGEST_HAND) // _PLAY_COST
 
 
 @subroutine
 def fewest_beatable(subset: int, planner: Struct) -> int:
-    return int(planner.best[subset, SAFEST] >> HAND_SIZE)
+    return int(planner.best[subset, SAFEST] >> LARGEST_HAND)
 
 
 @subroutine

@@ -76,7 +76,7 @@ def move_lines(plays: Iterable[Play]) -> list[str]:
 def fact_lines(**facts: int | str | tuple[int, ...] | None) -> list[str]:
     """A line for each fact that is not None."""
     return [
-        f"{heading}: {points_text(value) if isinstance(value, tuple) else value}"
+        f"{heading.replace('_', ' ')}: {points_text(value) if isinstance(value, tuple) else value}"
         for heading, value in facts.items()
         if value is not None
     ]

@@ -1,37 +1,78 @@
 """Following a game in which only one hand is known, and refusing a move that no deal would allow."""
 
+from typing import NamedTuple
+
 import numpy as np
 
-from big2.cards import DECK_SIZE, HAND_SIZE, SEATS, from_bits, to_bits
+from big2.cards import DECK_SIZE, SEATS, from_bits, to_bits
 from big2.engine.batch import GameBatch
+from big2.engine.bits import ranks_with
+from big2.engine.deals import seeded_deals
+from big2.engine.dragons import is_dragon
 from big2.engine.hidden import has_a_deal, may_hold
-from big2.engine.turns import NO_LEADER
+from big2.engine.turns import NO_LEADER, shown_cards
 from big2.errors import Big2Error, IllegalMoveError
 from big2.game import View, batch_of_views, game_at, live_batch
 from big2.notation import parse_move
-from big2.rules import Rules
+from big2.rules import Rules, has_spare
+from big2.rules.switches import deals_every_card
+
+
+class Start(NamedTuple):
+    """What a seat saw before the first move. `hand` is without the spare card.
+
+    `opener` moves first. If it `leads`, it may play anything; otherwise it holds the lowest card dealt.
+    """
+
+    rules: Rules
+    seat: int
+    hand: tuple[str, ...]
+    opener: int
+    leads: bool
+    spare: str | None
+    spare_seat: int | None
+    dragon: int | None
 
 
 class SeatGame:
     """The engine judges every move. An opponent is lent the cards of its move just before it makes it.
 
-    `opener` moves first. If it `leads`, it may play anything; otherwise it holds the lowest card dealt.
     An opening card that the rules would play automatically is played here like any other move.
     """
 
-    def __init__(self, rules: Rules, seat: int, hand: tuple[str, ...], opener: int, leads: bool) -> None:
-        self.rules, self.seat, self._dealt = rules, seat, to_bits(hand, rules.suits)
-        hands = np.zeros((1, SEATS), np.int64)
-        hands[0, seat] = self._dealt
-        self.game = game_at(GameBatch(rules, hands, np.array([opener])), 0)
-        if not leads:
-            live_batch(self.game).tables["leader"] = NO_LEADER
-            if opener != seat and self._dealt & 1:
-                raise IllegalMoveError(
-                    f"seat {seat} holds {self._text(1)}, so it opens, and not seat {opener}"
-                )
-            if opener == seat and not has_a_deal(batch_of_views(self.view())):
-                raise IllegalMoveError(f"seat {seat} cannot open: another seat must hold a lower card")
+    def __init__(self, start: Start) -> None:
+        self.rules, self.seat = rules, seat = start.rules, start.seat
+        spare = to_bits([start.spare] if start.spare else [], rules.suits)
+        self._dealt = to_bits(start.hand, rules.suits) | spare * (start.spare_seat == seat)
+        # Any deal sets the table. What it says of the hands is then replaced.
+        batch = GameBatch(rules, seeded_deals(0, 0, 1), np.array([start.opener]))
+        batch.hands[0] = np.where(np.arange(SEATS) == seat, self._dealt, 0)
+        table = batch.tables[0]
+        table["leader"] = start.opener if start.leads else NO_LEADER
+        table["over"] = start.dragon is not None
+        table["seat"] = start.opener if start.dragon is None else start.dragon
+        if spare:
+            table["dealt"][: rules.players] = rules.hand_size + (np.arange(rules.players) == start.spare_seat)
+            table["spare"], table["spare_seat"] = spare, start.spare_seat
+        self.game = game_at(batch, 0)
+        if start.dragon is not None:
+            self._check_dragon(start.dragon)
+        elif not start.leads:
+            self._check_opener(start.opener)
+
+    def _check_opener(self, opener: int) -> None:
+        seat = self.seat
+        if opener != seat and self._dealt & 1:
+            raise IllegalMoveError(f"seat {seat} holds {self._text(1)}, so it opens, and not seat {opener}")
+        if opener == seat and not has_a_deal(batch_of_views(self.view())):
+            raise IllegalMoveError(f"seat {seat} cannot open: another seat must hold a lower card")
+
+    def _check_dragon(self, winner: int) -> None:
+        has_dragon, has_top_card = is_dragon(self._dealt), self._dealt >> DECK_SIZE - 1
+        if winner == self.seat and not has_dragon:
+            raise Big2Error(f"the hand of seat {winner} is no dragon: it lacks a rank")
+        if winner != self.seat and (ranks_with(self._dealt, 4) or (has_dragon and has_top_card)):
+            raise Big2Error(f"beside the hand of seat {self.seat}, seat {winner} cannot win with a dragon")
 
     def view(self) -> View:
         return self.game.view(self.seat)
@@ -48,11 +89,9 @@ class SeatGame:
             batch.hands[0, mover] = cards
         game.play(move)
         if cards and not has_a_deal(batch_of_views(self.view())):
-            reason = (
-                "another seat must hold a lower card, and would have opened"
-                if opens
-                else "no deal of the unseen cards then fits the rule last_card = highest"
-            )
+            reason = "another seat must hold a lower card, and would have opened"
+            if not opens:
+                reason = f"no deal of the unseen cards then fits {' and '.join(_constraints(self.rules))}"
             raise IllegalMoveError(f"seat {mover} cannot have played {self._text(cards)}: {reason}")
 
     def _check_may_hold(self, mover: int, cards: int, opens: bool) -> None:
@@ -63,6 +102,8 @@ class SeatGame:
             reason = "that has been played already"
         elif wrong := cards & self._dealt:
             reason = f"seat {self.seat} holds that"
+        elif wrong := cards & shown_cards(views.tables.view(np.recarray)[0]) * (mover != view.spare_seat):
+            reason = f"seat {view.spare_seat} took the spare card, so it holds that"
         elif wrong := cards * (cards.bit_count() > view.cards_left[mover]):
             reason = f"it has only {view.cards_left[mover]} left"
         elif wrong := cards * (opens and cards & -cards > own_lowest):
@@ -82,17 +123,33 @@ class SeatGame:
         return " ".join(from_bits(cards, self.rules.suits))
 
 
+def _constraints(rules: Rules) -> list[str]:
+    """What can leave the other seats no cards to hold."""
+    applies = {
+        "the rule last_card = highest": rules.last_card == "highest",
+        "the spare card": has_spare(rules),
+        "a game without a dragon": rules.dragon,
+    }
+    return [constraint for constraint in applies if applies[constraint]]
+
+
 def certain_scores(view: View) -> list[int | None]:
     """The scores of a finished game, with None for each that may depend on the hidden cards.
 
     The engine scores it with harmless cards in the other hands, and with the dearest in each of them in turn.
     """
-    views, players, (before, last) = batch_of_views(view), view.rules.players, view.plays[-2:]
-    if view.rules.last_card == "pays" and len(last.move.cards) == 1 and before.seat != view.seat:
+    views, players, plays = batch_of_views(view), view.rules.players, view.plays
+    if (
+        view.rules.last_card == "pays"
+        and plays
+        and len(plays[-1].move.cards) == 1
+        and plays[-2].seat != view.seat
+    ):
         return [None] * players
     seen = int(views.hands[0] + views.tables["played"][0].sum())
     deck = [1 << card for card in range(DECK_SIZE)]
-    harmless = deck[::3]  # no 2 and no bomb
+    # No 2 and no bomb: three cards of a rank, and no five ranks in a row.
+    harmless = [deck[4 * rank + suit] for rank in (1, 2, 3, 5, 6, 7) for suit in range(3)]
     dearest = [two for two in deck[-4:] if not two & seen] + deck[-5::-1]  # the unseen 2s, then four aces
     hands = np.zeros((players, SEATS), np.int64)
     for seat, left in enumerate(view.cards_left):
@@ -104,8 +161,8 @@ def certain_scores(view: View) -> list[int | None]:
 
 def known_opening(rules: Rules, hand: tuple[str, ...], holds_lowest: bool) -> str:
     """The card that opens the game automatically, where a seat can know it without being told."""
-    if holds_lowest:
-        return hand[0]
-    if rules.players * HAND_SIZE < DECK_SIZE:
+    if deals_every_card(rules):
+        return from_bits(1, rules.suits)[0]
+    if not holds_lowest:
         raise Big2Error("the first move must be the card that opened the game")
-    return from_bits(1, rules.suits)[0]
+    return hand[0]

@@ -3,9 +3,8 @@
 import re
 from collections.abc import Collection, Sequence
 from contextlib import suppress
-from dataclasses import replace
 
-from big2.cards import HAND_SIZE, SEATS
+from big2.cards import SEATS
 from big2.errors import Big2Error, unknown
 from big2.moves import check_seat
 from big2.notation import parse_cards, parse_move
@@ -13,7 +12,7 @@ from big2.plumbing.notices import tell_once
 from big2.record.labels import Labels, seat_in
 from big2.record.lines import Line, fold
 from big2.record.typed_move import TypedMove
-from big2.rules import SWITCHES, Rules, rules_from_line
+from big2.rules import SWITCHES, Rules, has_spare, rules_from_line
 
 HANDS = tuple(f"hand {seat}" for seat in range(SEATS))
 PLAYERS = tuple(f"player {seat}" for seat in range(SEATS))
@@ -44,6 +43,8 @@ class Sheet:
         self._headings, self._literal = headings, literal
         others = self._take_facts(lines)
         self.rules: Rules = head.rules if head else self._read_rules(others)
+        if HANDS[0] in headings:
+            self._take_deal_facts(others)
         for line in self.facts.values():
             if line.key in (*HANDS, *PLAYERS):
                 with line.blamed():
@@ -56,20 +57,24 @@ class Sheet:
                 self._read_other(line)
 
     def hands(self) -> dict[int, tuple[str, ...]]:
-        """The hands that are given, by seat."""
+        """The hands that are given, by seat. The spare card is taken out, if a line says which it is."""
         hands: dict[int, tuple[str, ...]] = {}
+        spare = self.spare()
         for seat, key in enumerate(HANDS):
             if key in self.facts:
                 with self.facts[key].blamed():
-                    cards = parse_cards(self.facts[key].value)
-                    if len(cards) != HAND_SIZE:
-                        hint = f"; give all that seat {seat} was dealt" if len(cards) < HAND_SIZE else ""
-                        raise Big2Error(f"{key} has {len(cards)} cards, not {HAND_SIZE}{hint}")
+                    cards = dealt_hand(parse_cards(self.facts[key].value), spare, self.rules, key, seat)
                     for other, held in hands.items():
                         if twice := [card for card in cards if card in held]:
                             raise Big2Error(f"{twice[0]} is also in {HANDS[other]}")
                 hands[seat] = cards
         return hands
+
+    def spare(self) -> str | None:
+        if (line := self.facts.get("spare")) is None:
+            return None
+        with line.blamed():
+            return one_card(line.value)
 
     def gives_one_hand(self) -> bool:
         return "seed" not in self.facts and sum(key in self.facts for key in HANDS) == 1
@@ -102,6 +107,15 @@ class Sheet:
                     self._add_fact(line)
         return others
 
+    def _take_deal_facts(self, others: list[Line]) -> None:
+        """These are headings only under the rules that need them, since a player may be called Dragon."""
+        for line in list(others):
+            is_dragon = self.rules.dragon and line.key == "dragon" and not _is_move(line.value)
+            if is_dragon or (has_spare(self.rules) and line.key in ("spare", "spare seat")):
+                others.remove(line)
+                with line.blamed():
+                    self._add_fact(line)
+
     def _is_players_move(self, line: Line, earlier: list[Line]) -> bool:
         if self._literal or line.key not in PLAYERS or not _starts_as_move(line.value):
             return False
@@ -120,8 +134,7 @@ class Sheet:
     def _read_rules(self, others: list[Line]) -> Rules:
         """From the `rules` line, and from a line such as `players: 3`, which is taken out of `others`."""
         stated = self.facts.get("rules", Line(0, "rules", "", ""))
-        with stated.blamed():
-            rules = rules_from_line(stated.value)
+        players = None
         for line in [line for line in others if line.key == "players" and not _is_move(line.value)]:
             others.remove(line)
             with line.blamed():
@@ -129,9 +142,11 @@ class Sheet:
                 if not re.fullmatch(r"\d+|two|three|four", line.value):
                     raise Big2Error("give a number, as in 'players: 3', and each name as in 'player 0: Mei'")
                 players = rules_from_line(f"players = {line.value}").players
-                if players != rules.players and (rules.players != SEATS or "player" in stated.value):
-                    raise Big2Error(f"the rules on line {stated.number} are for {rules.players} players")
-            rules = replace(rules, players=players)
+        with stated.blamed():
+            rules = rules_from_line(stated.value, players)
+        if players not in (None, rules.players):
+            with self.facts["players"].blamed():
+                raise Big2Error(f"the rules on line {stated.number} are for {rules.players} players")
         return rules
 
     def _read_other(self, line: Line) -> None:
@@ -177,6 +192,26 @@ class Sheet:
         seat = re.sub(r"\D", "", line.key)
         fitting = [heading for heading in self._headings if re.sub(r"\D", "", heading) == seat]
         return f"{unknown('heading', line.key, fitting, listed=False)} {_HOW_TO_TYPE}"
+
+
+def one_card(text: str) -> str:
+    if len(cards := parse_cards(text)) != 1:
+        raise Big2Error(f"the spare card is one card, such as 5H, not {text!r:.200}")
+    return cards[0]
+
+
+def dealt_hand(
+    cards: tuple[str, ...], spare: str | None, rules: Rules, what: str, seat: int
+) -> tuple[str, ...]:
+    """`cards` as they were dealt. People also write down a hand that has been given the spare card."""
+    dealt = tuple(card for card in cards if card != spare)
+    if len(dealt) == rules.hand_size:
+        return dealt
+    hint = f"; give all that seat {seat} was dealt" if len(dealt) < rules.hand_size else ""
+    if has_spare(rules) and not spare and len(dealt) == rules.hand_size + 1:
+        hint = "; say which is the spare card, as in 'spare: 5H'"
+    besides = " besides the spare card" * (dealt != cards)
+    raise Big2Error(f"{what} has {len(dealt)} cards{besides}, not {rules.hand_size}{hint}")
 
 
 def _is_move(text: str) -> bool:

@@ -86,6 +86,7 @@ class Record(BaseRecord):
 def game_blocks(game: Game) -> list[list[str]]:
     """The lines of a game's hands, of its moves, and of its scores."""
     hands = [f"{key}: {hand}" for key, hand in zip(HANDS, game.deal, strict=False)]
+    hands += fact_lines(spare=game.spare, dragon=game.seat if game.over and not game.plays else None)
     return [hands, move_lines(game.plays), fact_lines(scores=game.scores if game.over else None)]
 
 
@@ -122,6 +123,7 @@ def replay(sheet: Sheet, game: Game) -> None:
             with sheet.facts[HANDS[seat]].blamed():
                 hint = "; to use other hands, remove the seed" if "seed" in sheet.facts else ""
                 raise Big2Error(f"seed {game.seed} deals {game.deal[seat]} here{hint}")
+    _check_deal_facts(sheet, game)
     writes_passes = any(not move.seats and not move.cards() for move in sheet.moves)
     for move in _after_opening(sheet.moves, game):
         if len(move.seats) > 1 or not (move.seats or writes_passes):
@@ -135,9 +137,23 @@ def replay(sheet: Sheet, game: Game) -> None:
                 raise Big2Error(f"the moves give the scores {points_text(game.scores)}")
 
 
+def _check_deal_facts(sheet: Sheet, game: Game) -> None:
+    """The lines that only say what follows from the hands."""
+    dragon = game.seat if game.over else None
+    spare = f"the spare card is {game.spare}, and goes to seat {game.spare_seat}"
+    for heading, given, real, fault in (
+        ("spare", sheet.spare(), game.spare, spare),
+        ("spare seat", sheet.seat("spare seat"), game.spare_seat, spare),
+        ("dragon", sheet.seat("dragon"), dragon, "that seat was not dealt a winning dragon"),
+    ):
+        if given not in (None, real):
+            with sheet.facts[heading].blamed():
+                raise Big2Error(fault)
+
+
 def _after_opening(moves: list[TypedMove], game: Game) -> list[TypedMove]:
     """The moves without a card that the rules played, which the record may name or leave out."""
-    if not moves or game.leader is not None:
+    if not moves or game.leader is not None or game.over:
         return moves
     first, *rest = moves
     if not game.plays:

@@ -11,6 +11,7 @@ from big2.errors import Big2Error, unknown
 from big2.plumbing.files import parse_toml, read_text, user_path
 from big2.plumbing.formats import Format
 from big2.plumbing.text import plain_text
+from big2.rules.steps import STEP
 from big2.rules.switches import CHOICES, PRESETS, SWITCHES, Rules
 
 RulesLike: TypeAlias = Rules | str | os.PathLike[str] | Mapping[str, Any]
@@ -20,11 +21,12 @@ RULES_FILE: Format[dict[str, Any]] = Format("rules file")
 MAX_FILE_BYTES = 10_000
 MAX_LINE = 1_000
 
-_BARE_VALUE = re.compile(r"^([^#=\n]+=[ \t]*)([a-z][\w ,-]*)", re.MULTILINE)
+_BARE_VALUE = re.compile(r"^([^#=\n]+=[ \t]*)([a-z][\w ,-]*|\d+ *[:x×][\d:x×, ]*)", re.MULTILINE)
 _TABLE_SIZE = r"(?:\d+|two|three|four)[ -]?(?:players?|p|人)\b"
+_HAND_SIZE = r"(\d+)[ -]?(?:cards?(?: each)?|張|张)"
 _BETWEEN_SWITCHES = re.compile(
     rf"\b(?:with|and|for)\b|[()]|\b(?=without\b|{_TABLE_SIZE})"
-    r"|[,;、](?!\s*[dchs]\b)"  # not the commas of `suits = D, C, H, S`
+    rf"|[,;、](?!\s*(?:[dchs]\b|{STEP}))"  # not those in `suits = D, C, H, S` or `multipliers = 8:2, 10:3`
 )
 _PRESET_AND_MORE = re.compile(f"({'|'.join(PRESETS)})[,;(-]")
 _TRUTH = {"true": True, "yes": True, "on": True, "false": False, "no": False, "off": False}
@@ -56,8 +58,11 @@ def load_rules(rules: RulesLike) -> Rules:
         raise type(error)(f"{path}: {error}") from None
 
 
-def rules_from_line(text: str) -> Rules:
-    """A preset and the switches that differ, with commas or `with` between them. It never opens a file."""
+def rules_from_line(text: str, players: int | None = None) -> Rules:
+    """A preset and the switches that differ, with commas or `with` between them. It never opens a file.
+
+    `players` holds unless the text has its own number.
+    """
     if len(text) > MAX_LINE:
         raise Big2Error(f"{len(text):,} characters are too many for rules")
     table: dict[str, str] = {}
@@ -66,7 +71,7 @@ def rules_from_line(text: str) -> Rules:
         if name in table:
             raise Big2Error(f"{name} is set twice; write as in 'standard, bombs = true'")
         table[name] = value.strip("\"'")  # as a rules file has them
-    return _from_table(table)
+    return _from_table(table if players is None else {"players": players, **table})
 
 
 def _setting(part: str) -> tuple[str, str]:
@@ -76,6 +81,8 @@ def _setting(part: str) -> tuple[str, str]:
         return name, value[0]
     if re.fullmatch(_TABLE_SIZE, part):
         return "players", re.split("[ p人-]", part)[0]
+    if found := re.fullmatch(_HAND_SIZE, part):
+        return "hand_size", found[1]
     switch = re.sub(r"^(no|without)\s+", "", part)
     if isinstance(vars(Rules()).get(_fold(switch).replace("-", "_")), bool):
         return switch, "true" if switch == part else "false"
@@ -119,7 +126,9 @@ def _from_table(table: Mapping[str, Any]) -> Rules:
 def _typed_value(name: str, text: str) -> str | int:
     if name == "suits":
         return re.sub(r"[\s,]", "", text).upper()
+    if name == "multipliers":
+        return text
     word = _fold(text)
-    if name in ("players", "version"):
+    if name in ("players", "hand_size", "version"):
         return int(word) if re.fullmatch(r"\d{1,9}", word) else _NUMBERS.get(word, text)
     return word if name in CHOICES else _TRUTH.get(word, word)

@@ -5,10 +5,12 @@ import numbers
 from collections.abc import Iterable
 from typing import Any
 
-from big2.cards import SUITS
+from big2.cards import DECK_SIZE, HAND_SIZE, SUITS
 from big2.errors import Big2Error, unknown
+from big2.rules.steps import NO_STEPS, read_steps, steps_text
 
-CHOICES: dict[str, tuple[Any, ...]] = {
+# These are all that the `extended` layout can show.
+RELEASE_2_CHOICES: dict[str, tuple[Any, ...]] = {
     "opening": ("single", "any"),
     "flushes": ("top-card", "suit", "ranks", "none"),
     "straights": ("two-high", "no-two", "ace-low", "taiwan", "hong-kong"),
@@ -18,6 +20,7 @@ CHOICES: dict[str, tuple[Any, ...]] = {
     "settlement": ("winner", "pairwise"),
     "next_lead": ("lowest", "winner"),
 }
+CHOICES = RELEASE_2_CHOICES | {"scoring": (*RELEASE_2_CHOICES["scoring"], "win"), "hand_size": (13, 17)}
 
 
 @dataclasses.dataclass(frozen=True, kw_only=True)
@@ -38,19 +41,30 @@ class Rules:
     last_card: str = "free"
     settlement: str = "winner"
     next_lead: str = "lowest"
+    hand_size: int = HAND_SIZE
+    multipliers: str = NO_STEPS
+    double_twos: bool = False
+    dragon: bool = False
 
     def __post_init__(self) -> None:
         if not isinstance(self.suits, str) or sorted(self.suits) != sorted(SUITS):
             raise Big2Error(f"suits must be the letters {SUITS}, from low to high, not {self.suits!r:.200}")
-        if not isinstance(self.players, numbers.Integral) or self.players not in CHOICES["players"]:
-            raise Big2Error(f"players must be 2, 3 or 4, not {self.players!r:.200}")
-        object.__setattr__(self, "players", int(self.players))  # NumPy's integers cannot be saved as text
+        for name, choices in (("players", "2, 3 or 4"), ("hand_size", "13 or 17")):
+            number = getattr(self, name)
+            if not isinstance(number, numbers.Integral) or number not in CHOICES[name]:
+                raise Big2Error(f"{name} must be {choices}, not {number!r:.200}")
+            object.__setattr__(self, name, int(number))  # NumPy's integers cannot be saved as text
+        object.__setattr__(self, "multipliers", steps_text(read_steps(self.multipliers)))
         for switch in dataclasses.fields(self):
             value = getattr(self, switch.name)
             if switch.type is bool and not isinstance(value, bool):
                 raise Big2Error(f"{switch.name} must be true or false, not {value!r:.200}")
             if switch.name in CHOICES and value not in CHOICES[switch.name]:
                 raise Big2Error(unknown(f"{switch.name} value", value, CHOICES[switch.name]))
+        if self.players * self.hand_size > DECK_SIZE:
+            raise Big2Error(f"hand_size = {self.hand_size} needs players = 3 or 2: the deck has 52 cards")
+        if self.dragon and self.hand_size != HAND_SIZE:
+            raise Big2Error("dragon = true needs hand_size = 13: a dragon is one card of each rank")
 
     def __str__(self) -> str:
         """Such as `standard`, or the nearest preset with what differs: `standard with bombs=true`."""
@@ -107,10 +121,20 @@ def differences(rules: Rules, base: Rules) -> dict[str, Any]:
     return {name: getattr(rules, name) for name in SWITCHES if getattr(rules, name) != getattr(base, name)}
 
 
+def has_spare(rules: Rules) -> bool:
+    """Whether the deal leaves one card over, which is shown and given to a seat."""
+    return rules.players * rules.hand_size == DECK_SIZE - 1
+
+
+def deals_every_card(rules: Rules) -> bool:
+    return rules.players * rules.hand_size + has_spare(rules) == DECK_SIZE
+
+
 def in_first_release(rules: Rules) -> bool:
     """Whether release 1 has every switch and value that these rules use."""
-    table_rules = (rules.players, rules.last_card, rules.settlement, rules.next_lead)
-    return table_rules == (4, "free", "winner", "lowest") and rules.scoring in ("cards", "tiered", "taiwan")
+    later_switches = SWITCHES[SWITCHES.index("players") :]
+    uses_them = not differences(rules, PRESETS["classic"]).keys().isdisjoint(later_switches)
+    return not uses_them and rules.scoring in ("cards", "tiered", "taiwan")
 
 
 def nearest_preset(rules: Rules, among: Iterable[str] = PRESETS) -> str:

@@ -17,7 +17,7 @@ from .cards import draw_tiles
 def draw_rules(canvas: Canvas, area: FRect, rules: Rules, scrolling: Scrolling, with_primer: bool) -> None:
     width = area.width - 16
     lessons = primer(rules) if with_primer else []
-    sections = [(heading, with_signs(text)) for heading, text in explain(rules)]
+    sections = [(heading, with_signs(text)) for heading, text in explain(rules).values()]
     height = sum(canvas.paragraph_height(text, width, 15) + 12 + 28 * bool(cards) for text, cards in lessons)
     height += 50 * bool(lessons) + sum(canvas.paragraph_height(text, width, 13) + 32 for _, text in sections)
     with canvas.scrolled("rules", area, scrolling, height) as y:

@@ -95,7 +95,7 @@ def scene_of(position: Position, players: Sequence[str], bottom: int, shown: Col
         )
         for seat in ((bottom + step) % len(players) for step in range(len(players)))
     )
-    scoring = dict(explain(position.rules))["Scoring"] if position.over else ""
+    scoring = explain(position.rules)["scoring"].text if position.over else ""
     return Scene(
         seats, names, position.plays, public.to_beat, position.over, _status(position, names), scoring=scoring
     )

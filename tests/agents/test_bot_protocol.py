@@ -80,7 +80,7 @@ def test_reshuffling_the_hidden_cards_changes_neither_a_request_nor_a_descriptio
 def test_a_description_has_the_rules_the_history_and_the_legal_moves(games):
     for view in (view for views in games for view in views[::5]):
         rules, history, position, moves = (part.splitlines()[1:] for part in view.describe().split("\n\n"))
-        assert rules[:-1] == [f"{heading}: {text}" for heading, text in explain(view.rules)]
+        assert rules[:-1] == [f"{heading}: {text}" for heading, text in explain(view.rules).values()]
         told = [re.match(A_TURN, line) for line in history]
         assert [(int(found[1]), found[2] or "pass") for found in told if found] == [
             (play.seat, str(play.move)) for play in view.plays

@@ -21,7 +21,7 @@ from big2.analysis.belief_quality import assess
 from big2.game import batch_of_views
 
 from support.endgames import leading_to_a_last_card
-from support.tables import game_with, play, positions, random_rules
+from support.tables import any_rules, game_with, play, positions
 
 
 @pytest.fixture
@@ -67,7 +67,7 @@ def test_each_deal_is_drawn_as_often_as_its_weight_says(small_deal):
 @pytest.mark.parametrize("seed", range(6))
 def test_under_any_rules_a_sampled_game_replays_to_the_same_view(seed):
     chance, beliefs = random.Random(seed), load_beliefs()
-    rules = random_rules(chance)
+    rules = any_rules(chance)
     for game, _ in itertools.islice(positions(chance, rules), 0, None, 9):
         view = game.view(chance.randrange(rules.players))
         assert (encode_tells(batch_of_views(view)) <= TELLS.high).all()

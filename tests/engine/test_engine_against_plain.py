@@ -12,33 +12,39 @@ from big2.engine import ranking
 from big2.engine.actions import SLOTS_OF_ACTION
 from big2.engine.jit import kernel
 from big2.engine.rulebook import rulebook
+from big2.observations import COMPACT, EXTENDED, GENERAL
 from big2.rules import CHOICES, PRESETS
 
 from support import plain_encoders, plain_rules
-from support.tables import play, positions, random_deal, random_rules
+from support.tables import any_rules, deal_with_dragons, play, positions, random_deal, random_rules
 
-MIXED_RULES = [random_rules(Random(seed)) for seed in range(48)]
+MIXED_RULES = [any_rules(Random(seed)) for seed in range(48)]
 
 
 def check_rules(game, plain, random):
     assert (game.seat, game.over, list(game.hands)) == (plain.seat, plain.over, plain.hands)
     assert game.scores == (plain.scores() if plain.over else (0,) * game.rules.players)
-    legal = {plain.action_of(move): move for move in plain.legal_moves()}
+    assert (game.spare, game.spare_seat) == (plain.spare, plain.spare_seat)
+    legal = plain.legal_moves()
     assert sorted((move.action, move.cards, move.kind) for move in game.legal_moves()) == sorted(
-        (action, move, plain_encoders.kind_of(move, game.rules)) for action, move in legal.items()
+        (plain.action_of(move), move, plain_encoders.kind_of(move, game.rules)) for move in legal
     )
     # Listing moves and judging one are separate paths, so offer a real play that is not legal, and any id.
-    plays = [plain.action_of(cards) for cards in plain.plays_of(plain.seat)]
-    for action in {random.choice([*plays, big2.PASS_ACTION]), random.randrange(big2.NUM_ACTIONS)} - set(
-        legal
-    ):
+    if (cards := random.choice([*plain.plays_of(plain.seat), ()])) not in legal:
+        with pytest.raises(big2.IllegalMoveError):
+            game.play(" ".join(cards) or "pass")
+    action = random.randrange(big2.NUM_ACTIONS)
+    if game.rules.hand_size == 13 and action not in map(plain.action_of, legal):
         with pytest.raises(big2.IllegalMoveError):
             game.play(action)
 
 
 def check_observations(game, plain, seat):
     view = game.view(seat)
-    for name in ("compact", "full"):
+    cells = view.observe("general").tolist()
+    assert cells[: COMPACT.size] == plain_encoders.flatten(plain_encoders.compact(plain, seat))
+    assert cells[EXTENDED.size :] == plain_encoders.flatten(plain_encoders.general(plain, seat))
+    for name in ("compact", "full") if game.rules.hand_size == 13 else ():
         observation = view.observe(name)
         assert observation.tolist() == plain_encoders.flatten(getattr(plain_encoders, name)(plain, seat))
     if game.rules == PRESETS["classic"]:
@@ -50,13 +56,13 @@ def random_leader(random, rules):
 
 
 def compare_games(rules, random, how_many):
-    highs, largest = big2.LAYOUTS["full"].high, 0
+    highs, largest = GENERAL.high, 0
     for _ in range(how_many):
         for game, plain in positions(random, rules, random_leader(random, rules)):
             check_rules(game, plain, random)
             seat = random.choice([game.seat, random.randrange(rules.players)])
             check_observations(game, plain, seat)
-            largest = np.maximum(largest, game.observe(seat))
+            largest = np.maximum(largest, game.observe(seat, "general"))
         assert [(seat, move.cards) for seat, move in game.plays] == [turn[:2] for turn in plain.history]
     assert (largest <= highs).all()
 
@@ -69,6 +75,16 @@ def test_presets(preset):
 @pytest.mark.parametrize("number", range(len(MIXED_RULES)))
 def test_random_combinations_of_switches(number):
     compare_games(MIXED_RULES[number], Random(number), 1)
+
+
+@pytest.mark.parametrize("seed", range(30))
+def test_dragons(seed):
+    random = Random(seed)
+    rules = replace(any_rules(random), hand_size=13, dragon=seed % 6 > 0)
+    deal, leader = deal_with_dragons(random, rules, 1 + seed % 2), random_leader(random, rules)
+    game = big2.Game.from_deal(deal, rules, leader=leader)
+    check_rules(game, plain_rules.PlainGame(deal, rules, leader), random)
+    assert game.over == rules.dragon
 
 
 def test_the_last_card_rules():

@@ -55,7 +55,7 @@ def test_classic_games_and_the_2018_network(reference):
 
             choices = view._choices
             assert sorted(
-                action_ids(choices.cards, view._views.hands[choices.owners])[
+                action_ids(choices.cards, view._views.hands[choices.owners], view.rules)[
                     ~omitted_moves(view._views, choices)
                 ]
             ) == sorted(turn["offered"])

@@ -6,7 +6,7 @@ import pytest
 
 from big2 import Big2Error, Game, IllegalMoveError, Record, SeatRecord
 
-from support.tables import game_with, play, play_randomly, random_rules
+from support.tables import any_rules, game_with, play, play_randomly
 
 TYPED = """big2 record 2
 rules: standard
@@ -19,12 +19,12 @@ hand 1: 3C 4C 5C 6C 7C 8C 9C 10C JC QC KC AC 2C
 
 
 def seen(view):
-    return view.hand, view.to_move, view.plays, view.legal_moves(), view.observe().tobytes()
+    return view.hand, view.to_move, view.plays, view.legal_moves(), view.observe("general").tobytes()
 
 
 @pytest.mark.parametrize("seed", range(24))
 def test_it_gives_the_same_views_as_the_whole_game(load, seed):
-    rules = random_rules(Random(seed))
+    rules = any_rules(Random(seed))
     game = play_randomly(Game(seed, rules, leader=1 if seed % 3 == 0 else None), 0 if seed < 6 else 1000)
     seat = seed % rules.players
     record, whole = SeatRecord.from_view(game.view(seat)), Record.from_game(game)
@@ -37,12 +37,12 @@ def test_it_gives_the_same_views_as_the_whole_game(load, seed):
 
 @pytest.mark.parametrize("seed", range(24))
 def test_a_score_is_filled_in_only_if_the_hidden_cards_cannot_change_it(seed):
-    rules = random_rules(Random(seed))
+    rules = any_rules(Random(seed))
     view = play_randomly(Game(seed, rules)).view(0)
     record, scores = SeatRecord.from_view(view), view.sample_games(200, seed=0).scores
     for seat in range(rules.players):
         assert record.score_of(seat) is None or set(scores[:, seat].tolist()) == {record.score_of(seat)}
-    if rules.last_card != "pays" and not rules.scoring.startswith("taiwan"):
+    if rules.last_card != "pays" and not rules.scoring.startswith("taiwan") and not rules.double_twos:
         assert record.scores == tuple(scores[0])
 
 

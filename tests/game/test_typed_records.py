@@ -8,7 +8,7 @@ import pytest
 
 from big2 import Big2Error, Game, Match, Record, SeatRecord, load_record
 
-from support.tables import play_randomly, random_rules
+from support.tables import any_rules, play_randomly
 
 NAMES = ("Mei", "Wing", "Me", "Tom")
 SPADES = "3S 4S 5S 6S 7S 8S 9S 10S JS QS KS AS 2S"
@@ -21,7 +21,7 @@ def without_passes(record):
 
 @pytest.mark.parametrize("seed", range(16))
 def test_the_passes_that_a_log_leaves_out_are_filled_in(load, seed):
-    rules = random_rules(Random(seed))
+    rules = any_rules(Random(seed))
     game = play_randomly(Game(seed, rules, leader=1 if seed % 3 == 0 else None))
     whole, seen = Record.from_game(game), SeatRecord.from_view(game.view(1))
     assert load(without_passes(whole)) == whole and load(without_passes(seen)) == seen

@@ -50,7 +50,7 @@ def plain_evidence(turns):
 
 @pytest.mark.parametrize("seed", range(12))
 def test_every_cell_under_random_rules(seed):
-    rules = random_rules(np.random.default_rng(seed))
+    rules = random_rules(np.random.default_rng(seed), EXTENDED)
     game, agent = big2.Game(seed, rules), big2.load_agent("random", seed=seed)
     turns = [[] for _ in range(rules.players)]
     for seat, move in game.plays:
@@ -104,7 +104,7 @@ def test_each_switch_sets_the_cell_of_its_value():
 
 def test_rules_that_differ_within_a_deal_look_different():
     random = np.random.default_rng(0)
-    drawn = {replace(random_rules(random), suits="DCHS", next_lead="lowest") for _ in range(200)}
+    drawn = {replace(random_rules(random, EXTENDED), suits="DCHS", next_lead="lowest") for _ in range(200)}
     seen = {
         EXTENDED.named(big2.Game(0, rules).observe(layout="extended"))["rules"].tobytes() for rules in drawn
     }

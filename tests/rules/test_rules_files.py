@@ -12,7 +12,7 @@ from big2.rules import CHOICES, PRESETS, SWITCHES, to_table
 from big2.rules.loading import MAX_FILE_BYTES
 from big2.rules.wording import explain
 
-from support.tables import random_rules
+from support.tables import any_rules
 
 CLEAN = 'base = "pusoy-dos"\nsuits = "SHCD"\npass_locks = true\ntriples = false\nflushes = "top-card"\n'
 MEANT = dataclasses.replace(
@@ -27,7 +27,9 @@ def path(tmp_path):
 
 def test_the_presets():
     first = {name: dataclasses.astuple(PRESETS[name]) for name in list(PRESETS)[:4]}
-    assert {switches[10:] for switches in first.values()} == {(4, "free", "winner", "lowest")}
+    assert {switches[10:] for switches in first.values()} == {
+        (4, "free", "winner", "lowest", 13, "none", False, False)
+    }
     assert {name: switches[:10] for name, switches in first.items()} == {
         "classic": ("DCHS", "single", True, True, "top-card", "two-high", False, False, False, "cards"),
         "standard": ("DCHS", "any", True, False, "suit", "ace-low", False, False, False, "tiered"),
@@ -144,7 +146,7 @@ def test_bad_names_and_values_in_python(path):
 
 def test_any_rules_can_be_written_and_read_back(path):
     for seed in range(30):
-        rules = random_rules(Random(seed))
+        rules = any_rules(Random(seed))
         path.write_text(tomli_w.dumps(to_table(rules)), encoding="utf-8")
         assert load_rules(path) == load_rules(str(rules)) == rules
 
@@ -152,8 +154,11 @@ def test_any_rules_can_be_written_and_read_back(path):
 @pytest.mark.parametrize("base", PRESETS)
 def test_every_value_of_every_switch_is_explained_differently(base):
     for switch in SWITCHES:
-        values = ("DCHS", "DHCS") if switch == "suits" else CHOICES.get(switch, (False, True))
-        texts = {tuple(explain(dataclasses.replace(PRESETS[base], **{switch: value}))) for value in values}
+        free = {"suits": ("DCHS", "DHCS"), "multipliers": ("none", "11:2", "11:3", "11:2 13:3")}
+        values = (CHOICES | free).get(switch, (False, True))
+        fitting = {"hand_size": {"players": 3}, "double_twos": {"scoring": "cards"}}.get(switch, {})
+        rules = [dataclasses.replace(PRESETS[base], **fitting, **{switch: value}) for value in values]
+        texts = {tuple(explain(each).values()) for each in rules}
         assert len(texts) == len(values), switch
 
 
@@ -174,6 +179,6 @@ def test_the_command_explains_a_file(path, capsys):
 
 @pytest.mark.parametrize("players", [2, 3])
 def test_a_small_table_is_not_worded_as_a_full_one(players):
-    text = " ".join(paragraph for _, paragraph in explain(load_rules(f"hong-kong with players={players}")))
+    text = str(explain(load_rules(f"hong-kong with players={players}")))
     assert "Four players" not in text and "other three" not in text and "lowest card that was dealt" in text
     assert f"The other {52 - 13 * players} cards" in text

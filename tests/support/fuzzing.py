@@ -8,7 +8,7 @@ import tomli_w
 from big2 import Game, Match, Record, SeatRecord
 from big2.rules import CHOICES, PRESETS, SWITCHES, to_table
 
-from support.tables import play_randomly, random_rules
+from support.tables import any_rules, play_randomly
 
 NAMES = [
     "",
@@ -79,7 +79,7 @@ WORDS = [
 def sample_text(kind, seed, folder):
     """A good file of that kind: a record of either sort, a match, or rules."""
     random = Random(seed)
-    rules = random.choice([random_rules(random), *PRESETS.values()])
+    rules = random.choice([any_rules(random), *PRESETS.values()])
     names, turns = random.choices(NAMES, k=rules.players), random.choice([0, 3, 12, 1000])
     if kind == "rules":
         return tomli_w.dumps(to_table(rules))

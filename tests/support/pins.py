@@ -110,6 +110,13 @@ def _add_environments(hashes, preset):
         hashes.add("SoloVectorEnv", *solos.step(solos.action_masks().argmax(axis=1))[:3])
 
 
+def pins_of_own_table(rules):
+    hashes = Hashes()
+    for seed in SEEDS[-4:]:
+        _add_game(hashes, rules, seed)
+    return hashes.texts()
+
+
 def pins_of_tells():
     """The input of every belief file: its cells, and their values in games under each preset."""
     hashes = Hashes()
@@ -145,6 +152,8 @@ SECTIONS = {
         f"seating-{players}": partial(_seeded, seeded_pins.add_seating, _at(preset, players))
         for preset, players in (("classic", 4), ("taiwan", 3), ("hong-kong", 2))
     },
+    "three-of-17": partial(pins_of_own_table, "hong-kong, players=3, hand_size=17, multipliers=11:2 15:3"),
+    "two-of-17": partial(pins_of_own_table, "pusoy-dos, players=2, hand_size=17, scoring=win, double_twos"),
     "tells": pins_of_tells,
     "many-games": partial(_seeded, seeded_pins.add_many_games),
 }

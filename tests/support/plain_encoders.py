@@ -1,6 +1,8 @@
 """The observations once more, from a PlainGame. It imports nothing from big2."""
 
-from support.plain_rules import RANKS, WEAKEST_FIRST, classify, deck, rank
+import math
+
+from support.plain_rules import RANKS, WEAKEST_FIRST, classify, deck, ladder_penalty, rank
 
 
 def one_hot(index, size):
@@ -135,6 +137,33 @@ def full(game, seat):
     }
 
 
+def general(game, seat):
+    """The groups that follow those of `extended`."""
+    rules = game.rules
+    ladder = [ladder_penalty(left, rules) for left in range(rules.hand_size + bool(game.spare) + 1)]
+    percent = [math.ceil(100 * points / max(ladder)) for points in ladder]
+    holders = [
+        {
+            "cards_left": at_least(len(game.hands[one]), 18)[13:],
+            "penalty": percent[len(game.hands[one])],
+            "took_spare": one == game.spare_seat,
+        }
+        for one in [seat, *game.opponents_of(seat)]
+    ]
+    return {
+        "ladder": [*percent[1:], *[0] * 18][:18],
+        "twos": rules.double_twos or rules.scoring in ("taiwan", "taiwan-online"),
+        "bombs": rules.scoring == "taiwan-online",
+        "last_twos": rules.scoring == "win",
+        "last_play": rules.scoring in ("taiwan-online", "win"),
+        "holders": _with_absent(holders, 4),
+        "spare": one_hot(rank(game.spare), 13) + marks(game.spare[-1], rules.suits)
+        if game.spare
+        else [0] * 17,
+        "held": any(game.spare in hand for hand in game.hands),
+    }
+
+
 def tells(game, seat):
     """What the belief model reads about each opponent. One that is not at the table has only the rules."""
     rules = game.rules
@@ -150,7 +179,7 @@ def tells(game, seat):
 
 
 def _tells_of(game, viewer, seat):
-    rules, held = game.rules, [13] * game.rules.players
+    rules, held = game.rules, list(map(len, game.dealt))
     leads, replies, passed_on, passed_on_late = [], [], [], []
     for mover, move, faced in game.history:
         if mover == seat and not move:

@@ -113,23 +113,29 @@ def ranking_name(play, rules):
     return play[2 if kind in ("full house", "four with a kicker") else -1][:-1]
 
 
+LADDERS = {"tiered": "10:2 13:3", "hong-kong": "8:2 10:3 13:4", "taiwan": "10:2", "taiwan-online": "10:2"}
+
+
+def ladder_penalty(left, rules):
+    """The penalty for so many cards, before any doubling."""
+    steps = LADDERS.get(rules.scoring, "") if rules.multipliers == "none" else rules.multipliers
+    reached = [step.split(":") for step in steps.split() if int(step.split(":")[0]) <= left]
+    return (min(left, 1) if rules.scoring == "win" else left) * (int(reached[-1][1]) if reached else 1)
+
+
 def penalty(hand, last_play, rules):
-    left, of_name = len(hand), Counter(card[:-1] for card in hand)
-    if rules.scoring == "cards":
-        return left
-    if rules.scoring == "tiered":
-        return left * {10: 2, 11: 2, 12: 2, 13: 3}.get(left, 1)
-    if rules.scoring == "hong-kong":
-        return left * {8: 2, 9: 2, 10: 3, 11: 3, 12: 3, 13: 4}.get(left, 1)
-    doublings = [left >= 10, of_name["2"]]
+    """A loser's. A dragon wins with no last play."""
+    of_name, doublings = Counter(card[:-1] for card in hand), []
+    if rules.double_twos or rules.scoring in ("taiwan", "taiwan-online"):
+        doublings.append(of_name["2"])
+    if rules.scoring == "win":
+        doublings += [card[:-1] == "2" for card in last_play]
     if rules.scoring == "taiwan-online":
-        doublings += [
-            4 in of_name.values(),
-            any(classify(play, rules)[0] == "straight flush" for play in plays_in(hand, rules)),
-            classify(last_play, rules)[0] in BOMBS,
-            ranking_name(last_play, rules) == "2",
-        ]
-    return left * 2 ** sum(doublings)
+        doublings.append(4 in of_name.values())
+        doublings.append(any(classify(play, rules)[0] == "straight flush" for play in plays_in(hand, rules)))
+        if last_play:
+            doublings += [classify(last_play, rules)[0] in BOMBS, ranking_name(last_play, rules) == "2"]
+    return ladder_penalty(len(hand), rules) * 2 ** sum(doublings)
 
 
 class PlainGame:
@@ -138,16 +144,31 @@ class PlainGame:
     def __init__(self, deal, rules, leader=None):
         self.rules, self.seats = rules, range(rules.players)
         self.hands = [in_order(hand.split(), rules) for hand in deal]
+        self.spare = self.spare_seat = None
+        if (rules.players, rules.hand_size) == (3, 17):
+            (self.spare,) = set(deck(rules)).difference(*self.hands)
+            self.spare_seat = self.holder_of(self.lowest_card())
+            self.hands[self.spare_seat] = in_order([*self.hands[self.spare_seat], self.spare], rules)
+        self.dealt = list(self.hands)
         self._dealt_plays = [plays_in(hand, rules) for hand in self.hands]
         self.history = []  # the seat, its move, and the play that it faced
         self._offered = []  # the legal moves at each of those turns
         self.top, self.top_seat, self.passed, self.over = (), None, set(), False
         self.seat, self.opening_card = leader, None
-        if leader is None:
-            self.opening_card = in_order([hand[0] for hand in self.hands], rules)[0]
-            self.seat = next(seat for seat in self.seats if self.opening_card in self.hands[seat])
+        twos_of_dragons = [hand[-1] for hand in self.hands if [card[:-1] for card in hand] == RANKS]
+        if rules.dragon and twos_of_dragons:
+            self.seat, self.over = self.holder_of(in_order(twos_of_dragons, rules)[-1]), True
+        elif leader is None:
+            self.opening_card = self.lowest_card()
+            self.seat = self.holder_of(self.opening_card)
             if rules.opening == "single":
                 self.play((self.opening_card,))
+
+    def lowest_card(self):
+        return in_order([hand[0] for hand in self.hands], self.rules)[0]
+
+    def holder_of(self, card):
+        return next(seat for seat in self.seats if card in self.hands[seat])
 
     def plays_of(self, seat):
         hand = set(self.hands[seat])
@@ -170,6 +191,8 @@ class PlainGame:
         return next(seat for seat in self.opponents_of(self.seat) if seat not in locked_out)
 
     def action_of(self, move):
+        if self.rules.hand_size > 13:
+            return -1
         return _ACTION_IDS[tuple(self.hands[self.seat].index(card) for card in move)]
 
     def play(self, move):
@@ -212,8 +235,9 @@ class PlainGame:
 
     def scores(self):
         penalties = [penalty(hand, self.top, self.rules) for hand in self.hands]
+        penalties[self.seat] = 0
         if self.seat_that_pays() is not None:
             penalties = [sum(penalties) if seat == self.seat_that_pays() else 0 for seat in self.seats]
         if self.rules.settlement == "pairwise":
             return tuple(sum(other - own for other in penalties) for own in penalties)
-        return tuple(-penalties[seat] if self.hands[seat] else sum(penalties) for seat in self.seats)
+        return tuple(sum(penalties) if seat == self.seat else -penalties[seat] for seat in self.seats)

@@ -1,16 +1,34 @@
 """Rules, deals and positions for tests to play on."""
 
+from dataclasses import replace
 from random import Random
 
 import big2
 from big2.rules import CHOICES, SWITCHES
+from big2.rules.switches import RELEASE_2_CHOICES
 
 from support.plain_rules import RANKS, PlainGame, deck
 
+THREE_OF_17 = big2.load_rules("standard with players=3, hand_size=17")
+DRAGON_SEED = 2172  # the first that deals one
+
 
 def random_rules(random):
-    switches = {name: random.choice(CHOICES.get(name, (False, True))) for name in SWITCHES}
+    """Rules that action ids and all layouts but `classic` can describe."""
+    names = SWITCHES[: SWITCHES.index("hand_size")]
+    switches = {name: random.choice(RELEASE_2_CHOICES.get(name, (False, True))) for name in names}
     return big2.Rules(**{**switches, "suits": "".join(random.sample("DCHS", 4))})
+
+
+def any_rules(random):
+    """Every switch is drawn."""
+    rules = random_rules(random)
+    later = ("scoring", *SWITCHES[SWITCHES.index("hand_size") :])
+    switches = {name: random.choice(CHOICES.get(name, (False, True))) for name in later}
+    steps = {random.randint(1, 18): random.randint(1, 9) for _ in range(random.choice([0, 0, 1, 3]))}
+    if switches["hand_size"] == 17:
+        switches |= {"players": random.choice([3, 3, 2]), "dragon": False}
+    return replace(rules, **switches | {"multipliers": steps})
 
 
 def random_deal(random, rules):
@@ -24,7 +42,17 @@ def random_deal(random, rules):
     places = random.sample(range(52), 52 if stacking == "none" else random.randint(8, 28))
     for place, card in zip(sorted(places), [cards[place] for place in places], strict=True):
         cards[place] = card
-    return [" ".join(cards[first : first + 13]) for first in range(0, 13 * rules.players, 13)]
+    size = rules.hand_size
+    return [" ".join(cards[first : first + size]) for first in range(0, size * rules.players, size)]
+
+
+def deal_with_dragons(random, rules, how_many):
+    cards, hands = random.sample(deck(rules), 52), []
+    for _ in range(how_many):
+        hands.append([next(card for card in cards if card[:-1] == rank) for rank in RANKS])
+        cards = [card for card in cards if card not in hands[-1]]
+    hands += [cards[first : first + 13] for first in range(0, 13 * (rules.players - how_many), 13)]
+    return [" ".join(hand) for hand in random.sample(hands, rules.players)]
 
 
 def positions(random, rules, leader=None):
@@ -37,7 +65,7 @@ def positions(random, rules, leader=None):
         moves = plain.legal_moves()
         size = random.choice(sorted({len(move) for move in moves}))
         move = random.choice([move for move in moves if len(move) == size])
-        game.play(plain.action_of(move))
+        game.play(plain.action_of(move) if rules.hand_size == 13 else " ".join(move) or "pass")
         plain.play(move)
         yield game, plain
 
@@ -47,7 +75,7 @@ def game_with(*hands, rules="classic"):
     rules = big2.load_rules(rules)
     hands = [hand.split() for hand in (*hands, "", "", "", "")[: rules.players]]
     rest = [card for card in deck(rules) if not any(card in hand for hand in hands)]
-    for size in range(13):
+    for size in range(rules.hand_size):
         for hand in hands:
             if len(hand) == size:
                 hand.append(rest.pop(0))

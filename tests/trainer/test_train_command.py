@@ -128,7 +128,7 @@ def test_a_config_file_reads_the_same_however_it_was_saved(tmp_path):
         ({"init": "champoin"}, None, "Did you mean 'champion'"),
         ({"init": "greedy"}, None, "not our network"),
         ({"init": "champion"}, None, "state_width is 16"),
-        ({"random_rules": 0.5, "observation": "compact"}, None, "shows the network the rules"),
+        ({"random_rules": 0.5, "observation": "compact"}, None, "to show the rules"),
         ({"eval_opponent": "missing.safetensors"}, None, "missing.safetensors"),
         ({"opponents": "python:nowhere:Bot"}, None, "nowhere"),
         (

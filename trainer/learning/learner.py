@@ -49,7 +49,7 @@ class Learner:
         self.precision = _PRECISIONS.get(settings.precision) or fastest_precision(device)
         get_layout(self.encoder.layout.name, settings.game_rules)
         if settings.random_rules and not self.encoder.layout.shows_rules:
-            raise Big2Error("random_rules needs the observation extended, which shows the network the rules")
+            raise Big2Error("random_rules needs the observation extended or general, to show the rules")
         check_storable(self.network)
         self.network.zero_grad()  # its __init__ may have left gradients
         self.outside_parameters: int | None = None  # counted at the first backward pass

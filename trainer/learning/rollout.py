@@ -20,6 +20,7 @@ from big2.agents.networks.network import Network
 from big2.agents.networks.outputs import expected_values, run_network
 from big2.agents.networks.passes import Passes
 from big2.engine.jit import Floats
+from big2.observations import Layout
 
 from ..ranks.watchdog import beat
 from ..settings import Settings
@@ -46,7 +47,7 @@ def play_games(
     packed = Passes(learner.network).packed(rough=settings.precision != "float32")
     with ThreadPoolExecutor(threads) as pool:
         each: Any = pool.map if threads > 1 and not opponents else map  # an opponent may not be thread-safe
-        shards = _deal(settings, opponents, random, each)
+        shards = _deal(settings, learner.encoder.layout, opponents, random, each)
         questions, answers, log_probabilities = _play(learner, packed, shards, each)
     if not answers:  # a learning seat can be shut out of a game or two
         return play_games(learner, opponents, settings, random, threads)
@@ -81,6 +82,7 @@ def play_games(
 
 def _deal(
     settings: Settings,
+    layout: Layout,
     opponents: Cast | None,
     random: np.random.Generator,
     each: Callable[..., Iterable[Any]],
@@ -90,7 +92,7 @@ def _deal(
 
     def deal(index: int, random: np.random.Generator) -> Shard:
         first, end = games * index // count, games * (index + 1) // count
-        rules = random_rules(random) if random.random() < settings.random_rules else own_rules
+        rules = random_rules(random, layout) if random.random() < settings.random_rules else own_rules
         return Shard(rules, first, end - first, opponents, random)
 
     return list(each(deal, range(count), random.spawn(count)))

@@ -22,7 +22,7 @@ from big2.engine.views import Choices, ViewBatch
 from big2.errors import AgentError, Big2Error
 from big2.game import View, batch_of_views
 from big2.moves import legal_moves_of
-from big2.observations import COMPACT, EXTENDED, HISTORY, MOVES, get_layout
+from big2.observations import HISTORY, MOVES, NESTED_LAYOUTS, check_playable
 from big2.rules import Rules
 
 if TYPE_CHECKING:
@@ -105,7 +105,7 @@ class NetworkAgent(ScoringAgent):
 
     def check_rules(self, rules: Rules) -> None:
         try:
-            get_layout(self._passes.encoder.layout.name, rules)
+            check_playable(self.name, self._passes.encoder.layout, rules)
         except Big2Error as error:
             raise AgentError(f"{self.name} cannot play: {error}") from None
 
@@ -116,7 +116,7 @@ class NetworkAgent(ScoringAgent):
 
     def play_alone(self, games: GameBatch, rows: Ints, seated: NDArray[np.bool_]) -> bool:
         """Play on in the `seated` seats (games × seats) without Python. Returns False if it cannot."""
-        if self.sample or self._passes.encoder.layout.name not in (COMPACT.name, EXTENDED.name):
+        if self.sample or self._passes.encoder.layout not in NESTED_LAYOUTS:
             return False
         if not (packed := self._passes.packed(rough=self._rough)):
             return False

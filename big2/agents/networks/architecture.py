@@ -11,8 +11,9 @@ ACTIVATIONS: tuple[str, ...] = get_args(Activation)
 class Architecture(BaseModel):
     model_config = ConfigDict(extra="forbid", frozen=True)
 
-    observation: Literal["compact", "extended", "full", "classic"] = Field(
-        default="compact", description="the layout of the state; extended adds the rules and past turns"
+    observation: Literal["compact", "extended", "general", "full", "classic"] = Field(
+        default="compact",
+        description="the state's layout; extended adds the rules and past turns, and general fits all rules",
     )
     state_width: int = Field(
         default=192, ge=1, le=2048, description="width of the layers that read the state"

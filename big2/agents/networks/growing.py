@@ -1,12 +1,13 @@
 """Moving a trained network into a larger one that plays just as it does, so that training can go on."""
 
+import itertools
 from collections.abc import Mapping
 from typing import Any
 
 from torch import Tensor
 
 from big2.agents.networks.architecture import Architecture
-from big2.observations import COMPACT, EXTENDED
+from big2.observations import NESTED_LAYOUTS
 
 _WIDTHS = ("state_width", "move_width")
 
@@ -14,8 +15,9 @@ _WIDTHS = ("state_width", "move_width")
 def grown(architecture: Architecture, wanted: Mapping[str, Any]) -> Architecture:
     """`architecture` with as much of `wanted` as it can grow into."""
     changes = {name: max(getattr(architecture, name), wanted.get(name, 0)) for name in _WIDTHS}
-    if (architecture.observation, wanted.get("observation")) == (COMPACT.name, EXTENDED.name):  # same start
-        changes["observation"] = EXTENDED.name
+    nested = [layout.name for layout in NESTED_LAYOUTS]
+    if (architecture.observation, wanted.get("observation")) in itertools.combinations(nested, 2):
+        changes["observation"] = wanted["observation"]
     return architecture.model_copy(update=changes)
 
 

@@ -16,6 +16,7 @@ from big2.engine.batch import GameBatch
 from big2.engine.bits import DECK
 from big2.engine.counts import count_cards
 from big2.engine.deals import check_seed
+from big2.engine.dragons import is_dragon
 from big2.engine.hidden import may_hold, sample_hands
 from big2.engine.jit import Floats, Ints
 from big2.engine.views import ViewBatch
@@ -44,6 +45,11 @@ class Hunches(NamedTuple):
         hands = np.zeros((how_many, SEATS), np.int64)
         hands[:, seat] = self.views.hands[view]
         hands[:, (seat + np.arange(1, players)) % players] = deals[:, : players - 1]
+        if (
+            self.views.rules.dragon
+        ):  # the game would not have begun; these are rare, so any other deal will do
+            dragons = is_dragon(hands | self.views.tables["played"][view]).any(axis=1)
+            hands[dragons] = sample_hands(self.views.take(np.array([view])), random, int(dragons.sum()))
         return hands
 
 

@@ -4,7 +4,7 @@ An unseen card lies in one of three *places*. A *holding* is the cards of one ra
 A deal's weight is the product of the weights of its holdings. Only the places' sizes tie one rank to
 another, so a sum over all deals takes one pass through the ranks, whose state is the room left in two places.
 
-`allowed` has the cards that may lie in each place, and `sizes` how many do: at most 13 in the first two.
+`allowed` has the cards that may lie in each place, and `sizes` how many do.
 """
 
 from typing import TypeAlias
@@ -12,7 +12,7 @@ from typing import TypeAlias
 import numpy as np
 from numpy.typing import NDArray
 
-from big2.cards import DECK_SIZE, HAND_SIZE, RANKS
+from big2.cards import DECK_SIZE, RANKS
 from big2.engine.bits import count
 from big2.engine.jit import Floats, Ints, kernel, subroutine
 
@@ -61,7 +61,7 @@ def _sum_deals(weights: Floats, allowed: Ints, sizes: Ints) -> tuple[Ints, Doubl
     unseen = np.empty(NUM_RANKS, np.int64)
     shares = np.empty((NUM_RANKS, PLACES**4))
     by_count = np.zeros((NUM_RANKS, 5, 5))
-    below = np.zeros((NUM_RANKS + 1, HAND_SIZE + 1, HAND_SIZE + 1))
+    below = np.zeros((NUM_RANKS + 1, sizes[0] + 1, sizes[1] + 1))
     below[0, 0, 0] = 1
     for rank in range(NUM_RANKS):
         cards = unseen[rank] = _weigh_shares(weights, allowed, rank, shares[rank])

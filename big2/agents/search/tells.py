@@ -13,6 +13,7 @@ from big2.engine.views import ViewBatch
 from big2.observations.full import mark_at_least
 from big2.observations.layout import COUNT_LABELS, OPPONENTS, SUIT_LABELS, Field, Group, Layout
 from big2.rules import Rules
+from big2.rules.penalties import penalties_of, steps_of
 
 _NUM_RANKS = len(RANKS)
 _NEARLY_OUT = 3  # cards; a pass means more once any hand is this short
@@ -26,8 +27,8 @@ _SWITCHES: dict[str, Callable[[Rules], bool]] = {
     "same kind": lambda rules: rules.same_kind,
     "bombs": lambda rules: rules.bombs,
     "pass locks": lambda rules: rules.pass_locks,
-    "large hands cost more": lambda rules: rules.scoring != "cards",
-    "twos cost more": lambda rules: rules.scoring.startswith("taiwan"),
+    "large hands cost more": lambda rules: bool(steps_of(rules)),
+    "twos cost more": lambda rules: penalties_of(rules).twos_double,
     "last card": lambda rules: rules.last_card != "free",
     "pairwise": lambda rules: rules.settlement == "pairwise",
     "three players": lambda rules: rules.players == 3,

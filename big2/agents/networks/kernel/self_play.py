@@ -13,28 +13,29 @@ from big2.engine.combinations import MAX_MOVES
 from big2.engine.jit import Bytes, Floats, Ints, Structs, kernel
 from big2.engine.picking import best_of
 from big2.engine.views import add_choices
-from big2.observations import EXTENDED, MOVES
-from big2.observations.extended import encode_extension_of, switch_cells
+from big2.observations import COMPACT, EXTENDED, GENERAL, MOVES
+from big2.observations.extended import encode_extension_of
 from big2.observations.full import encode_summary
+from big2.observations.general import encode_holders_of, rule_cells
 from big2.observations.moves import encode_moves_of
 from big2.observations.plans import planning_space
 
 _GAMES_AT_ONCE = 48
 _MOVES_AT_ONCE = 1024  # and those of one game more
 _GAMES_PER_CALL = 1024  # Python handles Ctrl-C between calls
+_COMPACT_SIZE, _EXTENDED_SIZE = COMPACT.size, EXTENDED.size
 
 
 def play_packed(net: Packed, games: GameBatch, rows: Ints, seated: NDArray[np.bool_]) -> None:
     """Play the likeliest moves, until each game is over or a seat that is not `seated` has a choice."""
     room = _MOVES_AT_ONCE + MAX_MOVES
-    # `compact` is the beginning of `extended`, so these rows serve both.
-    blank, states = np.zeros(EXTENDED.size, np.int8), np.empty((_GAMES_AT_ONCE, EXTENDED.size), np.int8)
-    EXTENDED.named(blank)["rules"] = switch_cells(games.rules)
+    # The other layouts of our network are the beginning of `general`, so these rows serve them all.
+    blank, states = rule_cells(games.rules), np.empty((_GAMES_AT_ONCE, GENERAL.size), np.int8)
     moves, starts = np.empty((room, MOVES.size), np.int8), np.zeros(_GAMES_AT_ONCE + 1, np.int64)
     arrays: list[Any] = [
         blank,
         states.ravel(),
-        EXTENDED.named(states),
+        GENERAL.named(states),
         moves.ravel(),
         MOVES.named(moves),
         starts,
@@ -68,13 +69,15 @@ def _play(
             if table.over or not seated[game, table.seat]:
                 continue
             seat, hand = table.seat, hands[game, table.seat]
-            for cell in range(size):
+            for cell in range(net.layers[0].inputs):
                 state_cells[np.uint64(count * size + cell)] = blank[cell]
             for cell in range(first * move_size, end * move_size):
                 move_cells[np.uint64(cell)] = 0
             encode_summary(seat, hand, table, states[count])
-            if net.layers[0].inputs == size:
+            if net.layers[0].inputs > _COMPACT_SIZE:
                 encode_extension_of(seat, hand, table, logs, game, rules, states[count])
+            if net.layers[0].inputs > _EXTENDED_SIZE:
+                encode_holders_of(seat, table, states[count])
             encode_moves_of(seat, hand, table, rules, first, end, cards, kinds, planning[0], moves)
             asked[count], starts[count + 1] = game, end
             count += 1
