@@ -38,7 +38,7 @@ def run_command(arguments, script):
         window.open_window("").destroy()
     except window.NoDisplayError:
         os.environ["SDL_VIDEODRIVER"] = "dummy"
-    app.open_window, app._run_screen = lambda title, _: window.open_window(title, FULL_HD), script
+    app.open_window, app._run_screen = lambda title, *_: window.open_window(title, FULL_HD), script
     main(arguments.split())
 
 
