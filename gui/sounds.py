@@ -25,14 +25,18 @@ def _flick(loudness: float) -> NDArray[np.float64]:
 
 
 @functools.cache
-def samples(cue: str) -> NDArray[np.int16]:
-    parts = {  # each with the second at which it starts
+def samples() -> dict[str, NDArray[np.int16]]:
+    cues = {  # each with the second at which it starts
         "deal": [(0.045 * card, _flick(0.6)) for card in range(10)],
         "play": [(0.1, _flick(1.2))],
         "turn": [(0.25, _note(659))],
         "last card": [(0.1, _note(988)), (0.22, _note(988))],
         "win": [(0.1 * place, _note(pitch)) for place, pitch in enumerate((523, 659, 784, 1047), 1)],
-    }[cue]
+    }
+    return {cue: _mixed(parts) for cue, parts in cues.items()}
+
+
+def _mixed(parts: list[tuple[float, NDArray[np.float64]]]) -> NDArray[np.int16]:
     wave = np.zeros(_RATE)
     for start, part in parts:
         wave[round(start * _RATE) :][: len(part)] += part
@@ -43,7 +47,7 @@ class Speaker:
     """It opens the device for the first sound. If there is none, it stays silent."""
 
     def __init__(self) -> None:
-        self._works = True
+        self._works, self._samples = True, samples()
 
     def play(self, cue: str) -> None:
         if not self._works:
@@ -51,6 +55,6 @@ class Speaker:
         try:
             if not pygame.mixer.get_init():
                 pygame.mixer.init(_RATE, -16, 1, allowedchanges=0)
-            pygame.mixer.Sound(buffer=samples(cue).tobytes()).play()
+            pygame.mixer.Sound(buffer=self._samples[cue].tobytes()).play()
         except (pygame.error, NotImplementedError):  # the second where pygame has no mixer
             self._works = False

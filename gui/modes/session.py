@@ -170,7 +170,7 @@ class Session:
     def await_engine(self) -> None:
         """Blocks until a game can be made without compiling in this process."""
         if self._warming:
-            self._warming.engine.result()
+            self._warming.load_engine()
 
     def with_engine(self, then: Callable[[], object]) -> None:
         """As `await_engine`, for when the window is running."""
@@ -179,8 +179,9 @@ class Session:
             self._warming.engine.add_done_callback(
                 lambda _: ready.set_running_or_notify_cancel() and ready.set_result(None)
             )
-            self.wait_for(ready, lambda _: then(), phrase("Setting the table…"), "")
+            self.wait_for(ready, lambda _: self.with_engine(then), phrase("Setting the table…"), "")
         else:
+            self.await_engine()
             then()
 
     def tell(self, *notices: str) -> None:

@@ -38,6 +38,11 @@ class Warming:
         done = sum(seconds for step, seconds in self._steps if step.done())
         return done / sum(seconds for _, seconds in self._steps)
 
+    def load_engine(self) -> None:
+        """Into the window's own process, once it has been compiled, so that the first move drops no frame."""
+        self.engine.result()
+        _playing()
+
     def _add(self, process: AgentProcess, step: Callable[[], None], seconds: float) -> Future[None]:
         """`seconds` is about what the step takes from an empty cache."""
         self._steps.append((process.submit(step), seconds))

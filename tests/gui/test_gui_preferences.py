@@ -63,7 +63,7 @@ def test_a_game_is_heard_unless_sound_is_off(launch, monkeypatch):
     user.wait_for_turn()
     user.wait(0)
     assert heard[-1] == "turn"
-    assert all(500 < abs(sounds.samples(cue)).max() < 7000 for cue in heard)
+    assert all(500 < abs(sounds.samples()[cue]).max() < 7000 for cue in heard)
     user.click("Menu", "Preferences", "Off")
     user.close()
     heard.clear()
