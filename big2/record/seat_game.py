@@ -13,6 +13,7 @@ from big2.engine.hidden import has_a_deal, may_hold
 from big2.engine.turns import NO_LEADER, shown_cards
 from big2.errors import Big2Error, IllegalMoveError
 from big2.game import View, batch_of_views, game_at, live_batch
+from big2.language import listed, phrase
 from big2.notation import parse_move
 from big2.rules import Rules, has_spare
 from big2.rules.switches import deals_every_card
@@ -63,9 +64,18 @@ class SeatGame:
     def _check_opener(self, opener: int) -> None:
         seat = self.seat
         if opener != seat and self._dealt & 1:
-            raise IllegalMoveError(f"seat {seat} holds {self._text(1)}, so it opens, and not seat {opener}")
+            raise IllegalMoveError(
+                phrase(
+                    "seat {seat} holds {card}, so it opens, and not seat {opener}",
+                    seat=seat,
+                    card=self._text(1),
+                    opener=opener,
+                )
+            )
         if opener == seat and not has_a_deal(batch_of_views(self.view())):
-            raise IllegalMoveError(f"seat {seat} cannot open: another seat must hold a lower card")
+            raise IllegalMoveError(
+                phrase("seat {seat} cannot open: another seat must hold a lower card", seat=seat)
+            )
 
     def _check_dragon(self, winner: int) -> None:
         has_dragon, has_top_card = is_dragon(self._dealt), self._dealt >> DECK_SIZE - 1
@@ -83,41 +93,67 @@ class SeatGame:
         cards, mover = to_bits(parse_move(move), self.rules.suits), game.seat
         opens = game.leader is None and not batch.tables["turns"][0]
         if opens and self.rules.opening == "single" and cards.bit_count() != 1:
-            raise IllegalMoveError("under these rules the game opens with the lowest card alone")
+            raise IllegalMoveError(phrase("under these rules the game opens with the lowest card alone"))
         if mover != self.seat and not game.over:
             self._check_may_hold(mover, cards, opens)
             batch.hands[0, mover] = cards
         game.play(move)
         if cards and not has_a_deal(batch_of_views(self.view())):
-            reason = "another seat must hold a lower card, and would have opened"
+            reason = phrase("another seat must hold a lower card, and would have opened")
             if not opens:
-                reason = f"no deal of the unseen cards then fits {' and '.join(_constraints(self.rules))}"
-            raise IllegalMoveError(f"seat {mover} cannot have played {self._text(cards)}: {reason}")
+                reason = phrase(
+                    "no deal of the unseen cards then fits {rules}",
+                    rules=listed(_constraints(self.rules), phrase("{first} and {second}")),
+                )
+            raise IllegalMoveError(
+                phrase(
+                    "seat {seat} cannot have played {cards}: {reason}",
+                    seat=mover,
+                    cards=self._text(cards),
+                    reason=reason,
+                )
+            )
 
     def _check_may_hold(self, mover: int, cards: int, opens: bool) -> None:
         view = self.view()
         views, own_lowest = batch_of_views(view), self._dealt & -self._dealt
         played, allowed = int(views.tables["played"][0].sum()), int(may_hold(views)[0, mover])
         if wrong := cards & played:
-            reason = "that has been played already"
+            reason = phrase("that has been played already")
         elif wrong := cards & self._dealt:
-            reason = f"seat {self.seat} holds that"
+            reason = phrase("seat {seat} holds that", seat=self.seat)
         elif wrong := cards & shown_cards(views.tables.view(np.recarray)[0]) * (mover != view.spare_seat):
-            reason = f"seat {view.spare_seat} took the spare card, so it holds that"
+            reason = phrase("seat {seat} took the spare card, so it holds that", seat=view.spare_seat)
         elif wrong := cards * (cards.bit_count() > view.cards_left[mover]):
-            reason = f"it has only {view.cards_left[mover]} left"
+            reason = phrase("it has only {cards} left", cards=view.cards_left[mover])
         elif wrong := cards * (opens and cards & -cards > own_lowest):
-            reason = f"seat {self.seat} holds the lower {self._text(own_lowest)}, and would have opened"
+            reason = phrase(
+                "seat {seat} holds the lower {card}, and would have opened",
+                seat=self.seat,
+                card=self._text(own_lowest),
+            )
         elif wrong := cards & ~allowed:
             opening = int(views.logs[0, 0]["cards"])
             reason = (
-                f"the game opened with {self._text(opening & -opening)}, so no lower card was dealt"
+                phrase(
+                    "the game opened with {card}, so no lower card was dealt",
+                    card=self._text(opening & -opening),
+                )
                 if self.game.leader is None and wrong & -wrong < opening & -opening
-                else "the rule last_card = highest made it play its highest card earlier, which was lower"
+                else phrase(
+                    "the rule last_card = highest made it play its highest card earlier, which was lower"
+                )
             )
         else:
             return
-        raise IllegalMoveError(f"seat {mover} cannot play {self._text(wrong)}: {reason}")
+        raise IllegalMoveError(
+            phrase(
+                "seat {seat} cannot play {cards}: {reason}",
+                seat=mover,
+                cards=self._text(wrong),
+                reason=reason,
+            )
+        )
 
     def _text(self, cards: int) -> str:
         return " ".join(from_bits(cards, self.rules.suits))
@@ -126,9 +162,9 @@ class SeatGame:
 def _constraints(rules: Rules) -> list[str]:
     """What can leave the other seats no cards to hold."""
     applies = {
-        "the rule last_card = highest": rules.last_card == "highest",
-        "the spare card": has_spare(rules),
-        "a game without a dragon": rules.dragon,
+        phrase("the rule last_card = highest"): rules.last_card == "highest",
+        phrase("the spare card"): has_spare(rules),
+        phrase("a game without a dragon"): rules.dragon,
     }
     return [constraint for constraint in applies if applies[constraint]]
 
