@@ -30,7 +30,7 @@ def draw_dialog(canvas: Canvas, mode: Mode) -> None:
     canvas.hotspots.clear()  # nothing behind a dialog can be reached
     canvas.slots.clear()
     if isinstance(dialog, Help):
-        title = phrase("How to play: {rules}", rules=mode.session.rules_title(dialog.rules))
+        title: str = phrase("How to play: {rules}", rules=mode.session.rules_title(dialog.rules))
         _draw_help(canvas, sheet(title, 1000, 540), mode, dialog)
     elif isinstance(dialog, ScoreSheet):
         series, match = dialog.series, dialog.series.match

@@ -66,12 +66,12 @@ def draw_speed(canvas: Canvas, row: FRect, speed: float, change: Callable[[int],
 
 def draw_tracker(canvas: Canvas, area: FRect, unseen: Collection[str], suits: str, undealt: int) -> float:
     """A column for each rank, with the suits that the person has not seen. Returns where it ends."""
-    out = counted("{count} card still out", "{count} cards still out", len(unseen))
-    meaning = phrase("The cards that are not in your hand and have not been played.")
+    title = counted("{count} card still out", "{count} cards still out", len(unseen))
+    meaning: str = phrase("The cards that are not in your hand and have not been played.")
     if undealt:
-        out = phrase("{cards} out, {undealt} of them undealt", cards=len(unseen), undealt=undealt)
+        title = phrase("{cards} out, {undealt} of them undealt", cards=len(unseen), undealt=undealt)
         meaning = sentences(meaning, phrase("Of these, {undealt} were not dealt to anyone.", undealt=undealt))
-    canvas.explain(canvas.heading(out, (area.left, area.top + 8)), meaning)
+    canvas.explain(canvas.heading(title, (area.left, area.top + 8)), meaning)
     pitch, top = area.width / len(RANKS), area.top + 38
     for column, rank in enumerate(RANKS):
         x, some = area.left + (column + 0.5) * pitch, any(rank + suit in unseen for suit in suits)

@@ -194,7 +194,7 @@ def draw_plate(
     canvas.dot(badge, 15, theme.PAPER if last_card else theme.SEAT_COLOURS[seat.number])
     canvas.text(str(len(seat.cards)), badge, 15, theme.INK, "center", "bold")
     who = phrase("Seat {seat}: {name}", seat=seat.number, name=seat.player or seat.name)
-    about = [who, counted("{count} card left", "{count} cards left", len(seat.cards))]
+    about: list[str] = [who, counted("{count} card left", "{count} cards left", len(seat.cards))]
     about += ["", scene.scoring] if seat.score is not None else []
     canvas.hot(
         f"seat {seat.number}", plate, choose and partial(choose, seat.number), tip=lambda: lines(*about)

@@ -176,9 +176,12 @@ class Session:
         """As `await_engine`, for when the window is running."""
         if self._warming and not self._warming.engine.done():
             ready: Future[None] = Future()  # since leaving a wait cancels its future
-            self._warming.engine.add_done_callback(
-                lambda _: ready.set_running_or_notify_cancel() and ready.set_result(None)
-            )
+
+            def pass_on(_: object) -> None:
+                if ready.set_running_or_notify_cancel():
+                    ready.set_result(None)
+
+            self._warming.engine.add_done_callback(pass_on)
             self.wait_for(ready, lambda _: self.with_engine(then), phrase("Setting the table…"), "")
         else:
             self.await_engine()
