@@ -41,6 +41,12 @@ def parse_cards(text: str) -> tuple[str, ...]:
     return tuple(cards)
 
 
+def one_card(text: str) -> str:
+    if len(cards := parse_cards(text)) != 1:
+        raise InvalidMoveError(f"one card is expected, such as 5H, not {text!r:.200}")
+    return cards[0]
+
+
 def parse_move(text: str) -> tuple[str, ...]:
     """The cards of a move; none for a pass."""
     if " ".join(_words(text)).upper() in _PASSES:

@@ -6,7 +6,7 @@ from pathlib import Path
 from big2.trainer.settings import Settings
 
 from big2.cards import SUITS
-from big2.observations import COMPACT, HISTORY, LAYOUTS, MOVES
+from big2.observations import HISTORY, LAYOUTS, MOVES, NESTED_LAYOUTS
 from big2.observations.layout import Field, Layout
 
 PAGE = Path(__file__).with_name("observations.md")
@@ -32,14 +32,16 @@ def table(layout: Layout) -> str:
         "| Index | Field | Cells | Largest | Meaning |",
         "| --- " * 5 + "|",
     ]
-    shared = COMPACT.groups if layout is not COMPACT and {*COMPACT.groups} <= {*layout.groups} else ()
+    parts = [part for part in NESTED_LAYOUTS if {*part.groups} < {*layout.groups}]
+    shared = parts[-1].groups if parts else ()
     for span in layout.spans():
         group, field = span.group, span.field
         if group in shared:
             if group == shared[0] and field == group.fields[0]:
-                index = f"{span.start}–{span.start + COMPACT.size - 1}"
+                name, size = parts[-1].name, parts[-1].size
+                index = f"{span.start}–{span.start + size - 1}"
                 names = ", ".join(f"**`{each.name}`**" for each in shared)
-                lines.append(f"| {index} | {names} | {COMPACT.size} | | as in [`compact`](#compact) |")
+                lines.append(f"| {index} | {names} | {size} | | as in [`{name}`](#{name}) |")
             continue
         if group.members and span.member != group.members[0]:
             continue

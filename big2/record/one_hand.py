@@ -11,13 +11,13 @@ from big2.engine.turns import NO_LEADER
 from big2.errors import Big2Error
 from big2.game import Game, View, batch_of_views
 from big2.moves import Move, check_seat
-from big2.notation import parse_cards
+from big2.notation import one_card, parse_cards
 from big2.plumbing.notices import tell_once
 from big2.record.base import NO_NAMES, BaseRecord, clean_names, fact_lines, move_lines, name_lines
 from big2.record.lines import as_text, points_text
 from big2.record.readings import RECORD
-from big2.record.seat_game import SeatGame, Start, certain_scores, known_opening
-from big2.record.sheet import HANDS, Sheet, dealt_hand, one_card
+from big2.record.seat_game import Outset, SeatGame, certain_scores, known_opening
+from big2.record.sheet import HANDS, Sheet, dealt_hand
 from big2.rules import Rules, has_spare, load_rules, rules_line
 from big2.rules.switches import deals_every_card
 
@@ -127,7 +127,7 @@ class SeatRecord(BaseRecord):
     def _positions(self, moves: int | None = None) -> Iterator[Game]:
         assert self.opener is not None
         hand, leads = tuple(self.hand.split()), self.leader is not None
-        start = Start(
+        start = Outset(
             self.rules, self.seat, hand, self.opener, leads, self.spare, self.spare_seat, self.dragon
         )
         game = SeatGame(start)
@@ -194,7 +194,7 @@ def _point_out_an_empty_seat(sheet: Sheet, view: View) -> None:
             )
 
 
-def _opens_by_itself(start: Start) -> bool:
+def _opens_by_itself(start: Outset) -> bool:
     return start.rules.opening == "single" and not start.leads and start.dragon is None
 
 
@@ -207,7 +207,7 @@ def _start(
     spare: str | None,
     spare_seat: int | None,
     dragon: int | None,
-) -> Start:
+) -> Outset:
     """What is given is checked, and what follows from it is filled in."""
     seat = check_seat(seat, rules)
     if not has_spare(rules) and (spare, spare_seat) != (None, None):
@@ -229,7 +229,7 @@ def _start(
     opener = _find_opener(rules, seat, dealt, opener, leader)
     if spare and leader is None and opener != spare_seat:
         raise Big2Error(f"seat {spare_seat} took the spare card, so it opens, and not seat {opener}")
-    return Start(
+    return Outset(
         rules, seat, from_bits(dealt, rules.suits), opener, leader is not None, spare, spare_seat, dragon
     )
 

@@ -7,10 +7,10 @@ import numpy as np
 from big2.cards import DECK_SIZE, SEATS, from_bits, to_bits
 from big2.engine.batch import GameBatch
 from big2.engine.bits import ranks_with
-from big2.engine.deals import seeded_deals
 from big2.engine.dragons import is_dragon
 from big2.engine.hidden import has_a_deal, may_hold
-from big2.engine.turns import NO_LEADER, shown_cards
+from big2.engine.turns import shown_cards
+from big2.engine.unknown_hands import without_hands
 from big2.errors import Big2Error, IllegalMoveError
 from big2.game import View, batch_of_views, game_at, live_batch
 from big2.language import listed, phrase
@@ -19,7 +19,7 @@ from big2.rules import Rules, has_spare
 from big2.rules.switches import deals_every_card
 
 
-class Start(NamedTuple):
+class Outset(NamedTuple):
     """What a seat saw before the first move. `hand` is without the spare card.
 
     `opener` moves first. If it `leads`, it may play anything; otherwise it holds the lowest card dealt.
@@ -41,20 +41,14 @@ class SeatGame:
     An opening card that the rules would play automatically is played here like any other move.
     """
 
-    def __init__(self, start: Start) -> None:
+    def __init__(self, start: Outset) -> None:
         self.rules, self.seat = rules, seat = start.rules, start.seat
         spare = to_bits([start.spare] if start.spare else [], rules.suits)
         self._dealt = to_bits(start.hand, rules.suits) | spare * (start.spare_seat == seat)
-        # Any deal sets the table. What it says of the hands is then replaced.
-        batch = GameBatch(rules, seeded_deals(0, 0, 1), np.array([start.opener]))
-        batch.hands[0] = np.where(np.arange(SEATS) == seat, self._dealt, 0)
-        table = batch.tables[0]
-        table["leader"] = start.opener if start.leads else NO_LEADER
-        table["over"] = start.dragon is not None
-        table["seat"] = start.opener if start.dragon is None else start.dragon
-        if spare:
-            table["dealt"][: rules.players] = rules.hand_size + (np.arange(rules.players) == start.spare_seat)
-            table["spare"], table["spare_seat"] = spare, start.spare_seat
+        batch = without_hands(rules, [start.opener], start.leads, spare, start.spare_seat or 0)
+        batch.hands[0, seat] = self._dealt
+        if start.dragon is not None:
+            batch.tables["seat"], batch.tables["over"] = start.dragon, True
         self.game = game_at(batch, 0)
         if start.dragon is not None:
             self._check_dragon(start.dragon)

@@ -7,7 +7,7 @@ from contextlib import suppress
 from big2.cards import SEATS
 from big2.errors import Big2Error, unknown
 from big2.moves import check_seat
-from big2.notation import parse_cards, parse_move
+from big2.notation import one_card, parse_cards, parse_move
 from big2.plumbing.notices import tell_once
 from big2.record.labels import Labels, seat_in
 from big2.record.lines import Line, fold
@@ -192,12 +192,6 @@ class Sheet:
         seat = re.sub(r"\D", "", line.key)
         fitting = [heading for heading in self._headings if re.sub(r"\D", "", heading) == seat]
         return f"{unknown('heading', line.key, fitting, listed=False)} {_HOW_TO_TYPE}"
-
-
-def one_card(text: str) -> str:
-    if len(cards := parse_cards(text)) != 1:
-        raise Big2Error(f"the spare card is one card, such as 5H, not {text!r:.200}")
-    return cards[0]
 
 
 def dealt_hand(

@@ -19,7 +19,7 @@ from big2.game import batch_of_views
 from big2.plumbing.shell import command_line
 from big2.rules.wording import explain
 
-from support.tables import positions, random_rules
+from support.tables import any_rules, positions
 
 ROOT = Path(__file__).parents[2]
 A_TURN = r"Seat (\d)(?: \(you\))? (?:(?:led|played) (.*) \(|passed)"
@@ -42,7 +42,7 @@ def games():
     """For each of some games under random rules, the view at every turn."""
     random, games = Random(0), []
     for number in range(24):
-        turns = positions(random, random_rules(random), leader=None if number % 3 else 1)
+        turns = positions(random, any_rules(random), leader=None if number % 3 else 1)
         games.append([game.view() for game, _ in turns if not game.over])
     return games
 
@@ -59,6 +59,7 @@ def test_a_request_has_all_that_a_view_knows(games):
             assert request["to_beat"] == as_json(view.to_beat)
             for field in ("hand", "cards_left", "passed"):
                 assert tuple(request[field]) == getattr(view, field)
+            assert (request["spare"], request["spare_seat"]) == (view.spare, view.spare_seat)
             assert big2.load_rules(request["rules"]) == view.rules
         original, rebuilt = batch_of_views(views), views_of(requests)
         assert rebuilt.rules == original.rules

@@ -110,7 +110,13 @@ def test_a_nan_reaches_the_outputs_and_the_copy_keeps_its_own_weights(activation
 
 @pytest.mark.parametrize("rough", [False, True])
 @pytest.mark.parametrize(
-    ("name", "rules"), [("champion:release-1", "classic"), ("champion", "taiwan-online with players=3")]
+    ("name", "rules"),
+    [
+        ("champion:release-1", "classic"),
+        ("champion", "taiwan-online with players=3"),
+        ("champion", "hong-kong with players=3, hand_size=17"),
+        ("champion:taiwan", "taiwan with multipliers=8:2"),
+    ],
 )
 def test_compiled_games_are_those_of_the_loop_in_python(name, rules, rough):
     rules = big2.load_rules(rules)

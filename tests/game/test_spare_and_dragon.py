@@ -137,3 +137,14 @@ def test_a_player_may_be_called_dragon(load):
     game = play_randomly(Game(1, DRAGONS), 6)
     record = Record.from_game(game, ["Dragon", "Spare", "", ""])
     assert load(str(record).replace("\n0:", "\nDragon:").replace("\n1:", "\nSpare:")) == record
+
+
+def test_evaluations_datasets_and_reviews_take_a_dragon(tmp_path):
+    result = big2.evaluate("champion", "champion", deals=2, seed=DRAGON_SEED, rules=DRAGONS)
+    assert (result.score, result.games) == (0, 8)
+    dragon, other = games = big2.play_games("greedy", 2, seed=DRAGON_SEED, rules=DRAGONS)
+    assert not dragon.plays and big2.export_games(games, tmp_path / "a") == big2.export_games(
+        [other], tmp_path / "b"
+    )
+    review = big2.review(dragon, dragon.seat, worlds=2)
+    assert (review.decisions, review.score, review.deal) == ((), 117, 117)

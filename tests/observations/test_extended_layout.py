@@ -10,7 +10,7 @@ from big2.trainer.learning.random_rules import random_rules
 
 import big2
 from big2.cards import RANKS
-from big2.observations import COMPACT, EXTENDED
+from big2.observations import COMPACT, EXTENDED, GENERAL, misfit
 
 from support import tables
 
@@ -100,6 +100,12 @@ def test_each_switch_sets_the_cell_of_its_value():
             value = getattr(rules, field.name)
             expected = value if isinstance(value, bool) else [label == str(value) for label in field.labels]
             assert cells[field.name].tolist() == expected
+
+
+def test_random_rules_are_those_that_the_layout_shows():
+    random = np.random.default_rng(0)
+    assert not any(misfit(EXTENDED, random_rules(random, EXTENDED)) for _ in range(100))
+    assert 40 < sum(bool(misfit(EXTENDED, random_rules(random, GENERAL))) for _ in range(100)) < 80
 
 
 def test_rules_that_differ_within_a_deal_look_different():

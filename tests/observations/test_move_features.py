@@ -2,21 +2,25 @@
 
 import functools
 import math
+from dataclasses import replace
 from random import Random
 
 import numpy as np
 import pytest
 
 from big2 import Game
+from big2.cards import RANKS
+from big2.engine.combinations import MAX_MOVES
 from big2.observations import MOVES, move_features
-from big2.observations.plans import _BREAK_EVEN_RISK, SHORTEST, STRONGEST
+from big2.observations.plans import _BREAK_EVEN_RISK, SHORTEST, STRONGEST, planning_space
 from big2.rules import PRESETS, Rules
 
 from support.plain_encoders import at_least, flatten, kind_of, marks, rank_counts, suit_counts
-from support.plain_rules import WEAKEST_FIRST, beats, height, plays_in
-from support.tables import game_with, play, positions, random_rules
+from support.plain_rules import WEAKEST_FIRST, beats, deck, height, plays_in
+from support.tables import THREE_OF_17, game_with, play, positions, random_rules
 
 RULES = [*PRESETS.values(), *(random_rules(Random(seed)) for seed in range(8))]
+RULES += [THREE_OF_17, replace(PRESETS["taiwan-online"], players=2, hand_size=17)]
 MOST_COMBINATIONS = 5_000  # of unseen cards; listing more is too slow
 each_rules = pytest.mark.parametrize("number", range(len(RULES)))
 
@@ -87,7 +91,7 @@ def test_what_a_move_is_and_what_it_leaves(number):
             assert row["rest"]["suits"].tolist() == [
                 min(count, 6) for count in suit_counts(rest, plain.rules)
             ]
-            assert row["rest"]["cards_left"] == len(rest)
+            assert row["rest"]["cards_left"] == min(len(rest), 13)
             assert row["plans"]["plays"][SHORTEST].tolist() == at_least(fewest, 7)
 
 
@@ -117,6 +121,17 @@ def test_each_plan_is_one_of_the_best_for_its_aim(number):
             for move, row in features.items():
                 _, ways = split(without(move, plain.hands[plain.seat]))
                 assert list(row["plans"][aim].tobytes()) in [plan_fields(way) for way in ways]
+
+
+@pytest.mark.parametrize(("others", "fewest"), [("3C 3H 3S 4C 4H", 4), ("4C 4H 5C 5H 6C", 3)])
+def test_the_richest_hands_leave_room_to_spare(others, fewest):
+    hand = [*(rank + "D" for rank in RANKS), *others.split()]
+    rest = [card for card in deck(THREE_OF_17) if card not in hand]
+    game = Game.from_deal([hand[:17], rest[::2], rest[1::2]], replace(THREE_OF_17, four_cards=True), leader=0)
+    plays = MOVES.named(game.view().move_features())["plans"]["plays"][:, SHORTEST].sum(axis=1)
+    assert len(game.hands[0]) == 18 and 1300 < len(plays) < 0.75 * MAX_MOVES and plays.min() == fewest
+    options = planning_space()[0]["options"]
+    assert not options[len(options) // 2 :].any()
 
 
 def beatable_plays(plain):

@@ -106,6 +106,14 @@ def test_init_grows_a_network_which_plays_as_before_and_trains_its_new_units(tmp
     assert second.network.head.weight[:, -1].all()
 
 
+def test_a_run_takes_the_layout_that_its_rules_need(tmp_path):
+    rules = "standard with players=3, hand_size=17, multipliers=11:2"
+    assert train(tmp_path / "first", games=16) == 0
+    assert train(tmp_path / "next", games=32, init=tmp_path / "first", rules=rules, random_rules=0.5) == 0
+    assert big2.load_agent(tmp_path / "next").network.architecture.observation == "general"
+    assert big2.load_rules(read_config(tmp_path / "next" / "config.toml")["rules"]) == big2.load_rules(rules)
+
+
 def test_a_config_file_reads_the_same_however_it_was_saved(tmp_path):
     (tmp_path / "house.toml").write_text("triples = false")
     (tmp_path / "config.toml").write_bytes(

@@ -4,7 +4,6 @@ import dataclasses
 
 import numpy as np
 
-from big2.cards import HAND_SIZE
 from big2.observations import GENERAL, Layout
 from big2.rules import PRESETS, SWITCHES, Rules
 from big2.rules.steps import steps_text
@@ -47,7 +46,7 @@ def with_own_table(rules: Rules, random: np.random.Generator) -> Rules:
     return drawn
 
 
-def _random_steps(random: np.random.Generator, hand_size: int = HAND_SIZE) -> str:
+def _random_steps(random: np.random.Generator, hand_size: int) -> str:
     count = random.integers(1, 4)
     cards = np.sort(random.choice(np.arange(4, hand_size + 1), count, replace=False))
     multiples = 1 + random.choice([1, 2, 3], count, p=[0.75, 0.15, 0.1]).cumsum()

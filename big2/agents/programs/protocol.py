@@ -8,16 +8,16 @@ from typing import Any
 
 import numpy as np
 
-from big2.cards import SEATS, from_bits, to_bits
-from big2.engine.batch import GameBatch
+from big2.cards import from_bits, to_bits
 from big2.engine.ranking import KINDS
 from big2.engine.turns import NO_LEADER
+from big2.engine.unknown_hands import without_hands
 from big2.engine.views import Choices, ViewBatch
 from big2.errors import Big2Error
 from big2.moves import check_seat
-from big2.notation import parse_move
+from big2.notation import one_card, parse_move
 from big2.plumbing.formats import Format
-from big2.rules import Rules, load_rules
+from big2.rules import Rules, has_spare, load_rules
 
 # A new field needs no new version, since a bot ignores the fields that it does not know.
 PROTOCOL: Format[dict[str, Any]] = Format("request")
@@ -62,6 +62,8 @@ def requests_of(views: ViewBatch, choices: Choices, first_id: int, timeout: floa
                 "passed": [bool(table["passed"] >> seat & 1) for seat in range(rules.players)],
                 "plays": plays,
                 "leader": None if table["leader"] == NO_LEADER else int(table["leader"]),
+                "spare": move_text(int(table["spare"]), suits) if table["spare"] else None,
+                "spare_seat": int(table["spare_seat"]) if table["spare"] else None,
                 **shared,
             }
         )
@@ -102,8 +104,12 @@ def _replay(requests: Sequence[dict[str, Any]], rules: Rules) -> ViewBatch:
     if (np.bitwise_or.reduce(plays, axis=1) | hands != plays.sum(axis=1) + hands).any():
         raise Big2Error("it has a card twice")
     openers = [check_seat((request["plays"] or [request])[0]["seat"], rules) for request in requests]
-    games = GameBatch(rules, np.zeros((len(requests), SEATS), np.int64), np.array(openers))
-    games.tables["leader"][[request["leader"] is None for request in requests]] = NO_LEADER
+    with_spare = requests if has_spare(rules) else ()
+    spares = [to_bits([one_card(request["spare"])], suits) for request in with_spare]
+    takers = [check_seat(request["spare_seat"], rules) for request in with_spare]
+    games = without_hands(
+        rules, openers, [request["leader"] is not None for request in requests], spares, takers
+    )
     for turn in range(turns.max()):
         moving = rows[turn < turns]
         games.hands[moving, games.seats[moving]] = plays[moving, turn]
