@@ -6,22 +6,24 @@ import torch
 from torch import Tensor, nn
 
 import big2
-from big2.observations import COMPACT
+from big2.observations import COMPACT, MOVES
 
 GAMES = 512
 STEPS_PER_UPDATE = 24
 EPOCHS = 2
 POINTS_PER_REWARD = 10
-LAMBDA, CLIP, ENTROPY_WEIGHT, LEARNING_RATE = 0.8, 0.2, 0.05, 2e-3
-HIGH = torch.tensor(COMPACT.high)
+LAMBDA, CLIP, ENTROPY_WEIGHT, LEARNING_RATE = 0.6, 0.2, 0.15, 3e-3
+STATE_HIGH, MOVE_HIGH = torch.tensor(COMPACT.high), torch.tensor(MOVES.high)
 
 
 def critic_inputs(games: big2.VectorEnv, inputs: big2.Inputs, seats: Tensor) -> Tensor:
-    """What the seat sees, and from the global state how many cards of each rank its opponents hold."""
+    """What the seat sees, its mean legal move, and from the global state the ranks that the others hold."""
     state, layout = torch.from_numpy(games.state()), games.state_layout
     hands = torch.stack([state[:, layout.columns("seats.hand", f"seat {seat}")] for seat in range(4)], dim=1)
     opponents = hands[torch.arange(GAMES)[:, None], (seats[:, None] + torch.arange(1, 4)) % 4]
-    return torch.cat([inputs.states / HIGH, opponents.view(GAMES, -1, 4).sum(dim=2) / 2], dim=1)
+    moves = torch.zeros(GAMES, MOVES.size).index_add(0, inputs.owners, inputs.moves / MOVE_HIGH)
+    moves /= inputs.starts.diff()[:, None]
+    return torch.cat([inputs.states / STATE_HIGH, moves, opponents.view(GAMES, -1, 4).sum(dim=2) / 2], dim=1)
 
 
 @torch.no_grad()
@@ -53,7 +55,7 @@ def play(actor: big2.Network, critic: nn.Module, games: big2.VectorEnv, turn: bi
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--steps", type=int, default=1_000_000, help="decisions to learn from")
+    parser.add_argument("--steps", type=int, default=800_000, help="decisions to learn from")
     parser.add_argument("--deals", type=int, default=1000, help="duplicate deals in each evaluation")
     parser.add_argument("--out", default="mappo.safetensors", help="the agent file to write")
     options = parser.parse_args()
@@ -63,7 +65,7 @@ def main() -> None:
     # Not seed 0, which has the deals of the evaluations below.
     games = big2.VectorEnv(GAMES, seed=1, observation="compact", actions="moves", skip_forced=True)
     actor = big2.Network(state_width=64, state_layers=1, move_width=64, move_layers=2)
-    critic = nn.Sequential(nn.Linear(COMPACT.size + 3 * 13, 128), nn.SiLU(), nn.Linear(128, 1))
+    critic = nn.Sequential(nn.Linear(COMPACT.size + MOVES.size + 3 * 13, 128), nn.SiLU(), nn.Linear(128, 1))
     optimizer = torch.optim.Adam([*actor.parameters(), *critic.parameters()], lr=LEARNING_RATE)
     updates = max(1, options.steps // (GAMES * STEPS_PER_UPDATE))
     schedule = torch.optim.lr_scheduler.LinearLR(optimizer, 1.0, 0.0, updates)

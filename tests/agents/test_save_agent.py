@@ -12,6 +12,8 @@ import big2
 from big2.agents.networks.agent_file import read_agent
 from big2.observations import EXTENDED, HISTORY, MOVES
 
+from support.tables import THREE_OF_17
+
 SMALL = {"state_width": 16, "move_width": 8}
 
 
@@ -105,23 +107,25 @@ def test_the_agent_has_the_policy_of_the_module_and_its_values_in_points(
     assert stored(path)["version"] == (3 if declared and network.observation == "extended" else 2)
 
 
-@pytest.mark.parametrize("observation", ["full", "compact", "classic", "extended"])
+@pytest.mark.parametrize("observation", big2.LAYOUTS)
 def test_a_scorer_plays_as_it_did_and_needs_no_class(observation, path):
     scorer = big2.MoveScorer(observation, width=16)
     nn.init.normal_(scorer._head.weight)
-    big2.save_agent(scorer, path)
-    games = big2.VectorEnv(4, 1, observation=observation, actions="moves", max_moves=200)
+    rules = THREE_OF_17 if observation == "general" else "classic"
+    options = {"rules": rules, "observation": observation, "actions": "moves"}
+    big2.save_agent(scorer, path, rules=rules, points_per_reward=10)
+    games = big2.VectorEnv(4, 1, max_moves=1000, **options)
     turn, points = games.reset(), {}
     while len(points) < 4:
         scores, rows = (
-            scorer(turn.observation, games.moves().padded(200), turn.action_mask)[0],
+            scorer(turn.observation, games.moves().padded(1000), turn.action_mask)[0],
             games.ask(path),
         )
         assert (scores[range(4), rows] > scores.amax(dim=1) - 1e-3).all()  # a near tie may go either way
         turn = games.step(rows)
         points = {row: turn.rewards[row].tolist() for row in np.flatnonzero(turn.done)} | points
-    assert big2.play_games(path, 4, seed=1).scores.tolist() == [points[row] for row in range(4)]
-    env = big2.SoloEnv(observation=observation, actions="moves", skip_forced=True)
+    assert big2.play_games(path, 4, seed=1, rules=rules).scores.tolist() == [points[row] for row in range(4)]
+    env = big2.SoloEnv(skip_forced=True, max_moves=1000, **options)
     _, value = scorer(**env.reset(seed=2)[0])
     view = env.game.view()
     assert big2.load_agent(path).inspect(view).value == pytest.approx(10 * value.item(), abs=1e-3)
@@ -189,6 +193,7 @@ def diverged():
         (Own, {"points_per_reward": 0}, "points_per_reward is 0"),
         (Own, {"sure_win_bonus": "maybe"}, "sure_win_bonus is 'maybe'"),
         (Own, {"note": 7}, "the note must be a text"),
+        (Own, {"rules": THREE_OF_17}, "Use the general observation"),
         (Own, {"rules": "poker"}, "poker"),
         (lambda: big2.MoveScorer("classic"), {"rules": "taiwan"}, "cannot describe the rules"),
     ],

@@ -12,6 +12,8 @@ import pytest
 import big2
 from big2.arena import dataset_batches
 
+from support.tables import DRAGON_SEED, THREE_OF_17
+
 RELEASE_2 = Path(__file__).parents[1] / "formats" / "release-2" / "3eda3dc" / "dataset.npz"
 
 
@@ -49,7 +51,9 @@ def stored_in(path):
 def test_batches_hold_every_decision_once(kind, size, folder):
     path = {"folder": folder, "archive": folder.with_suffix(".npz"), "release 2": RELEASE_2}[kind]
     if kind == "archive":
-        big2.export_games(big2.play_games("greedy", 21, seed=1, rules="taiwan"), path, observation="extended")
+        big2.export_games(
+            big2.play_games("greedy", 21, seed=1, rules=THREE_OF_17), path, observation="general"
+        )
     dataset, stored = big2.load_dataset(path), stored_in(path)
     assert len(dataset) == len(stored)
     assert decisions_in(dataset.batches(size, shuffle=False)) == stored
@@ -59,6 +63,11 @@ def test_batches_hold_every_decision_once(kind, size, folder):
     assert sorted(first) == sorted(stored) and first == again != other != stored
     logits, _ = big2.Network(observation=dataset.observation, state_width=8)(batches[0].inputs)
     assert len(logits) == len(batches[0].inputs.owners)
+
+
+def test_a_dragon_gives_no_batch(tmp_path):
+    big2.export_games(big2.Game(DRAGON_SEED, "standard with dragon=true"), tmp_path)
+    assert list(big2.load_dataset(tmp_path).batches(8)) == []
 
 
 def test_a_pool_draws_on_the_whole_dataset_and_misses_nothing():

@@ -9,34 +9,48 @@ import torch
 
 import big2
 
+from support.tables import DRAGON_SEED, THREE_OF_17
+
 MODES = pytest.mark.parametrize("actions", ["ids", "moves"])
-RULES = pytest.mark.parametrize("rules", ["classic", "hong-kong with players=3"])
 
 
-def beside_aec(rules, actions):
-    """Each turn of one game, as the first of a vector's games and in the AEC environment."""
-    games, table = big2.VectorEnv(3, 7, rules=rules, actions=actions), big2.env(rules=rules, actions=actions)
+@pytest.mark.parametrize(
+    ("rules", "observation", "actions"),
+    [
+        ("classic", "compact", "ids"),
+        ("classic", "compact", "moves"),
+        ("hong-kong with players=3", "extended", "ids"),
+        (THREE_OF_17, "general", "moves"),
+    ],
+)
+def test_state_inputs_and_answers_are_those_of_a_single_game(rules, observation, actions):
+    options = {"rules": rules, "actions": actions} | (
+        {} if observation == "compact" else {"observation": observation}
+    )
+    games, table, champion = big2.VectorEnv(3, 7, **options), big2.env(**options), big2.load_agent("champion")
     games.reset()
     table.reset(seed=7)
     while not table.game.over:
-        yield games, table
+        view, inputs, moves = table.game.view(), games.inputs(), games.moves()
+        assert np.array_equal(games.state()[0], table.state()) and games.state().dtype == np.float32
+        assert np.array_equal(inputs.states[0], view.observe(observation))
+        assert np.array_equal(inputs.moves, moves.features) and np.array_equal(inputs.owners, moves.owners)
+        action = games.ask("champion")[0]
+        move = view.move(action) if actions == "ids" else table.listed_moves()[action]
+        assert move == champion.choose(view)
         chosen = games.sample_actions()
         games.step(chosen)
         table.step(chosen[0])
 
 
 @MODES
-@RULES
-def test_state_inputs_and_answers_are_those_of_a_single_game(rules, actions):
-    champion = big2.load_agent("champion")
-    for games, table in beside_aec(rules, actions):
-        view, inputs, moves = table.game.view(), games.inputs(), games.moves()
-        assert np.array_equal(games.state()[0], table.state()) and games.state().dtype == np.float32
-        assert np.array_equal(inputs.states[0], view.observe("compact"))
-        assert np.array_equal(inputs.moves, moves.features) and np.array_equal(inputs.owners, moves.owners)
-        action = games.ask("champion")[0]
-        move = view.move(action) if actions == "ids" else table.listed_moves()[action]
-        assert move == champion.choose(view)
+def test_after_a_dragon_all_describe_the_next_deal(actions):
+    games = big2.VectorEnv(1, DRAGON_SEED, rules="standard with dragon=true", actions=actions)
+    without = big2.VectorEnv(2, DRAGON_SEED, rules="standard", actions=actions)
+    games.reset(), without.reset()
+    assert np.array_equal(games.state()[0], without.state()[1])
+    assert torch.equal(games.inputs().states[0], without.inputs().states[1])
+    assert games.ask("heuristic")[0] == without.ask("heuristic")[1]
 
 
 def test_the_state_holds_each_games_own_hands():

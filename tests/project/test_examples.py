@@ -13,6 +13,7 @@ from big2.trainer.storage.checkpoint import Checkpoint
 from test_docs import ROOT, run_page
 
 import big2
+from big2.agents.networks.agent_file import read_agent
 
 needs_libraries = pytest.mark.examples
 needs_agilerl = pytest.mark.skipif(not find_spec("agilerl"), reason="AgileRL needs an environment of its own")
@@ -26,6 +27,12 @@ RUNS = [
     pytest.param("tianshou_trpo", 20_000, 2, marks=needs_libraries),
     pytest.param("agilerl_ppo", 80_000, 2, marks=[needs_libraries, needs_agilerl]),
 ]
+# Those that save an agent: the flags of a short run, and the agent that it leaves.
+OWN_ALGORITHMS = {
+    "deep_monte_carlo": ("--steps 100000", "dmc.safetensors"),
+    "mappo": ("--steps 50000", "mappo.safetensors"),
+    "clone_and_fine_tune": ("--games 300 --tuning-games 1", "runs/clone/tuned/agent.safetensors"),
+}
 # Those that use our trainer, and a weight that only their own idea can change.
 ON_OUR_TRAINER = {
     "history_transformer": "turn.weight",
@@ -46,7 +53,7 @@ def example(monkeypatch):
 
 def test_every_example_is_run():
     scripts = {path.stem for path in ROOT.glob("examples/*.py") if "__main__" in path.read_text("utf-8")}
-    assert scripts == {run.values[0] for run in RUNS} | ON_OUR_TRAINER.keys()
+    assert scripts == {run.values[0] for run in RUNS} | ON_OUR_TRAINER.keys() | OWN_ALGORITHMS.keys()
 
 
 @pytest.mark.parametrize(("name", "weight"), ON_OUR_TRAINER.items())
@@ -81,6 +88,22 @@ def test_an_example_learns_and_reports_its_scores(name, steps, least, example, m
     scores = dict(re.findall(r"^against (\w+): (\S+) ± ", capsys.readouterr().out, re.MULTILINE))
     assert list(scores) == ["random", "greedy", "heuristic"]
     assert float(scores["greedy"]) > least
+
+
+@pytest.mark.parametrize("name", OWN_ALGORITHMS)
+def test_an_algorithm_learns_and_saves_an_agent_for_search(
+    name, example, short_runs, tmp_path, monkeypatch, capsys
+):
+    (flags, saved), source = OWN_ALGORITHMS[name], (ROOT / "examples" / f"{name}.py").read_text("utf-8")
+    assert len(source.splitlines()) < 100
+    assert set(re.findall(r"big2\.(\w+)", source)) <= set(dir(big2))
+    monkeypatch.chdir(tmp_path)
+    monkeypatch.setattr(sys, "argv", [name, "--deals", "100", *flags.split()])
+    example(name).main()
+    assert float(re.search(r"^against greedy: (\S+) ± ", capsys.readouterr().out, re.MULTILINE)[1]) > 2
+    view = big2.Game(1).view()
+    assert big2.load_agent(f"search:{saved},worlds=2").choose(view) in view.legal_moves()
+    assert read_agent(tmp_path / saved)[1].history[0].note
 
 
 def fill(buffer, *, forced, reward):
