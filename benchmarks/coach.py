@@ -6,9 +6,8 @@ from collections import Counter
 from pathlib import Path
 
 import numpy as np
-from many_games import Columns, add_options, load, measure
+from many_games import SEED, Columns, add_options, load, measure
 from priced_games import Priced, kept, priced_play, priced_records
-from real_deals import real_differences
 from threadpoolctl import threadpool_limits
 
 import big2
@@ -19,6 +18,7 @@ from big2.analysis.practice import new_puzzle
 from big2.analysis.prices import DEFAULT_WORLDS, VERDICTS
 from big2.analysis.ratings import CHAMPION_RATING, LEVEL_RATINGS, Digest, rate
 from big2.analysis.themes import THEMES
+from big2.arena.twins import real_differences
 
 _REFERENCE_WORLDS, _REFERENCE_SIFTED = 256, 12
 _FITTED_LEVELS = ("level:1", "level:3", "level:5")
@@ -52,7 +52,7 @@ def check_prices(options: argparse.Namespace, deals: range) -> Columns:
 
     def work() -> Columns:
         twins = real_differences(
-            champion, champion, priced.positions.take(rows), cards[best], cards[made], options.twins
+            champion, champion, priced.positions.take(rows), cards[best], cards[made], options.twins, SEED
         )
         # Twins are unbiased but too few to test one interval. Sifted worlds, played to the end, come close.
         dealer, both = Dealer(big2.load_beliefs(), priced.views.take(rows), 1), np.arange(2 * len(rows))

@@ -15,6 +15,7 @@ from big2.agents.networks.agent import NetworkAgent
 from big2.engine.views import ViewBatch
 from big2.game import GameSequence, live_batch
 
+SEED = 2018  # no model was trained or tuned on these deals
 Columns = dict[str, np.ndarray]
 
 

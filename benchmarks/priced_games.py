@@ -7,10 +7,10 @@ from pathlib import Path
 from typing import NamedTuple
 
 import numpy as np
-from many_games import Columns, load
-from real_deals import SEED, seated
+from many_games import SEED, Columns, load
 
 import big2
+from big2.agents.lineup import Lineup
 from big2.agents.playing import play_on
 from big2.agents.search.beliefs import load_beliefs
 from big2.agents.search.trials import Dealer
@@ -76,7 +76,7 @@ def priced_play(
         agents = [
             big2.load_agent(name, seed=1 + deals.start + side) for side, name in enumerate((player, against))
         ]
-        play_on(games, seated(*agents, seats, rules))
+        play_on(games, Lineup.facing(*agents, seats, rules.players))
         return games
 
     priced = _priced(f"{player} {against} {rules} {deals} {only_odd}", rules, play, seats, folder, only_odd)

@@ -6,13 +6,11 @@ network with the true cards. On average, a game's differences add up to the sear
 
 import argparse
 
-import numpy as np
-from many_games import Columns, add_options, interval, load, measure
-from real_deals import real_differences, turns_of
+from many_games import SEED, Columns, add_options, interval, load, measure
 from threadpoolctl import threadpool_limits
 
 import big2
-from big2.agents.base import ask_all
+from big2.arena.twins import gains_over
 
 
 def play_chunk(options: argparse.Namespace, deals: range) -> Columns:
@@ -20,14 +18,8 @@ def play_chunk(options: argparse.Namespace, deals: range) -> Columns:
         load(name, options.rules, options.device) for name in (options.agent, options.against)
     )
     search = big2.SearchAgent(network, worlds=options.worlds, seed=0)
-    rows, positions, searched = turns_of(search, opponent, options.rules, deals)
-    reflex = ask_all(network, positions, np.arange(len(rows)))
-    differ, gains = np.flatnonzero(searched != reflex), np.zeros((len(deals), 1 + options.twins), np.float32)
-    if len(differ):
-        moves = searched[differ], reflex[differ]
-        differences = real_differences(network, opponent, positions.take(differ), *moves, options.twins)
-        np.add.at(gains, rows[differ], differences)
-    return {"gains": gains, "changed": np.bincount(rows[differ], minlength=len(deals))}
+    gains, changed = gains_over(search, network, opponent, options.rules, deals, options.twins, SEED)
+    return {"gains": gains, "changed": changed}
 
 
 def gain(options: argparse.Namespace) -> None:

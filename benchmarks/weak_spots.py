@@ -1,13 +1,16 @@
-"""How often an agent misses the known answer in positions from its own games, and what a challenger wins."""
+"""How often an agent misses the known answer in positions from its own games, and what attacks win."""
 
 import argparse
 import tempfile
+import time
 from collections.abc import Iterator
-from pathlib import Path
+from types import SimpleNamespace
+from unittest import mock
 
 import numpy as np
+from big2.trainer.exploit import attacks, campaign, command
+from big2.trainer.ranks.stopwatch import AwakeClock
 from many_games import decisions_in
-from runs import train
 
 import big2
 from big2.engine.counts import count_cards
@@ -41,29 +44,35 @@ def check_positions(name: str, count: int) -> None:
         print(f"{question}: missed {(applies & ~right).sum():,} of {applies.sum():,}")
 
 
-def challenge(name: str, games: int, device: str) -> None:
-    """Start from the agent itself, and learn to beat three frozen copies of it."""
-    flags = "--learning-rate 0.002 --entropy-start 0.05 --entropy-end 0.02 --seed 0"
-    flags += " --games-per-update 4096 --minibatch-size 4096 --learn-share 1"
-    with tempfile.TemporaryDirectory() as scratch:
-        train(Path(scratch), f"--init {name} --opponents {name} --games {games} --device {device} {flags}")
-        print(f"a challenger, after {games:,} games:", big2.evaluate(scratch, name, deals=10_000, seed=2018))
+def exploit(name: str, minutes: float) -> None:
+    """`big2 exploit` with its budget counted in CPU time, so that a busy machine finds as much."""
+    cpu = SimpleNamespace(monotonic=time.process_time)
+    with (
+        mock.patch.object(attacks, "time", cpu),
+        mock.patch.object(campaign, "time", cpu),
+        mock.patch.object(AwakeClock, "now", lambda _: time.process_time()),
+        tempfile.TemporaryDirectory() as scratch,
+    ):
+        command.main([name, "--minutes", str(minutes), "--run-dir", scratch])
 
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("agent", nargs="?", default="champion")
     parser.add_argument(
-        "--games", type=int, default=10_000, help="to draw positions from (default: %(default)s)"
+        "--games", type=int, default=10_000, help="to draw positions from; 0 for none (default: %(default)s)"
     )
     parser.add_argument(
-        "--challenger-games", type=int, default=500_000, help="0 for none (default: %(default)s)"
+        "--minutes",
+        type=float,
+        default=5.0,
+        help="of CPU time for the attacks; 0 for none (default: %(default)s)",
     )
-    parser.add_argument("--device", default="cpu", help="that trains the challenger")
     options = parser.parse_args()
-    check_positions(options.agent, options.games)
-    if options.challenger_games:
-        challenge(options.agent, options.challenger_games, options.device)
+    if options.games:
+        check_positions(options.agent, options.games)
+    if options.minutes:
+        exploit(options.agent, options.minutes)
 
 
 if __name__ == "__main__":

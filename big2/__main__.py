@@ -17,6 +17,7 @@ _READER_GONE = 141  # what a shell shows for any other program that `head` cuts 
 COMMANDS = {
     "train": ("big2.trainer.commands:train", "train an agent by self-play, or resume a run"),
     "eval": ("big2.commands.evaluate:main", "score agents against each other on duplicate deals"),
+    "exploit": ("big2.trainer.exploit.command:main", "find how much the best of several attacks wins"),
     "plot": ("big2.trainer.commands:plot", "draw a run's learning curves to a PNG"),
     "diagnose": ("big2.trainer.commands:diagnose", "replay a rolled-back update, to find its fault"),
     "play": ("big2.gui.commands:play", "play against agents, or open the start screen"),

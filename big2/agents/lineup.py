@@ -36,6 +36,11 @@ class Lineup(NamedTuple):
             return cls.of([agent] * SEATS)
         return cls([agent], np.where(np.arange(SEATS) == callers[:, None], CALLER, 0))
 
+    @classmethod
+    def facing(cls, agent: Agent, opponent: Agent, seats: Ints, players: int) -> "Lineup":
+        """For each game, `agent` in one of `seats`, and `opponent` in all the other seats."""
+        return cls.of([agent, *[opponent] * (players - 1)]).turned(seats)
+
     def drawn(self, games: int, seats: int, random: np.random.Generator) -> "Lineup":
         """So many seats in each game, each played as any one of these is."""
         return self._replace(seats=random.choice(self.seats, (games, seats)))

@@ -164,6 +164,14 @@ def innermost(name: str) -> AgentName:
     return parse_name(parsed.argument) if parsed.kind is Kind.SEARCH else parsed
 
 
+def network_in(name: str) -> str | None:
+    """The name of the trained network that an agent is or builds on, playing its likeliest move."""
+    parsed = parse_name(name)
+    if parsed.kind is Kind.SEARCH:
+        return network_in(parsed.argument)
+    return name.removeprefix(_SAMPLE) if parsed.kind in (Kind.CHAMPION, Kind.FILE, Kind.OWN_NETWORK) else None
+
+
 def path_in(name: str) -> str:
     """The path of the weights, as typed; empty if the name has none."""
     return innermost(name).path

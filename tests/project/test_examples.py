@@ -38,6 +38,7 @@ ON_OUR_TRAINER = {
     "history_transformer": "turn.weight",
     "all_hands_critic": "table.0.weight",
     "penalty_loss": "head.weight",
+    "prioritised_self_play": "head.weight",
 }
 
 

@@ -1,5 +1,6 @@
 """Training against populations: weights, `self`, folders, and an `on_update` that changes them."""
 
+import runpy
 import shutil
 from collections import Counter
 from pathlib import Path
@@ -22,6 +23,8 @@ from big2.agents.playing import play_on
 from support.training_runs import TINY, flags, same_weights, tiny_settings
 
 AGENT = Path(__file__).parents[1] / "formats" / "release-2" / "run" / "agent.safetensors"
+EXAMPLE = Path(__file__).parents[2] / "examples" / "prioritised_self_play.py"
+prioritise = runpy.run_path(str(EXAMPLE))["prioritise"]
 LEAGUE = {"opponents": {"self": 1, "self/snapshots": 2, "random": 1}, "snapshot_every": 1, "games": 96}
 
 
@@ -36,11 +39,6 @@ def train(run="run", **changes):
 
 def met(run):
     return [set(metrics["against"]) for metrics in run.metrics]
-
-
-def prioritise(metrics):
-    hardness = {name: 1 / (1 + np.exp(one["score"] / 10)) for name, one in metrics["against"].items()}
-    return {"opponents": metrics["opponents"] | hardness}
 
 
 def test_tables_follow_the_weights_and_each_opponent_has_its_score():
@@ -156,6 +154,15 @@ def test_on_update_changes_the_weights_and_they_outlast_a_rollback(monkeypatch):
 def test_other_opponents_on_a_resume_replace_those_of_on_update():
     train(opponents=["greedy"], games=32, on_update=lambda _: {"opponents": ["heuristic"]})
     assert met(train(opponents=["random"], games=48)) == [{"greedy"}, {"heuristic"}, {"random"}]
+
+
+def test_the_example_prefers_the_opponents_that_beat_it():
+    against = {"weak": {"score": 4}, "strong": {"score": -4}}
+    weights = prioritise({"opponents": {"self": 1}, "against": against})["opponents"]
+    assert weights["strong"] > 2 * weights["weak"] and weights["self"] / sum(
+        weights.values()
+    ) == pytest.approx(0.35)
+    assert len(EXAMPLE.read_text("utf-8").splitlines()) < 40
 
 
 @pytest.mark.parametrize("workers", [1, pytest.param(2, marks=pytest.mark.slow)])

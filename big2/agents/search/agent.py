@@ -9,6 +9,7 @@ import numpy as np
 
 from big2.agents.base import AgentLike, BatchAgent, Inspection
 from big2.agents.names import parse_name
+from big2.agents.networks.agent import NetworkAgent
 from big2.agents.search.beliefs import Beliefs, load_beliefs
 from big2.agents.search.rollouts import stakes
 from big2.agents.search.trials import MAX_WORLDS, Dealer, Trials, check_worlds
@@ -39,6 +40,8 @@ class SearchAgent(BatchAgent):
     A close call is tried in up to `worlds` deals of the unseen cards, and a clear one in few or none. With
     `seconds`, it also stops after about that long a move, so a seed no longer repeats its play.
     """
+
+    _opponents: BatchAgent | None = None  # who plays the other seats in its worlds, if not its own network
 
     def __init__(
         self,
@@ -96,7 +99,15 @@ class SearchAgent(BatchAgent):
             unclear, places = np.unique(owners[moves], return_inverse=True)
             tried = choices.cards[moves]
             dealer = Dealer(self._beliefs, views.take(unclear), check_seed(self._seed))
-            trials = Trials(network, dealer, places, tried, short=False, sifted=_DEALS_PER_WORLD)
+            trials = Trials(
+                network,
+                dealer,
+                places,
+                tried,
+                short=False,
+                sifted=_DEALS_PER_WORLD,
+                opponents=self._opponents,
+            )
             head_starts = -odds[moves].astype(np.float64) * stakes(views.rules) / _NATS_PER_POINT
             cards[unclear] = tried[trials.race(head_starts, self._rounds(started))]
         return cards
@@ -112,6 +123,18 @@ class SearchAgent(BatchAgent):
             if self._seconds is not None:
                 affordable = math.floor((started + self._seconds - now) / (now - before) * (worlds - done))
             done, worlds = worlds, min(worlds + min(worlds, affordable), self._worlds)
+
+
+class InformedSearch(SearchAgent):
+    """A search that knows who its opponents are: they sift its worlds, and play in its rollouts."""
+
+    def __init__(self, agent: NetworkAgent, opponents: BatchAgent | None, *, worlds: int, seed: int) -> None:
+        super().__init__(agent, worlds=worlds, seed=seed)
+        self._opponents = None if opponents is agent else opponents
+
+
+def network_under(search: SearchAgent, rules: Rules) -> NetworkAgent:
+    return search._agent.under(rules)
 
 
 def load_search(name: str, seed: int | None = None) -> SearchAgent:

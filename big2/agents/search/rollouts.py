@@ -5,6 +5,7 @@ import functools
 import numpy as np
 from numpy.typing import NDArray
 
+from big2.agents.base import Agent
 from big2.agents.heuristic import HeuristicAgent
 from big2.agents.lineup import Lineup
 from big2.agents.networks.agent import NetworkAgent
@@ -42,6 +43,13 @@ def roll_out(
             guessed[rows] = np.bincount(choices.owners, sure_wins(views, choices), len(rows)) == 0
     play_on(games, Lineup.alone(agent), np.flatnonzero(~guessed))
     return np.where(guessed, points, games.scores()[np.arange(len(games)), seats]).astype(np.float32), guessed
+
+
+def roll_out_against(agent: Agent, opponent: Agent, games: GameBatch, seats: Ints) -> Ints:
+    """Play `games` to the end, with `agent` in `seats` and `opponent` in the others. Returns its points."""
+    play_on(games, Lineup.facing(agent, opponent, seats, games.rules.players))
+    points: Ints = games.scores()[np.arange(len(games)), seats]
+    return points
 
 
 def sure_wins(views: ViewBatch, choices: Choices) -> NDArray[np.bool_]:

@@ -7,6 +7,7 @@ enough worlds remain, so it costs a few decisions a world however long the game 
 
 import numpy as np
 
+from big2.agents.base import BatchAgent
 from big2.agents.networks.agent import NetworkAgent
 from big2.agents.search.dealing import Doubles
 from big2.engine.jit import Floats, Ints
@@ -16,7 +17,7 @@ from big2.engine.views import ViewBatch
 _GREATEST_SURPRISE = 4.0
 
 
-def sift(agent: NetworkAgent, views: ViewBatch, deals: Ints, credits: Doubles, wanted: int) -> Ints:
+def sift(agent: BatchAgent, views: ViewBatch, deals: Ints, credits: Doubles, wanted: int) -> Ints:
     """The `wanted` likeliest of each view's `deals` (views × deals × 4).
 
     Each deal pays for its surprises out of its credit, an exponential draw, and is out when that runs out.
@@ -43,8 +44,10 @@ def sift(agent: NetworkAgent, views: ViewBatch, deals: Ints, credits: Doubles, w
     return np.take_along_axis(deals, kept[..., None], axis=1)
 
 
-def _surprises(agent: NetworkAgent, views: ViewBatch, cards: Ints) -> Floats:
+def _surprises(agent: BatchAgent, views: ViewBatch, cards: Ints) -> Floats:
     """How much less likely the network is to play `cards` than its favourite move, in nats."""
+    if not isinstance(agent, NetworkAgent):  # it has no probabilities
+        return np.where(agent.choose_batch(views) == cards, 0, _GREATEST_SURPRISE).astype(np.float32)
     surprises = np.zeros(len(cards), np.float32)
     choices = views.choices()
     if len(free := np.flatnonzero(choices.counts > 1)):

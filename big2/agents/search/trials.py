@@ -8,10 +8,11 @@ from collections.abc import Iterable
 import numpy as np
 from numpy.typing import NDArray
 
+from big2.agents.base import BatchAgent
 from big2.agents.networks.agent import NetworkAgent
 from big2.agents.search.beliefs import Beliefs, hunches_of
 from big2.agents.search.dealing import Doubles
-from big2.agents.search.rollouts import roll_out, stakes
+from big2.agents.search.rollouts import roll_out, roll_out_against, stakes
 from big2.agents.search.sifting import sift
 from big2.cards import SEATS
 from big2.engine.batch import GameBatch
@@ -60,7 +61,8 @@ class Dealer:
 class Trials:
     """Some moves of the dealer's views, and how each has fared. `owners` are sorted, and name every view.
 
-    Each world is the likeliest of `sifted` deals. `short` cuts the rollouts short.
+    Each world is the likeliest of `sifted` deals. `short` cuts the rollouts short. `opponents` plays the
+    other seats in place of `agent`, and those rollouts always go to the end.
     """
 
     def __init__(
@@ -72,9 +74,11 @@ class Trials:
         *,
         short: bool = True,
         sifted: int = 1,
+        opponents: BatchAgent | None = None,
     ) -> None:
         self._short, self._sifted = short, sifted
         self._agent, self._dealer = agent.for_rollouts(), dealer
+        self._opponents = opponents and opponents.for_rollouts()
         self._views, self._owners, self._cards = dealer.views, owners, cards
         self.outcomes = np.zeros((len(owners), 0), OUTCOME)  # moves × worlds
         self.worlds = np.zeros(len(owners), np.int64)  # how many each move has met
@@ -144,10 +148,13 @@ class Trials:
         if self._sifted == 1:
             return deals
         credits = np.stack([generators[view].exponential(size=count) for view in views])
-        return sift(self._agent, self._views.take(views), deals, credits, worlds)
+        return sift(self._opponents or self._agent, self._views.take(views), deals, credits, worlds)
 
     def _play(self, moves: Ints, hands: Ints, out: Structs) -> None:
         games = self._dealer.games(self._owners[moves], hands)
         seats = games.seats.copy()
         games.play(np.arange(len(moves)), self._cards[moves])
-        out["points"], out["guessed"] = roll_out(self._agent, games, seats, short=self._short)
+        if self._opponents:
+            out["points"] = roll_out_against(self._agent, self._opponents, games, seats)
+        else:
+            out["points"], out["guessed"] = roll_out(self._agent, games, seats, short=self._short)

@@ -9,31 +9,52 @@ removes much of the luck, and adds no bias.
 
 import numpy as np
 
-from big2.agents.base import BatchAgent
+from big2.agents.base import Agent, BatchAgent, ask_all
 from big2.agents.lineup import Lineup
 from big2.agents.playing import play_on
+from big2.agents.search.rollouts import roll_out_against
 from big2.cards import DECK_SIZE, SEATS
 from big2.engine.batch import GameBatch
 from big2.engine.bits import DECK
 from big2.engine.deals import seeded_deals
+from big2.engine.jit import Ints
 from big2.rules import Rules
 
-SEED = 2018  # no model was trained or tuned on these deals
-SWAPS_BETWEEN_TWINS = 12
+_SWAPS_BETWEEN_TWINS = 12
 
 
-def turns_of(
-    agent: BatchAgent, opponent: BatchAgent, rules: Rules, deals: range
-) -> tuple[np.ndarray, GameBatch, np.ndarray]:
+def gains_over(
+    agent: Agent, base: Agent, opponent: Agent, rules: Rules, deals: range, twins: int, seed: int
+) -> tuple[Ints, Ints]:
+    """What `agent` gains over `base` in each game (deals × 1 + twins), and how many moves it changes there.
+
+    Wherever their moves differ, `base` plays both out. On average, those differences add up to the gain.
+    """
+    rows, positions, made = _turns_of(agent, opponent, rules, deals, seed)
+    instead = ask_all(base, positions, np.arange(len(rows)))
+    differ, gains = np.flatnonzero(made != instead), np.zeros((len(deals), 1 + twins), np.int64)
+    if len(differ):
+        moves = made[differ], instead[differ]
+        np.add.at(
+            gains,
+            rows[differ],
+            real_differences(base, opponent, positions.take(differ), *moves, twins, [seed, deals.start]),
+        )
+    return gains, np.bincount(rows[differ], minlength=len(deals))
+
+
+def _turns_of(
+    agent: Agent, opponent: Agent, rules: Rules, deals: range, seed: int
+) -> tuple[Ints, GameBatch, Ints]:
     """Play each deal with the agent in one seat. For each of its turns: the deal, the position, its move."""
-    games, found = GameBatch(rules, seeded_deals(SEED, deals.start, len(deals))), []
+    games, found = GameBatch(rules, seeded_deals(seed, deals.start, len(deals))), []
     seats = np.array(deals) % rules.players
 
-    def note(rows: np.ndarray) -> None:
+    def note(rows: Ints) -> None:
         rows = rows[games.seats[rows] == seats[rows]]
         found.append((rows, games.hands[rows], games.tables.take(rows)))
 
-    play_on(games, seated(agent, opponent, seats, rules), skip_forced=False, watch=note)
+    play_on(games, Lineup.facing(agent, opponent, seats, rules.players), skip_forced=False, watch=note)
     rows, hands, tables = (np.concatenate(part, dtype=part[0].dtype) for part in zip(*found, strict=True))
     return (
         rows,
@@ -43,30 +64,30 @@ def turns_of(
 
 
 def real_differences(
-    agent: BatchAgent,
-    opponent: BatchAgent,
+    agent: Agent,
+    opponent: Agent,
     games: GameBatch,
-    first: np.ndarray,
-    second: np.ndarray,
+    first: Ints,
+    second: Ints,
     twins: int,
-) -> np.ndarray:
+    seed: int | list[int],
+) -> Ints:
     """The score after the first move less that after the second (games × 1 + twins); `agent` plays on."""
-    hands, scores = twin_hands(opponent, games, twins, np.random.default_rng(SEED)), []
+    hands, scores = games.hands, []
+    if twins:
+        assert isinstance(opponent, BatchAgent)
+        hands = _twin_hands(opponent, games, twins, np.random.default_rng(seed))
     for cards in (first, second):
         played = games.take(np.arange(len(games)).repeat(1 + twins))
         played.hands[:] = hands.reshape(len(played), -1)
-        seats, rows = played.seats.copy(), np.arange(len(played))
-        played.play(rows, cards.repeat(1 + twins))
-        play_on(played, seated(agent, opponent, seats, games.rules))
-        scores.append(played.scores()[np.arange(len(played)), seats])
-    return (scores[0] - scores[1]).reshape(len(games), -1)
+        seats = played.seats.copy()
+        played.play(np.arange(len(played)), cards.repeat(1 + twins))
+        scores.append(roll_out_against(agent, opponent, played, seats))
+    differences: Ints = (scores[0] - scores[1]).reshape(len(games), -1)
+    return differences
 
 
-def seated(agent: BatchAgent, opponent: BatchAgent, seats: np.ndarray, rules: Rules) -> Lineup:
-    return Lineup.of([agent, *[opponent] * (rules.players - 1)]).turned(seats)
-
-
-def twin_hands(opponent: BatchAgent, games: GameBatch, twins: int, random: np.random.Generator) -> np.ndarray:
+def _twin_hands(opponent: BatchAgent, games: GameBatch, twins: int, random: np.random.Generator) -> Ints:
     """The hands now held in the real deal and then in each twin: games × (1 + twins) × 4."""
     every, players = np.arange(len(games)), games.rules.players
     now = games.views(every)
@@ -80,7 +101,7 @@ def twin_hands(opponent: BatchAgent, games: GameBatch, twins: int, random: np.ra
     )
     places = (now.seats[:, None] + np.arange(1, players)) % players
     places = places if players == SEATS else np.column_stack([places, np.full(len(games), SEATS)])
-    for step in range(1, twins * SWAPS_BETWEEN_TWINS + 1):
+    for step in range(1, twins * _SWAPS_BETWEEN_TWINS + 1):
         pair = random.permuted(places, axis=1)[:, :2]
         swapped = hands.copy()
         swapped[every[:, None], pair] ^= _any_card(hands[every[:, None], pair], random).sum(axis=1)[:, None]
@@ -92,17 +113,18 @@ def twin_hands(opponent: BatchAgent, games: GameBatch, twins: int, random: np.ra
             _opening(games, swapped) == _opening(games, hands)
         ).all(1)
         hands[same] = swapped[same]
-        if step % SWAPS_BETWEEN_TWINS == 0:
+        if step % _SWAPS_BETWEEN_TWINS == 0:
             found.append(hands[:, :SEATS].copy())
     return np.stack(found, axis=1)
 
 
-def _opening(games: GameBatch, hands: np.ndarray) -> np.ndarray:
+def _opening(games: GameBatch, hands: Ints) -> Ints:
     """The seat that would have moved first with these hands, and the opening card that it would face."""
     start = GameBatch(games.rules, hands[:, :SEATS] | games.tables["played"])
     return np.column_stack([start.seats, start.tables["top_cards"]])
 
 
-def _any_card(hands: np.ndarray, random: np.random.Generator) -> np.ndarray:
+def _any_card(hands: Ints, random: np.random.Generator) -> Ints:
     held = hands[..., None] >> np.arange(DECK_SIZE) & 1
-    return 1 << (held * random.random(held.shape)).argmax(axis=-1)
+    cards: Ints = 1 << (held * random.random(held.shape)).argmax(axis=-1)
+    return cards
