@@ -159,9 +159,8 @@ def test_other_opponents_on_a_resume_replace_those_of_on_update():
 def test_the_example_prefers_the_opponents_that_beat_it():
     against = {"weak": {"score": 4}, "strong": {"score": -4}}
     weights = prioritise({"opponents": {"self": 1}, "against": against})["opponents"]
-    assert weights["strong"] > 2 * weights["weak"] and weights["self"] / sum(
-        weights.values()
-    ) == pytest.approx(0.35)
+    assert weights["strong"] > 2 * weights["weak"]
+    assert weights["self"] / sum(weights.values()) == pytest.approx(0.35)
     assert len(EXAMPLE.read_text("utf-8").splitlines()) < 40
 
 
