@@ -19,14 +19,12 @@ def speed(scratch: Path, opponents: list[Path], updates: int) -> float:
         opponents=opponents,
         games=1024 * (updates + 1),
         games_per_update=1024,
-        **{
-            "init": "champion",
-            "learning_rate": 1e-5,
-            "workers": 1,
-            "seed": 0,
-            "eval_deals": 2,
-            "quiet": True,
-        },
+        init="champion",
+        learning_rate=1e-5,
+        workers=1,
+        seed=0,
+        eval_deals=2,
+        quiet=True,
     )
     return float((marks[-1][0] - marks[0][0]) / (marks[-1][1] - marks[0][1]))
 
