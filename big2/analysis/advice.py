@@ -77,15 +77,22 @@ class Analysis:
         self.wins_by_force = bool(prices.sure_wins[prices.order[0]])
 
     @cached_property
-    def merit(self) -> Flaw | None:
-        """What is wrong with the next best move. Those about as good as the best come last, if at all."""
+    def _rival(self) -> tuple[Advice, Flaw] | None:
+        """The next best move with a flaw to name. Those about as good as the best come last, if at all."""
         best, *others = self.priced
         peers = [other for other in others if self._is_as_good(other)]
         alike = {ranks_of(peer.move) for peer in peers} - {ranks_of(best.move)}
         rivals = [other for other in others[len(peers) :] if ranks_of(other.move) not in alike]
         rivals = rivals or [peer for peer in peers if not self._is_as_good(peer, _TIED)]
-        options = [self._options[each.move] for each in (best, *rivals[:_RIVALS])]
-        return next(filter(None, (fault_of(self._at, rival, options[0]) for rival in options[1:])), None)
+        for rival in rivals[:_RIVALS]:
+            if flaw := fault_of(self._at, self._options[rival.move], self._options[best.move]):
+                return rival, flaw
+        return None
+
+    @property
+    def merit(self) -> Flaw | None:
+        """What is wrong with the next best move."""
+        return self._rival[1] if self._rival else None
 
     def hint(self) -> Advice:
         """The best move, with what sets it apart from the next best."""
@@ -95,6 +102,8 @@ class Analysis:
         if not others:
             return replace(best, reason=phrase("It is your only legal move."))
         peer = phrase("It is a close call: you do about as well with {move}.", move=name_move(others[0].move))
+        if self._rival and self._is_as_good(self._rival[0]):
+            peer = phrase("The difference is small.")
         reason = sentences(self.merit and self.merit.reason, peer if self._is_as_good(others[0]) else None)
         return replace(best, reason=reason or None)
 
@@ -114,9 +123,9 @@ class Analysis:
             return priced
         return replace(priced, kind=None if priced.verdict == "fine" else flaw.kind, reason=flaw.reason)
 
-    def candidates(self) -> list[Advice]:
-        """Every legal move with its reason, the best first."""
-        return [self.explained(priced.move) for priced in self.priced]
+    def candidates(self, most: int | None = None) -> list[Advice]:
+        """The legal moves with their reasons, the best first. A large hand can have over a thousand."""
+        return [self.explained(priced.move) for priced in self.priced[:most]]
 
     def _price_of(self, move: MoveLike) -> Advice:
         move = self._at.view.move(move)

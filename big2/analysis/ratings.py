@@ -52,6 +52,8 @@ class PlayerRating(NamedTuple):
     @property
     def sentence(self) -> str:
         values = {"rating": self.rating, "margin": self.ci95, "level": LEVELS[self.level].title}
+        if self.ci95 > LEVEL_RATINGS["level:5"] - LEVEL_RATINGS["level:1"]:
+            return phrase("It takes more games to tell your rating.")
         if self.ci95 > LEVEL_RATINGS["level:5"] - LEVEL_RATINGS["level:3"]:
             return phrase("Rating {rating} ± {margin}: it takes more games to tell your level.", **values)
         return phrase("Rating {rating} ± {margin}: you play like {level}.", **values)

@@ -104,6 +104,10 @@ def decision_turns(record: AnyRecord, seat: int) -> list[int]:
     return [len(view.plays) for view in record.views(seat)[:-1] if len(view.legal_moves()) > 1]
 
 
+def is_dragon_game(record: AnyRecord) -> bool:
+    return record.view(record.seats[0], 0).to_move is None
+
+
 def view_to_advise(record: AnyRecord, seat: int) -> View | None:
     """The last position, if the record stops at the seat's turn."""
     view = record.view(seat)
@@ -147,8 +151,13 @@ def deal_value(
     worlds: int = DEFAULT_WORLDS,
     agent: AgentLike = "champion",
 ) -> float:
-    """The score to expect from the seat's hand before any move, if the agent played in every seat."""
+    """The score to expect from the seat's hand before any move, if the agent played in every seat.
+
+    A dragon leaves nothing to play for, so then it is the score itself.
+    """
     view, deals = record.view(seat, 0), _DEAL_WORLDS * check_worlds(worlds)
+    if is_dragon_game(record) and (score := record.score_of(seat)) is not None:
+        return float(score)
     dealer = Dealer(load_beliefs(), batch_of_views(view), check_seed(seed))
     games = dealer.games(np.zeros(deals, np.int64), dealer.deal(0, deals))
     network = load_network_agent(agent, "the coach").under(record.rules)

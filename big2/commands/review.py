@@ -19,7 +19,7 @@ def main(arguments: Sequence[str]) -> None:
     from big2.commands.progress import progress_bar
     from big2.commands.review_json import Reviewed, as_json
     from big2.commands.review_seats import find_seats
-    from big2.commands.review_text import as_text
+    from big2.commands.review_text import CANDIDATES, as_text
 
     seats = find_seats(options.files, options.seat, options.player)
     agent = load_network_agent(options.agent, "the coach")
@@ -32,7 +32,8 @@ def main(arguments: Sequence[str]) -> None:
                 found = review(seat.record, seat.seat, seed=options.seed, worlds=worlds, agent=agent)
                 view = view_to_advise(seat.record, seat.seat)
                 analysis = view and Analysis(view, seed=options.seed, worlds=worlds, agent=agent)
-                reviewed.append(Reviewed(seat, found, analysis.candidates() if analysis else None))
+                advice = analysis.candidates(None if options.json else CANDIDATES) if analysis else None
+                reviewed.append(Reviewed(seat, found, advice))
     finally:  # after Ctrl-C, the games that are done are still worth having
         with uninterrupted():
             if reviewed and options.json:

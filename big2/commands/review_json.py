@@ -20,7 +20,7 @@ _SPLIT = ("score", "deal", "mistakes", "rest")
 class Reviewed(NamedTuple):
     seat: Seat
     review: Review
-    advice: list[Advice] | None  # on every move, if the record stops at this seat's turn
+    advice: list[Advice] | None  # the best move first, if the record stops at this seat's turn
 
 
 Group: TypeAlias = Sequence[Reviewed]

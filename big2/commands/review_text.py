@@ -4,7 +4,7 @@ import shutil
 from collections.abc import Iterator, Sequence
 
 from big2.analysis.advice import Advice
-from big2.analysis.reviews import Decision, Review
+from big2.analysis.reviews import Decision, Review, is_dragon_game
 from big2.analysis.summaries import Summary
 from big2.commands.review_json import Group, Reviewed, by_match, by_rules, ratings, summary_of
 from big2.commands.review_seats import Seat
@@ -14,7 +14,7 @@ from big2.moves import Move, Play
 
 _MAX_WIDTH = 100
 _INDENT = " " * 6
-_CANDIDATES = 5
+CANDIDATES = 5
 _FAULTS = {
     "inaccuracy": phrase("INACCURACY: it costs {cost:.1f} ± {margin:.1f} points"),
     "mistake": phrase("MISTAKE: it costs {cost:.1f} ± {margin:.1f} points"),
@@ -74,10 +74,13 @@ def _review_lines(reviewed: Reviewed) -> Iterator[str]:
     yield ""
     for decision in review.decisions:
         yield from _decision_lines(decision, seat.seat)
-    if not review.decisions:
+    deal = phrase("the deal: what this hand scores on average when everyone plays well")
+    if is_dragon_game(seat.record):
+        yield phrase("A dragon won this game before anyone moved, so there is nothing to judge.")
+        deal = phrase("the deal, which decided the game")
+    elif not review.decisions:
         yield phrase("This seat has had no choice of moves.")
     yield ""
-    deal = phrase("the deal: what this hand scores on average when everyone plays well")
     yield from _split_lines(review, deal)
     if reviewed.advice:
         yield ""
@@ -127,7 +130,7 @@ def _advice_lines(reviewed: Reviewed) -> Iterator[str]:
     )
     held = phrase("You hold {cards}; the others, in turn order, have {counts} left.")
     yield from _indented(held.fill(cards=" ".join(view.hand), counts=_others(view.cards_left, view.seat)))
-    for place, each in enumerate(advice[:_CANDIDATES]):
+    for place, each in enumerate(advice):
         if place:
             price = phrase("costs {cost:.1f} ± {margin:.1f} points", cost=each.cost, margin=each.cost_ci95)
         else:

@@ -7,6 +7,7 @@ import numpy as np
 import pytest
 
 import big2
+from big2.agents.search.rollouts import stakes
 from big2.agents.search.trials import Dealer
 from big2.analysis.plans import plan_for
 from big2.analysis.prices import gather_evidence, price_moves
@@ -46,17 +47,22 @@ def test_a_verdict_needs_a_cost_that_is_large_for_the_stakes_and_clear_of_the_no
     def typical_score(rules):
         return abs(big2.play_games("heuristic", 1024, seed=0, rules=rules).scores).mean()
 
-    stakes, verdicts, excused = typical_score("hong-kong") / typical_score("classic"), set(), 0
+    unit, verdicts, excused = typical_score("hong-kong") / typical_score("classic"), set(), 0
     for seed in range(6):
         for each in big2.analyse(
             big2.Game(seed, "hong-kong", leader=0).view(), agent="champion:release-1", **QUICK
         ):
-            size = sum(each.cost / stakes >= least for least in (1, 2.5, 5))
+            size = sum(each.cost / unit >= least for least in (1, 2.5, 5))
             is_clear = each.cost > each.cost_ci95
             assert each.verdict == ("fine", "inaccuracy", "mistake", "blunder")[size * is_clear]
             verdicts.add(each.verdict)
             excused += size and not is_clear
     assert excused and {"fine", "mistake", "blunder"} <= verdicts
+
+
+def test_a_table_that_multiplies_every_penalty_multiplies_the_stakes():
+    plain = big2.load_rules("classic with players=3, hand_size=17")
+    assert stakes(dataclasses.replace(plain, multipliers={1: 5})) == pytest.approx(5 * stakes(plain))
 
 
 def test_the_narrowest_interval_is_that_of_a_mean_of_rollouts_and_a_little_more():

@@ -21,7 +21,7 @@ from big2.game import GameSequence, batch_of_views
 from big2.language import Phrase
 
 from support.plain_reasons import PlainPosition, cards_of, recounts_of
-from support.tables import play, positions, random_rules
+from support.tables import any_rules, play, positions
 
 SENTENCES = {
     node.args[0].value
@@ -72,7 +72,7 @@ def recount_position(game, plain, random):
 def recount_games(count):
     seen, random = Counter(), Random(0)
     while seen["positions"] < count:
-        for game, plain in positions(random, random_rules(random)):
+        for game, plain in positions(random, any_rules(random)):
             if len(plain.legal_moves()) > 1:
                 seen.update(["positions", *recount_position(game, plain, random)])
     return seen
@@ -143,6 +143,20 @@ def test_a_kicker_from_a_pair_breaks_up_the_pair_and_not_the_four():
             {"others": [4, 9, 9], "to_beat": "4D 4H"},
             *("pass", "9D 9C"),
             ["penalty is 30, against 16", "each of 3 players"],
+        ),
+        (
+            "taiwan",
+            "6D 7H 9S 10S JS QC QH QS KS AC 2C 2S",
+            {"others": [12, 12, 12], "to_beat": "KD"},
+            *("9S 10S JS QS KS", "AC"),
+            ["too early to spend the bomb 9S 10S JS QS KS"],
+        ),
+        (
+            "standard",
+            "3C 5H 6H 7C 8C 9D 9C 9H 9S 10H JH QH KH",
+            {"others": [13, 12, 12], "to_beat": "8H"},
+            *("9D", "pass"),
+            ["breaks up the four with a kicker"],
         ),
         (
             "classic",

@@ -12,7 +12,7 @@ from big2.cards import to_bits
 from big2.engine.counts import count_cards
 from big2.game import batch_of_views
 
-from support.tables import positions, random_rules
+from support.tables import any_rules, positions
 
 
 def remember(view, gone):
@@ -32,7 +32,7 @@ def remember(view, gone):
 def test_any_real_position_can_be_set_up_and_gets_whole_worlds():
     random = Random(0)
     for _ in range(12):
-        for game, _ in positions(random, random_rules(random)):
+        for game, _ in positions(random, any_rules(random)):
             view, played = game.view(), [card for play in game.plays for card in play.move.cards]
             if game.over or not played:
                 continue

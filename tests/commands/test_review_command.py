@@ -10,7 +10,7 @@ from big2.__main__ import main
 from big2.language import use_language
 
 from support.endgames import leading_from
-from support.tables import play
+from support.tables import DRAGON_SEED, THREE_OF_17, play
 
 
 @pytest.fixture
@@ -59,6 +59,24 @@ def test_a_record_that_stops_at_ones_own_turn_gets_advice(tmp_path, capsys):
         "missing a sure win",
         "9D",
     )
+
+
+@pytest.mark.parametrize("rules", ["classic", "hong-kong"])
+def test_a_dragon_is_put_down_to_the_deal(tmp_path, capsys, rules):
+    game = big2.Game(DRAGON_SEED, f"{rules} with dragon=true")
+    whole = big2.review(game, 0)
+    assert (whole.decisions, whole.deal, whole.rest) == ((), game.scores[0], 0)
+    big2.SeatRecord.from_view(game.view(0)).save(tmp_path / "game.txt")
+    status, text = review(capsys, tmp_path / "game.txt")
+    assert status == 0 and "A dragon won this game" in text and "Rating" not in text
+
+
+def test_the_seat_with_the_spare_card_is_reviewed_with_its_18_cards(tmp_path, capsys):
+    game = big2.play_games("greedy", games=1, seed=0, rules=THREE_OF_17)[0]
+    seat = game.plays[0].seat
+    big2.SeatRecord.from_view(game.view(seat)).save(tmp_path / "game.txt")
+    (found,) = json.loads(review(capsys, tmp_path / "game.txt", "--json")[1])["reviews"]
+    assert len(found["decisions"][0]["hand"]) == 18 and found["score"] == game.scores[seat]
 
 
 def test_the_text_is_translated_and_the_json_is_not(folder, capsys):

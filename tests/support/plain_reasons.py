@@ -238,6 +238,7 @@ def _(at, move, best, said):
 def _(at, move, best, said):
     means = [fmean(len(game.hands[at.seat]) for game in at.tried(each)) for each in (move, best)]
     assert [said["cards"], said["best_cards"]] == means and means[0] > means[1]
+    assert at.penalty(("3S", "4S")) > at.penalty(("3S",))
 
 
 @recount("breaks up {combination}")
@@ -279,10 +280,22 @@ def _(at, move, best, said):
     assert best and not move
 
 
-@recount("too early to spend")
+@recount("the bomb {move}")
+def _(at, move, best, said):
+    assert at.rules.bombs and move in at.kept(best)
+    assert classify(move, at.rules)[0] in ("four of a kind", "four with a kicker", "straight flush")
+
+
+@recount("uses up {cards}")
 def _(at, move, best, said):
     cards = cards_of(said["cards"])
-    assert set(cards) <= set(move) - set(best) and at.is_high(cards[-1]) and len(cards) == said["count"]
+    assert set(cards) <= set(move) - set(best) and at.is_high(cards[-1]) and cards != move
+
+
+@recount("too early to spend {cards}")
+def _(at, move, best, said):
+    cards = cards_of(said["cards"])
+    assert cards == move and move in at.kept(best) and at.is_high(cards[-1]) and len(cards) == said["count"]
 
 
 @recount("Nothing can beat {cards}")
@@ -310,7 +323,15 @@ def _(at, move, best, said):
     )
 
 
-@recount("you are stuck with")
+@recount("it fits {combination}")
+def _(at, move, best, said):
+    assert at.is_stuck(said["card"], move)
+    assert any(
+        said["card"] in play for play in {*at.combinations_named(said["combination"])} & {*at.kept(best)}
+    )
+
+
+@recount("you are stuck with {cards}")
 def _(at, move, best, said):
     cards = cards_of(said["cards"])
     assert len(cards) == said["count"] > 0
@@ -322,9 +343,19 @@ def _(at, move, best, said):
     assert set(cards_of(said["cards"])) <= set(best)
 
 
-@recount("would do here")
+@recount("easier to play later")
 def _(at, move, best, said):
-    assert len(move) == len(best) and beats(move, best, at.rules)
+    assert len(move) == len(best) and beats(move, best, at.rules) and move in at.kept(best)
+
+
+@recount("Lead the lower one")
+def _(at, move, best, said):
+    assert not at.game.top
+
+
+@recount("high enough here")
+def _(at, move, best, said):
+    assert at.game.top
 
 
 @recount("you keep the higher for later")

@@ -46,6 +46,7 @@ KINDS = {
 CHECKS: tuple[tuple[Phrase, Callable[[Contrast], str | None]], ...] = (
     (_MISSED_WIN, endings.misses_win),
     (_LET_OUT, endings.lets_out),
+    (_SPENT, hand.spends_bomb),
     (_BROKEN, hand.breaks_up_and_slows),
     (_MULTIPLE, endings.risks_multiple),
     (_BROKEN, hand.breaks_up_five),

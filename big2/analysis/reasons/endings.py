@@ -77,7 +77,8 @@ def risks_multiple(c: Contrast) -> str | None:
     if rate <= max(lower_rate, 1) or penalty <= less:
         return None
     values = {**c.names, "penalty": penalty, "best_penalty": less}
-    if ranks_of(better.move).count("2") > ranks_of(worse.move).count("2") and at.penalty(("2S",)) > 1:
+    twos_count = at.penalty(("2S",)) > at.penalty(("3S",))
+    if twos_count and ranks_of(better.move).count("2") > ranks_of(worse.move).count("2"):
         claim = phrase(
             "An opponent is nearly out, and {move} keeps a 2 that multiplies your penalty. "
             "If you are caught it is {penalty} points, against {best_penalty} after {best}.",
@@ -133,7 +134,7 @@ def wins_less(c: Contrast) -> str | None:
 
 def ends_with_more_cards(c: Contrast) -> str | None:
     worse, better = c.worse.odds.cards_left, c.better.odds.cards_left
-    if not exceeds(worse, better, 0.25):
+    if not exceeds(worse, better, 0.25) or c.at.view.rules.scoring == "win":
         return None
     return phrase(
         "In the deals tried you end with {cards:.1f} cards on average after {move}, "

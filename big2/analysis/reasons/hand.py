@@ -8,6 +8,8 @@ from big2.analysis.reasons.wording import name_combination, only_higher, ranks_o
 from big2.language import counted, phrase, sentences
 from big2.moves import Move
 
+_RARE_KINDS = ("four of a kind", "four with a kicker", "straight flush")  # worth keeping in any hand
+
 
 def breaks_up_and_slows(c: Contrast) -> str | None:
     plays, fewer = len(c.worse.plan), len(c.better.plan)
@@ -62,8 +64,9 @@ def _broken(c: Contrast, alike: Callable[[Move, Move], bool], *, of_use: bool = 
         if (
             play.kind != "two pair"  # a player thinks of its pairs
             and 0 < len(spent.intersection(play.cards)) < len(play.cards)
+            and not (play.kind == "straight" and _same_ranks(c.worse.move, play))  # as a straight flush
             and not any(other.kind == play.kind and alike(other, play) for other in survivors)
-            and (not of_use or play == whole or c.better.can_use(play))
+            and (not of_use or play == whole or play.kind in _RARE_KINDS or c.better.can_use(play))
         ):
             return play
     return None
@@ -83,6 +86,20 @@ def _stands_in(other: Move, play: Move) -> bool:
     return ranks_of(other)[middle] == ranks_of(play)[middle]
 
 
+def spends_bomb(c: Contrast) -> str | None:
+    top, cards = c.at.view.to_beat, c.worse.cards
+    if not top or len(cards) in (0, len(top.move.cards)) or len(c.worse.plan) < 2:
+        return None
+    if c.worse.move not in c.better.kept:
+        return None
+    return phrase(
+        "With {plays} plays still to make it is too early to spend the bomb {move}: "
+        "{best} saves it for a later trick.",
+        plays=len(c.worse.plan),
+        **c.names,
+    )
+
+
 def spends_high_cards(c: Contrast) -> str | None:
     at, plays = c.at, len(c.worse.plan)
     spent = [card for card in c.worse.cards if card not in c.better.cards]
@@ -98,6 +115,11 @@ def spends_high_cards(c: Contrast) -> str | None:
         worth = only_higher(spent[0], higher)
     else:
         worth = None
+    if len(spent) < len(c.worse.cards):
+        early = phrase(
+            "{move} uses up {cards} with {plays} plays still to make, and {best} does not.", **values
+        )
+        return sentences(early, worth)
     early = counted(
         "With {plays} plays still to make it is too early to spend {cards}: "
         "{best} saves it for a later trick.",
@@ -139,7 +161,6 @@ def strands_low_cards(c: Contrast) -> str | None:
     cards = [card for card in c.worse.stranded if card not in c.better.stranded]
     if len(c.worse.stranded) <= len(c.better.stranded):
         return None
-    values = {**c.names, "cards": " ".join(cards)}
     if set(cards) <= set(c.better.cards):
         return counted(
             "{best} gets rid of a low card. After {move} you are stuck with {cards}, "
@@ -147,15 +168,17 @@ def strands_low_cards(c: Contrast) -> str | None:
             "{best} gets rid of low cards. After {move} you are stuck with {cards}, "
             "which fit no combination.",
             len(cards),
-            **values,
+            cards=" ".join(cards),
+            **c.names,
         )
-    return counted(
-        "After {move} you are stuck with {cards}, a low card that fits no combination. "
-        "After {best} you are not.",
-        "After {move} you are stuck with {cards}, low cards that fit no combination. "
-        "After {best} you are not.",
-        len(cards),
-        **values,
+    card = next(card for card in cards if card not in c.better.cards)
+    home = next(play for play in (*c.better.plan, *c.better.kept) if card in play.cards and play.cards[1:])
+    return phrase(
+        "After {move} you are stuck with {card}, a low card that fits no combination. "
+        "After {best} it fits {combination}.",
+        card=card,
+        combination=name_combination(home),
+        **c.names,
     )
 
 
@@ -165,7 +188,11 @@ def plays_too_high(c: Contrast) -> str | None:
         return None
     if len(worse.cards) > 3 or len(c.better.plan) > len(c.worse.plan) or not c.at.higher(better.cards[-1]):
         return None
-    return phrase("{best} would do here, and it is harder to get rid of later than {move}.", **c.names)
+    if worse not in c.better.kept:
+        return None
+    if c.at.leads:
+        return phrase("Lead the lower one first: {move} will be easier to play later than {best}.", **c.names)
+    return phrase("{best} is high enough here, and saves {move}, which is easier to play later.", **c.names)
 
 
 def keeps_weaker_cards(c: Contrast) -> str | None:

@@ -118,8 +118,8 @@ def leads_strong_play_first(c: Contrast) -> str | None:
     if not exceeds(worse, better):
         return None
     return phrase(
-        "Lead the weaker play first. {move} goes unbeaten in {chance}% of the deals tried, "
-        "so it can wait, and {best} in only {best_chance}%.",
+        "Lead the weaker play first. {move} can wait, since it goes unbeaten in {chance}% of the deals "
+        "tried, against {best_chance}% for {best}.",
         **c.chances(worse, better),
     )
 
