@@ -86,6 +86,7 @@ def prices(options: argparse.Namespace) -> None:
         )
     print(f"  slope with twins {by_game(named * found['twins'], games, named**2)}")
     for name in ("cost", "points"):
+        # The measure has noise of its own, which widens the interval that it should fall in.
         misses, noise = abs(found[name] - found[f"{name}_found"]), 1.96 * found[f"{name}_error"]
         covered = misses <= np.hypot(found[f"{name}_ci95"], noise) + 1e-4
         print(f"  the intervals of {name} cover {by_game(100.0 * covered, games)}%")
