@@ -14,8 +14,8 @@ from typing import Any
 from unittest import mock
 
 import numpy as np
+from big2.trainer.defaults import new_settings
 from big2.trainer.ranks import stopwatch
-from big2.trainer.settings import new_settings
 from many_games import decisions_in
 
 import big2

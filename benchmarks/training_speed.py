@@ -17,6 +17,7 @@ import torch
 from big2.trainer.learning import ppo
 from big2.trainer.learning.learner import Learner
 from big2.trainer.learning.rollout import play_games
+from big2.trainer.learning.schedule import Schedule
 from big2.trainer.ranks.group import Ranks
 from big2.trainer.ranks.memory import keeping_freed_memory
 from big2.trainer.settings import Settings
@@ -98,7 +99,7 @@ def report_arithmetic(precision: str) -> None:
     batch = play_games(learner, None, settings, random)
 
     def update() -> None:
-        ppo.update(learner, batch, settings, ppo.Schedule(1e-4, 0.1), Ranks(), random)
+        ppo.update(learner, batch, settings, Schedule(1e-4, 0.1), Ranks(), random)
 
     with FlopCounterMode(display=False) as counter:
         update()

@@ -16,12 +16,14 @@ from .learning.batch import Batch
 from .learning.learner import OPTIMIZER, Learner
 from .learning.loss import Loss
 from .learning.opponents import Opponents
-from .learning.ppo import Outcome, Schedule
+from .learning.ppo import Outcome
 from .learning.rollout import play_games
+from .learning.schedule import Schedule
 from .learning.streams import streams
 from .learning.yardstick import Yardstick
 from .ranks.group import Ranks
 from .reporting.recorder import Recorder
+from .settings import Settings
 from .storage.checkpoint import Checkpoint
 from .storage.incidents import Incident, report_of
 
@@ -38,13 +40,17 @@ class Trainer:
         loss: Loss | None = None,
     ) -> None:
         self.checkpoint = start
-        self.settings = start.settings
         self.ranks = ranks
         self.learner = Learner(self.settings, device, network, loss)
         self.learner.restore(start.tensors)
         self.opponents = Opponents(self.settings, device, network)
         self.yardstick = Yardstick(self.settings, device)
         self._threads = self.settings.threads or _default_threads(device, ranks.size)
+
+    @property
+    def settings(self) -> Settings:
+        """Those of the next update."""
+        return self.checkpoint.settings.after(self.checkpoint.progress.games)
 
     @property
     def share_used(self) -> float:
@@ -73,7 +79,7 @@ class Trainer:
         self.ranks.watch.lap()
         while self.share_used < 1 and not stop:
             before, progress = self.checkpoint, self.checkpoint.progress
-            schedule = Schedule.at(self.settings, self.share_used, progress.update - progress.undone)
+            schedule = Schedule.at(self.settings, progress.course, self.share_used, progress.kept)
             figures, against = self._attempt_update(schedule, recorder)
             metrics, stop = self._advance(figures is None, stop_requested())
             metrics |= schedule._asdict() | (figures or {}) | against
@@ -180,7 +186,7 @@ class Trainer:
         seconds, stopping = ranks.mean([sum(phases.values()) * ranks.size * ranks.leader, stop])
         progress.seconds += seconds
         progress.core_seconds += seconds * ranks.size * self._threads
-        self.checkpoint = Checkpoint(settings, progress, tensors)
+        self.checkpoint = self.checkpoint._replace(progress=progress, tensors=tensors)
         metrics: dict[str, Any] = {
             "update": progress.update,
             "games": progress.games,

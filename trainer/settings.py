@@ -10,7 +10,6 @@ from pydantic import ConfigDict, Field, ValidationError, field_validator, model_
 from big2.agents.networks.architecture import Architecture, first_problem
 from big2.agents.population import weights_of
 from big2.errors import Big2Error
-from big2.observations import COMPACT, EXTENDED, GENERAL, misfit
 from big2.rules import Rules, load_rules, to_table
 
 from .storage.opponent_names import is_own_snapshot
@@ -28,9 +27,7 @@ _HOUSEKEEPING = {
     "keep_checkpoints",
 }
 _HOUSEKEEPING |= {"max_report_mb", "rank_timeout", "snapshot_every", "threads"}
-# The usual first steps would undo much of what an agent already knows.
-_FROM_AN_AGENT = {"learning_rate": 0.003, "adam_share": 0.1, "entropy_start": 0.1, "minibatch_size": 2048}
-_ON_A_GPU = {"games_per_update": 32768, "learn_share": 1.0, "minibatch_size": 16384}
+_MOST_GAMES_PER_UPDATE, _MOST_GROWTH = 65536, 4
 
 
 def flag_of(name: str) -> str:
@@ -75,14 +72,22 @@ class Settings(Architecture):
         "cpu", "where the network runs; auto takes a GPU if there is one"
     )
     precision: Literal["auto", "float32", "bfloat16"] = _setting(
-        "auto", "of matrix products; auto takes bfloat16 where the hardware has it"
+        "auto", "of matrix products; auto learns in bfloat16 where the hardware has it, and plays in integers"
     )
 
-    games_per_update: int = _setting(1024, "games that each worker plays for an update", ge=1, le=65536)
-    learn_share: float = _setting(0.4, "share of the decisions that an update learns from", ge=0.01, le=1)
+    games_per_update: int = _setting(
+        1024, "games that each worker plays for an update", ge=1, le=_MOST_GAMES_PER_UPDATE
+    )
     minibatch_size: int = _setting(1024, "decisions of each worker in an optimizer step", ge=1, le=10**7)
+    grow_batch_after: int = _setting(
+        0, "games after which the updates and minibatches grow (0: never)", ge=0, le=10**15
+    )
+    learn_share: float = _setting(0.4, "share of the decisions that an update learns from", ge=0.01, le=1)
     epochs: int = _setting(1, "passes over an update's games", ge=1, le=100)
-    learning_rate: float = _setting(0.03, "Muon's, at its peak; it falls linearly to 0", gt=0, le=10)
+    learning_rate: float = _setting(0.03, "Muon's, at its peak", gt=0, le=10)
+    decay_share: float = _setting(
+        1.0, "the last share of the budget, in which the learning rate falls linearly to 0", gt=0, le=1
+    )
     adam_share: float = _setting(0.3, "Adam's learning rate, as a share of Muon's", gt=0, le=10)
     weight_decay: float = _setting(0.02, "of the hidden matrices, times the learning rate", ge=0, le=1)
     entropy_start: float = _setting(0.2, "weight of the entropy bonus at the start", ge=0, le=10)
@@ -104,7 +109,7 @@ class Settings(Architecture):
     max_report_mb: int = _setting(200, "disk space for incident reports, in MB", ge=1)
     rank_timeout: float = _setting(40.0, "seconds until a silent worker counts as hung", ge=1, le=86400)
 
-    @field_validator("games", mode="before")
+    @field_validator("games", "grow_batch_after", mode="before")
     @classmethod
     def _with_an_exponent(cls, games: object) -> object:
         """Large budgets are typed as 1e9."""
@@ -154,30 +159,22 @@ class Settings(Architecture):
         rules = self.rules_table["base"] if len(self.rules_table) == 1 else RULES
         idle = _HOUSEKEEPING - {"snapshot_every"} if self.meets_own_snapshots else _HOUSEKEEPING
         for name, value in self.model_dump(exclude_none=True, exclude={*idle, *without}).items():
-            if value != [] and (value or name != "random_rules"):
+            if value != [] and (value or name not in ("random_rules", "grow_batch_after")):
                 words += words_for(name, rules if name == "rules" else value)
         return shlex.join(words)
+
+    def after(self, games: int) -> Self:
+        """The settings of the update that follows so many games: its batch grows with their square root."""
+        if not 0 < self.grow_batch_after < games:
+            return self
+        most = min(_MOST_GROWTH, _MOST_GAMES_PER_UPDATE / self.games_per_update)
+        growth = min(most, (games / self.grow_batch_after) ** 0.5)
+        sizes = {name: round(getattr(self, name) * growth) for name in ("games_per_update", "minibatch_size")}
+        return self.model_copy(update=sizes | {"grow_batch_after": 0})
 
     def share_used(self, games: int, seconds: float) -> float:
         """How much of the budget is spent; 1 or more when the run is done."""
         return games / self.games if self.games else seconds / (60 * (self.minutes or DEFAULT_MINUTES))
-
-
-def new_settings(values: Mapping[str, Any]) -> Settings:
-    """The settings of a new run. A few defaults depend on the other `values`."""
-    defaults: dict[str, Any] = {}
-    if values.get("init"):
-        defaults |= _FROM_AN_AGENT
-    if values.get("device", "cpu") != "cpu":
-        defaults |= _ON_A_GPU
-    if values.get("loss"):
-        defaults["learn_share"] = 1.0  # a sample is unbiased only for a loss that heeds its weights
-    layout = EXTENDED if values.get("random_rules") else COMPACT
-    if misfit(layout, load_rules(values.get("rules", "classic"))):
-        layout = GENERAL
-    if layout is not COMPACT:
-        defaults["observation"] = layout.name
-    return Settings(**(defaults | dict(values)))
 
 
 def check(values: Mapping[str, Any]) -> dict[str, Any]:

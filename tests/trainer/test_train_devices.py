@@ -6,6 +6,7 @@ import torch
 from big2.trainer import loop
 from big2.trainer.learning import ppo, rollout
 from big2.trainer.learning.learner import Learner
+from big2.trainer.learning.schedule import Schedule
 from big2.trainer.ranks.group import Ranks
 from torch.overrides import TorchFunctionMode
 from torch.utils._python_dispatch import TorchDispatchMode
@@ -67,7 +68,7 @@ def test_learning_waits_a_few_times_however_many_steps_it_takes(device, minibatc
     learner = Learner(settings, torch.device(device))
     batch = rollout.play_games(learner, [], settings, random)
     with Waits() as waits:
-        outcome, _ = ppo.update(learner, batch, settings, ppo.Schedule(0.001, 0.1), Ranks(), random)
+        outcome, _ = ppo.update(learner, batch, settings, Schedule(0.001, 0.1), Ranks(), random)
     assert outcome.fault is None
     assert 0 < waits.reads <= 7
 
@@ -80,7 +81,7 @@ def test_a_round_and_a_step_take_few_operations_however_many_games_they_hold(dev
     with Operations() as playing:
         batch = rollout.play_games(learner, [], settings, random)
     with Operations() as learning:
-        ppo.update(learner, batch, settings, ppo.Schedule(0.001, 0.1), Ranks(), random)
+        ppo.update(learner, batch, settings, Schedule(0.001, 0.1), Ranks(), random)
     steps = round(batch.decisions / settings.minibatch_size)
     assert 0 < playing.count / len(rounds) < 65
     assert 0 < learning.count / steps < 400

@@ -11,6 +11,7 @@ from big2.trainer.learning.cast import Cast
 from big2.trainer.learning.learner import Learner, weights_of
 from big2.trainer.learning.loss import ppo_loss
 from big2.trainer.learning.optimizers import orthogonalise
+from big2.trainer.learning.schedule import Schedule
 from big2.trainer.learning.thinning import draw_decisions, drop_unlikely_moves
 from big2.trainer.ranks.group import Ranks
 
@@ -222,9 +223,7 @@ def test_an_update_on_a_single_decision_is_safe():
     learner, batch = play(settings)
     one = batch.take(torch.tensor([0]))
     one = one._replace(advantages=torch.from_numpy(normalise(one.advantages.numpy())))
-    outcome, _ = ppo.update(
-        learner, one, settings, ppo.Schedule(0.001, 0.1), Ranks(), np.random.default_rng(0)
-    )
+    outcome, _ = ppo.update(learner, one, settings, Schedule(0.001, 0.1), Ranks(), np.random.default_rng(0))
     assert outcome.fault is None
     assert all(len(step) == 1 for step in ppo.minibatches(1, 3, 2, np.random.default_rng(0)))
 
@@ -275,6 +274,6 @@ def test_dropping_unlikely_moves_hardly_changes_the_gradient():
     assert len(thin.moves) < 0.7 * len(whole.moves)
     assert torch.equal(*(batch.moves[batch.starts[:-1] + batch.picks] for batch in (whole, thin)))
     for batch in (whole, thin):
-        ppo.replay_step(learner, batch, settings, ppo.Schedule(0, 0.1), 1)
+        ppo.replay_step(learner, batch, settings, Schedule(0, 0.1), 1)
         gradients.append(learner.gradients.clone())
     assert torch.cosine_similarity(*gradients, dim=0) > 0.99

@@ -6,6 +6,7 @@ import torch
 from big2.trainer.learning import guard, ppo, rollout, shard
 from big2.trainer.learning.learner import Learner
 from big2.trainer.learning.loss import ppo_loss
+from big2.trainer.learning.schedule import Schedule
 from big2.trainer.ranks.group import Ranks
 from torch import nn
 
@@ -16,7 +17,7 @@ from big2.observations import COMPACT, MOVES
 
 from support.training_runs import tiny_settings
 
-SCHEDULE = ppo.Schedule(0.001, 0.1)
+SCHEDULE = Schedule(0.001, 0.1)
 
 
 class Peeking(nn.Module):

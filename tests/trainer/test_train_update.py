@@ -9,13 +9,14 @@ import torch
 from big2.trainer.learning import ppo, rollout
 from big2.trainer.learning.learner import Learner
 from big2.trainer.learning.loss import ppo_loss
+from big2.trainer.learning.schedule import Schedule
 from big2.trainer.ranks.group import Ranks
 
 from big2.agents.networks.hardware import CPU
 
 from support.training_runs import tiny_settings
 
-SCHEDULE = ppo.Schedule(0.001, 0.1)
+SCHEDULE = Schedule(0.001, 0.1)
 
 
 def play(learner, settings):
@@ -44,9 +45,9 @@ def test_the_loss_is_that_of_the_paper_worked_by_hand():
 
 def test_the_learning_rate_warms_up_and_falls_to_zero_while_the_entropy_weight_moves_to_its_end():
     settings = tiny_settings(learning_rate=0.04, entropy_start=0.3, entropy_end=0.1)
-    assert ppo.Schedule.at(settings, 0, 0).learning_rate < 0.02
+    assert Schedule.at(settings, 0, 0).learning_rate < 0.02
     for share_used, expected in {0: (0.04, 0.3), 0.25: (0.03, 0.25), 1: (0, 0.1)}.items():
-        assert ppo.Schedule.at(settings, share_used, 100) == pytest.approx(expected)
+        assert Schedule.at(settings, share_used, 100) == pytest.approx(expected)
 
 
 @pytest.mark.parametrize("limit", [1e-3, 100])

@@ -10,8 +10,9 @@ import torch
 from torch import Tensor
 
 _MOMENTUM = 0.9
-_STEPS = 5
-_LINEAR, _CUBIC, _QUINTIC = 3.4445, -4.7750, 2.0315  # the published coefficients of the iteration
+# Of x, x³ and x⁵. Each step is the polynomial that is nearest to 1 over what the step before leaves, as in
+# Polar Express (Amsel and others, 2025). Three take 0.01 to 1.02 to within 0.3 of 1, where Muon takes five.
+_COEFFICIENTS = ((7.9424, -22.2873, 15.8239), (3.6168, -2.6555, 0.5127), (2.6681, -1.9508, 0.4363))
 _MEAN_DECAY, _SQUARE_DECAY, _EPSILON = 0.9, 0.99, 1e-8
 
 
@@ -20,10 +21,10 @@ def orthogonalise(matrices: Tensor) -> Tensor:
     if matrices.shape[1] > matrices.shape[2]:
         return orthogonalise(matrices.mT).mT  # the smaller Gram matrix is cheaper
     matrices = matrices / (torch.linalg.matrix_norm(matrices, keepdim=True) + 1e-7)
-    for _ in range(_STEPS):
+    for linear, cubic, quintic in _COEFFICIENTS:
         gram = matrices @ matrices.mT
-        polynomial = torch.baddbmm(gram, gram, gram, beta=_CUBIC, alpha=_QUINTIC)
-        matrices = torch.baddbmm(matrices, polynomial, matrices, beta=_LINEAR)
+        polynomial = torch.baddbmm(gram, gram, gram, beta=cubic, alpha=quintic)
+        matrices = torch.baddbmm(matrices, polynomial, matrices, beta=linear)
     return matrices
 
 

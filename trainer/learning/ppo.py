@@ -25,20 +25,9 @@ from .batch import Batch
 from .guard import Fault
 from .learner import Learner
 from .loss import Minibatch, terms_of
+from .schedule import Schedule
 
-_WARM_UP_UPDATES = 5
 _KL_SAMPLE = 1024  # decisions
-
-
-class Schedule(NamedTuple):
-    learning_rate: float
-    entropy_weight: float
-
-    @classmethod
-    def at(cls, settings: Settings, share_used: float, updates_kept: int) -> "Schedule":
-        warmth = min(1, (updates_kept + 1) / _WARM_UP_UPDATES)
-        entropy_weight = settings.entropy_start + (settings.entropy_end - settings.entropy_start) * share_used
-        return cls(settings.learning_rate * warmth * (1 - share_used), entropy_weight)
 
 
 class Outcome(NamedTuple):

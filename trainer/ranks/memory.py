@@ -2,6 +2,7 @@
 
 import ctypes
 import platform
+import sys
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
@@ -84,6 +85,7 @@ def keeping_freed_memory() -> Iterator[None]:
 
 def _needs(settings: Settings, *, on_gpu: bool) -> dict[str, float]:
     """The bytes that one worker needs on its GPU or on the host, by the setting that they grow with."""
+    settings = settings.after(settings.games or sys.maxsize)
     states, moves = settings.state_width * settings.state_layers, settings.move_width * settings.move_layers
     decisions = min(settings.minibatch_size, settings.games_per_update * _DECISIONS_PER_GAME)
     games = {"games_per_update": settings.games_per_update * _BYTES_PER_GAME}

@@ -58,7 +58,7 @@ def work(
 
 def _train(job: Job, trainer: Trainer, folder: RunFolder, watchdog: Watchdog) -> Result:
     """Only the leader touches `folder`, and has a recorder."""
-    ranks, settings, finished = trainer.ranks, trainer.settings, False
+    ranks, settings, finished = trainer.ranks, trainer.checkpoint.settings, False
 
     def after_update(metrics: dict[str, Any]) -> object:
         """The user's own time: neither training nor a hang."""

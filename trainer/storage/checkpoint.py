@@ -16,6 +16,7 @@ from big2.plumbing.files import read_bytes
 from big2.plumbing.formats import Format
 
 from ..learning.learner import Snapshot, weights_of
+from ..learning.schedule import Course
 from ..settings import Settings
 from .stored_settings import STATE_UPGRADES
 
@@ -30,6 +31,7 @@ class Progress(BaseModel):
     seconds: float = 0
     core_seconds: float = 0
     undone: int = 0
+    course: Course = Course()
     best_score: float | None = None
     best_ci95: float = 0
     # The stages of the agent that the run started from, then the run's own under earlier settings.
@@ -39,6 +41,11 @@ class Progress(BaseModel):
     opponent_folders: list[str] = []  # where the user was when naming opponents that are files or bots
     opponents: dict[str, float] | None = None  # the weights that `on_update` put in place of the setting's
     unused_settings: list[str] = []  # those of the architecture that a user's network does not follow
+
+    @property
+    def kept(self) -> int:
+        """The updates that were not rolled back."""
+        return self.update - self.undone
 
 
 class Checkpoint(NamedTuple):

@@ -15,7 +15,7 @@ from big2.plumbing.formats import Format
 from ..learning.batch import Batch
 from ..learning.guard import Fault, worst_decision
 from ..learning.learner import Snapshot
-from ..learning.ppo import Schedule
+from ..learning.schedule import Schedule
 from ..settings import Settings
 from .checkpoint import read_bundle
 from .paths import REPORT, make_folder

@@ -18,10 +18,12 @@ from big2.engine.deals import check_seed
 from big2.errors import Big2Error
 from big2.rules import load_rules
 
+from ..defaults import new_settings
 from ..learning.learner import Learner, Snapshot, shapes_of, weights_of
+from ..learning.schedule import Course
 from ..reporting.console import tell, warn
 from ..reporting.report import budget_of
-from ..settings import BUDGETS, DEFAULT_MINUTES, Settings, merge, new_settings
+from ..settings import BUDGETS, DEFAULT_MINUTES, Settings, merge
 from .checkpoint import Checkpoint, Progress
 from .folder import RunFolder
 from .opponent_names import depends_on_folder, finder, is_own_snapshot, rename, rename_opponents, stored_name
@@ -103,6 +105,7 @@ def _resume(saved: Checkpoint, stored: dict[str, Any], given: dict[str, Any], ru
     progress = saved.progress.model_copy()
     if (settings.eval_opponent, settings.eval_deals) != (was.eval_opponent, was.eval_deals):
         progress.best_score = None  # it was measured on another scale
+    progress.course = _course_from_here(saved, settings)
     if settings.opponents != was.opponents:
         progress.opponents = None
     elif progress.opponents:
@@ -112,6 +115,16 @@ def _resume(saved: Checkpoint, stored: dict[str, Any], given: dict[str, Any], ru
         progress.games_before_stage = progress.games
         progress.core_seconds_before_stage = progress.core_seconds
     return Checkpoint(settings, progress, saved.tensors)
+
+
+def _course_from_here(saved: Checkpoint, now: Settings) -> Course:
+    """A larger budget does not put the learning rate back to its peak. A new rate is taken at its word."""
+    was, progress = saved.settings, saved.progress
+    if now.learning_rate != was.learning_rate:
+        return Course(warm_from=progress.course.warm_from)
+    if now.share_used(progress.games, progress.seconds) >= min(1, saved.share_used):
+        return progress.course
+    return progress.course.extended(progress.course.level(was, saved.share_used), progress.kept)
 
 
 def _check_fixed_settings(was: Settings, now: Settings) -> None:

@@ -24,11 +24,15 @@ def settings_to_version_2(settings: dict[str, Any]) -> dict[str, Any]:
     return settings
 
 
+def settings_to_version_3(settings: dict[str, Any]) -> dict[str, Any]:
+    return {"decay_share": 1.0, "grow_batch_after": 0} | settings
+
+
 def _in_state(step: _Step, state: dict[str, Any]) -> dict[str, Any]:
     return state | {"settings": step(state["settings"])}
 
 
 # A further step here is a new version of all three files.
-SETTINGS_UPGRADES: list[_Step] = [settings_to_version_2]
+SETTINGS_UPGRADES: list[_Step] = [settings_to_version_2, settings_to_version_3]
 # For the `state.json` of a checkpoint or an incident report.
 STATE_UPGRADES: list[_Step] = [partial(_in_state, step) for step in SETTINGS_UPGRADES]
