@@ -1,4 +1,4 @@
-"""How fast the classic champion plays and searches on one core, in CPU seconds, alone or beside a release.
+"""How fast release 2's classic network plays and searches, in CPU seconds, alone or beside another release.
 
 The other release runs this same file in its own Python, and the two take turns, so that they share the
 machine's noise. To hold our kernels to AVX2, set NUMBA_CPU_NAME=haswell and NUMBA_CPU_FEATURES=+avx2,+fma.
@@ -12,12 +12,13 @@ import subprocess
 import sys
 import time
 from collections.abc import Callable
+from pathlib import Path
 
 from engine_speed import big2_speed
 
 import big2
 
-NETWORK = "champion:classic"
+NETWORK = str(Path(__file__).resolve().parents[1] / "checkpoints" / "release-2-classic.safetensors")
 
 
 def per_second(work: Callable[[], int]) -> float:

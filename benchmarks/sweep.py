@@ -29,7 +29,9 @@ def points_given_away(agent: big2.Agent, games: int = 4000) -> float:
     own = np.flatnonzero(views.seats == 0)
     views, cards = views.take(own), cards[own]
     choices = views.choices()
-    log_probabilities, points = big2.load_agent("champion:classic").outputs(views, choices)
+    log_probabilities, points = (
+        big2.load_agent("champion:release-2").under(views.rules).outputs(views, choices)
+    )
     made = choices.cards == cards[choices.owners]
     return float((np.exp(log_probabilities) @ points - points[made].sum()) / games)
 

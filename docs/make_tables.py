@@ -3,7 +3,8 @@
 import re
 from pathlib import Path
 
-from big2.trainer.settings import Settings
+from big2.trainer.defaults import BY_BUDGET
+from big2.trainer.settings import BATCH, SUITED, Settings
 
 from big2.cards import SUITS
 from big2.observations import HISTORY, LAYOUTS, MOVES, NESTED_LAYOUTS
@@ -12,6 +13,7 @@ from big2.observations.layout import Field, Layout
 PAGE = Path(__file__).with_name("observations.md")
 TRAINING_PAGE = PAGE.with_name("training.md")
 ALL_LAYOUTS = {**LAYOUTS, MOVES.name: MOVES, HISTORY.name: HISTORY}
+_DEFAULTS = re.compile(r"(<!-- defaults -->\n).*?(<!-- end -->)", re.DOTALL)
 _SETTINGS = re.compile(r"(<!-- settings -->\n).*?(<!-- end -->)", re.DOTALL)
 _SIGNS = {"exclusiveMinimum": ">", "minimum": "≥", "exclusiveMaximum": "<", "maximum": "≤"}
 _TABLE = re.compile(r"(<!-- layout (\w+) -->\n).*?(<!-- end -->)", re.DOTALL)
@@ -65,14 +67,24 @@ def settings_table() -> str:
     for name in Settings.names():
         schema = schemas[name] | schemas[name].get("anyOf", [{}])[0]
         limits = [f"{sign} {schema[key]:,}" for key, sign in _SIGNS.items() if key in schema]
-        default = "" if schema["default"] in (None, []) else schema["default"]
+        default = Settings.default_in_words(name)
         lines.append(
             f"| `{name}` | {default} | {', '.join(schema.get('enum', limits))} | {schema['description']} |"
         )
     return "\n".join(lines) + "\n"
 
 
+def defaults_table() -> str:
+    lines = ["| Budget in core-minutes | " + " | ".join(f"from {least // 60}" for least in BY_BUDGET) + " |"]
+    lines.append("| --- " * (len(BY_BUDGET) + 1) + "|")
+    columns = [suited + batch for suited, batch in BY_BUDGET.values()]
+    for name, *values in zip(SUITED + BATCH, *columns, strict=True):
+        lines.append(f"| `{name}` | " + " | ".join(f"{value:,}" for value in values) + " |")
+    return "\n".join(lines) + "\n"
+
+
 def with_current_tables(page: str) -> str:
+    page = _DEFAULTS.sub(lambda match: match[1] + defaults_table() + match[2], page)
     page = _SETTINGS.sub(lambda match: match[1] + settings_table() + match[2], page)
     return _TABLE.sub(lambda match: match[1] + table(ALL_LAYOUTS[match[2]]) + match[3], page)
 

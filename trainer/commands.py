@@ -82,7 +82,7 @@ def _add_settings(parser: Parser) -> None:
     for name in Settings.names():
         field, schema = Settings.model_fields[name], schemas[name].get("anyOf", [schemas[name]])[0]
         is_list = schema.get("type") == "array"
-        default = "" if field.default in (None, []) else f" (default: {field.default})"
+        default = f" (default: {words})" if (words := Settings.default_in_words(name)) else ""
         parser.add_argument(
             flag_of(name),
             metavar="|".join(schema.get("enum", [name.split("_")[-1].upper()])),

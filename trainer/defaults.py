@@ -9,12 +9,10 @@ from typing import Any
 from big2.observations import COMPACT, EXTENDED, GENERAL, misfit
 from big2.rules import load_rules
 
-from .settings import DEFAULT_MINUTES, Settings
+from .settings import BATCH, DEFAULT_MINUTES, SUITED, Settings
 
 _GAMES_PER_SECOND = 2000  # about what a worker plays and learns from, to compare the two kinds of budget
 
-SUITED = ("state_width", "move_width", "learning_rate", "adam_share", "entropy_start", "entropy_end")
-BATCH = ("games_per_update", "minibatch_size", "learn_share")
 # By the least budget that they suit, in seconds of one core: the values of `SUITED` and of `BATCH`.
 BY_BUDGET = {
     0: ((64, 48, 0.05, 0.5, 0.1, 0.03), (512, 512, 0.4)),

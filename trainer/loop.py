@@ -79,7 +79,7 @@ class Trainer:
         self.ranks.watch.lap()
         while self.share_used < 1 and not stop:
             before, progress = self.checkpoint, self.checkpoint.progress
-            schedule = Schedule.at(self.settings, progress.course, self.share_used, progress.kept)
+            schedule = Schedule.at(self.settings, progress.descent, self.share_used, progress.kept)
             figures, against = self._attempt_update(schedule, recorder)
             metrics, stop = self._advance(figures is None, stop_requested())
             metrics |= schedule._asdict() | (figures or {}) | against

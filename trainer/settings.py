@@ -17,6 +17,9 @@ from .storage.paths import RULES
 
 DEFAULT_MINUTES = 10.0
 BUDGETS = ("minutes", "games")
+# `defaults.py` chooses these by the budget of the whole run, and these by that of one worker.
+SUITED = ("state_width", "move_width", "learning_rate", "adam_share", "entropy_start", "entropy_end")
+BATCH = ("games_per_update", "minibatch_size", "learn_share")
 # These change nothing that is learnt.
 _HOUSEKEEPING = {
     "eval_opponent",
@@ -136,6 +139,14 @@ class Settings(Architecture):
     def names(cls) -> list[str]:
         """In the order in which to show them: the architecture last."""
         return sorted(cls.model_fields, key=lambda name: name in Architecture.model_fields)
+
+    @classmethod
+    def default_in_words(cls, name: str) -> str:
+        """Empty for a setting that is off, or whose description gives its default."""
+        if name in (*SUITED, *BATCH, "eval_opponent", "eval_every"):
+            return "by the budget"
+        default = cls.model_fields[name].default
+        return "" if default in (None, []) else str(default)
 
     @property
     def architecture(self) -> Architecture:

@@ -21,18 +21,17 @@ from big2.plumbing.notices import tell_once
 from big2.rules import PRESETS, Rules
 
 _GENERAL = "general"  # reads the switches, and was trained over random rules
-_RELEASED = {"release-1": "classic"}  # these never change; each with the rules that it was trained for
-_NAMES = (*PRESETS, _GENERAL, *_RELEASED)
+# These never change. Release 1 stands for its classic network, and release 2 for all of its own.
+RELEASE_1, RELEASE_2 = "release-1", "release-2"
+_NAMES = (*PRESETS, _GENERAL, RELEASE_1, RELEASE_2)
 
 
-def shipped_file(name: str) -> Path:
-    if name not in _NAMES:
+def champion_file(rules: Rules, name: str = "") -> Path:
+    """The network that `champion`, or `champion:NAME`, plays with under these rules."""
+    if name and name not in _NAMES:
         raise AgentError(unknown("champion", name, _NAMES))
-    return Path(str(importlib.resources.files("big2.checkpoints") / f"{name}.safetensors"))
-
-
-def champion_file(rules: Rules) -> Path:
-    return shipped_file(_network_for(rules))
+    stem = f"{name}-{_network_for(rules)}" if name == RELEASE_2 else name or _network_for(rules)
+    return Path(str(importlib.resources.files("big2.checkpoints") / f"{stem}.safetensors"))
 
 
 @functools.cache
@@ -48,25 +47,20 @@ def _network_for(rules: Rules) -> str:
 class _FixedChampion(NetworkAgent):
     def check_rules(self, rules: Rules) -> None:
         name = self.name.removeprefix("champion:")
-        if name != _GENERAL and (trained := _RELEASED.get(name, name)) != _network_for(rules):
+        trained = "classic" if name == RELEASE_1 else name
+        if trained not in (_GENERAL, _network_for(rules)):
             tell_once(
                 f"{self.name} was trained for the rules '{trained}', and plays '{rules}' less well. "
                 "`champion` picks the network that suits the rules"
             )
 
 
-def fixed_champion(name: str, *, sample: bool = False, seed: int | None = None) -> NetworkAgent:
-    """`champion:NAME`: one shipped network, whatever the rules."""
-    return _FixedChampion.from_file(f"champion:{name}", shipped_file(name), sample=sample, seed=seed)
-
-
 class Champion(BatchAgent):
     """Loads each network when its rules first come up."""
 
-    name = "champion"
-
-    def __init__(self, *, sample: bool = False, seed: int | None = None) -> None:
-        self._sample, self._seed = sample, seed
+    def __init__(self, release: str = "", *, sample: bool = False, seed: int | None = None) -> None:
+        self.name = f"champion:{release}" if release else "champion"
+        self._release, self._sample, self._seed = release, sample, seed
         self._generator: np.random.Generator | None = None
         self._fast = False
         self._agents: dict[Rules, NetworkAgent] = {}
@@ -77,7 +71,7 @@ class Champion(BatchAgent):
 
     def under(self, rules: Rules) -> NetworkAgent:
         if rules not in self._agents:
-            path = champion_file(rules)
+            path = champion_file(rules, self._release)
             self._agents[rules] = NetworkAgent.from_file(
                 self.name, path, sample=self._sample, seed=self._seed
             )
@@ -107,3 +101,12 @@ class Champion(BatchAgent):
             return self.under(view.rules).inspect(view)
         views = list(view) if isinstance(view, Iterable) else [view]
         return self.under(batch_of_views(views[:1]).rules).inspect(views) if views else []
+
+
+def load_champion(name: str, *, sample: bool = False, seed: int | None = None) -> NetworkAgent | Champion:
+    """`champion`, or `champion:NAME`, which for most names is one network whatever the rules."""
+    if name in ("", RELEASE_2):
+        return Champion(name, sample=sample, seed=seed)
+    return _FixedChampion.from_file(
+        f"champion:{name}", champion_file(Rules(), name), sample=sample, seed=seed
+    )

@@ -5,7 +5,7 @@ from typing import Any
 
 from big2.agents.base import AgentLike, name_of
 from big2.agents.bots import import_named, load_bot
-from big2.agents.champion import Champion, fixed_champion
+from big2.agents.champion import Champion, load_champion
 from big2.agents.names import Kind, agent_file, name_given, parse_name
 from big2.agents.networks.agent import NetworkAgent
 from big2.errors import AgentError
@@ -18,9 +18,7 @@ def load_trained(
 ) -> NetworkAgent | Champion:
     parsed = parse_name(name)
     if parsed.kind is Kind.CHAMPION:
-        if parsed.argument:
-            return fixed_champion(parsed.argument, sample=sample, seed=seed)
-        return Champion(sample=sample, seed=seed)
+        return load_champion(parsed.argument, sample=sample, seed=seed)
     path, network = agent_file(parsed.path), import_named(parsed.code) if parsed.code else network
     return NetworkAgent.from_file(name, path, sample=sample, seed=seed, network=network)
 

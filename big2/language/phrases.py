@@ -7,7 +7,7 @@ from typing import Any, NamedTuple, Self
 from big2.language.catalog import translations
 
 
-class Entry(NamedTuple):
+class Source(NamedTuple):
     """What a catalog knows a sentence by."""
 
     english: str
@@ -18,10 +18,10 @@ class Entry(NamedTuple):
 class Phrase(str):
     """English text that remembers what it was made from. Any operation of `str` gives plain English."""
 
-    entry: Entry
+    entry: Source
     values: dict[str, Any]
 
-    def __new__(cls, entry: Entry, values: dict[str, Any]) -> Self:
+    def __new__(cls, entry: Source, values: dict[str, Any]) -> Self:
         english = entry.plural if entry.plural and values["count"] != 1 else entry.english
         self = super().__new__(cls, english.format_map(values) if values else english)
         self.entry, self.values = entry, values
@@ -45,7 +45,7 @@ class Phrase(str):
         values = {
             name: cls.from_json(v) if isinstance(v, dict) else v for name, v in stored["values"].items()
         }
-        return cls(Entry(*(stored[field] for field in Entry._fields)), values)
+        return cls(Source(*(stored[field] for field in Source._fields)), values)
 
 
 def _to_json(value: object) -> object:
@@ -56,17 +56,17 @@ def _to_json(value: object) -> object:
 
 def phrase(english: str, /, **values: Any) -> Phrase:
     """`english` is a literal with named placeholders. A value that is a phrase is translated too."""
-    return Phrase(Entry(english), values)
+    return Phrase(Source(english), values)
 
 
 def phrase_in(context: str, english: str, /, **values: Any) -> Phrase:
     """For English that has two meanings, or is too short to translate without a hint."""
-    return Phrase(Entry(english, context=context), values)
+    return Phrase(Source(english, context=context), values)
 
 
 def counted(one: str, many: str, count: int, /, **values: Any) -> Phrase:
     """The form that suits `count`, which is also the placeholder `{count}`."""
-    return Phrase(Entry(one, many), values | {"count": int(count)})
+    return Phrase(Source(one, many), values | {"count": int(count)})
 
 
 def sentences(*parts: str | None) -> str:

@@ -7,7 +7,7 @@ from collections.abc import Iterator, Mapping, Sequence
 from big2.cards import RANKS
 from big2.engine.jit import Bytes
 from big2.language import Phrase, phrase, phrase_in, sentences, translate
-from big2.language.phrases import Entry
+from big2.language.phrases import Source
 from big2.observations import HISTORY, LAYOUTS, MOVES
 from big2.observations.layout import OPPONENTS, Field, Group, Layout
 
@@ -91,7 +91,7 @@ def declared(text: str) -> str:
     """Words from a layout's declaration. The catalogs get them through `declared_phrases`."""
     if text in KIND_TITLES:
         return KIND_TITLES[text]
-    return Phrase(Entry(text, context="inspector"), {}) if re.search("[a-z]{2}", text) else text
+    return Phrase(Source(text, context="inspector"), {}) if re.search("[a-z]{2}", text) else text
 
 
 def declared_phrases() -> Iterator[Phrase]:

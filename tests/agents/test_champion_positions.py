@@ -1,5 +1,8 @@
 """The shipped agents: each is stronger than `heuristic`, and finds the answer where one is known."""
 
+import hashlib
+from pathlib import Path
+
 import pytest
 
 import big2
@@ -72,3 +75,15 @@ def test_it_beats_the_heuristic_at_a_smaller_table(players):
 def test_the_shipped_weights_stay_under_20_megabytes():
     folder = champion_file(big2.Rules()).parent
     assert sum(path.stat().st_size for path in folder.glob("*.safetensors")) < 20_000_000
+
+
+def test_the_networks_of_earlier_releases_never_change():
+    files = sorted(champion_file(big2.Rules()).parent.glob("release-*"))
+    assert hashlib.sha256(b"".join(map(Path.read_bytes, files))).hexdigest()[:16] == "e657f3deadd7834a"
+
+
+@pytest.mark.parametrize(("rules", "network"), [("taiwan", "taiwan"), ("taiwan with players=3", "general")])
+def test_release_2_takes_its_own_network_for_the_rules(rules, network):
+    view, agent = big2.Game(3, rules).view(), big2.load_agent("champion:release-2")
+    own = big2.load_agent(champion_file(big2.Rules()).with_stem(f"release-2-{network}"))
+    assert agent.name == "champion:release-2" and agent.inspect(view).value == own.inspect(view).value

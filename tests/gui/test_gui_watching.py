@@ -5,8 +5,9 @@ import shutil
 
 import pytest
 
+import big2
 from big2 import Game, load_agent
-from big2.agents.champion import shipped_file
+from big2.agents.champion import champion_file
 from big2.agents.networks.agent_file import read_agent, save_weights
 from big2.record import Record
 
@@ -49,7 +50,7 @@ def test_pause_step_and_speed(launch, game):
 def test_a_runs_newest_agent_is_picked_up_between_games(launch, tmp_path):
     (run := tmp_path / "run").mkdir()
     file = run / "agent.safetensors"
-    shutil.copy(shipped_file("release-1"), file)
+    shutil.copy(champion_file(big2.Rules(), "release-1"), file)
     user = launch("watch --seed 7", run)
 
     def value_after(*keys):

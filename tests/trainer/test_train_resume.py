@@ -13,7 +13,6 @@ import numpy as np
 import pytest
 import torch
 from big2.trainer.reporting.report import Reporter
-from big2.trainer.storage import checkpoint
 from big2.trainer.storage.checkpoint import Checkpoint, DamagedError
 from big2.trainer.storage.config_file import read_config
 from big2.trainer.storage.folder import RunFolder
@@ -89,7 +88,7 @@ def test_a_finished_run_is_left_alone_until_its_budget_is_raised(run, unbroken, 
     assert same_weights(run, unbroken)
     assert resume(run, "--games", str(2 * GAMES)) == 0
     assert updates(run) == list(range(1, 17))
-    assert metrics_of(run)[8]["learning_rate"] == pytest.approx(checkpoint.Settings().learning_rate / 2)
+    assert metrics_of(run)[12]["learning_rate"] == pytest.approx(metrics_of(run)[6]["learning_rate"])
     assert len(checkpoints(run)) == 3
     assert resume(run, "--minutes", str((metrics_of(run)[-1]["seconds"] + 0.01) / 60)) == 0
     assert len(updates(run)) > 16

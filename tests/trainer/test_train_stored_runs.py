@@ -110,11 +110,12 @@ def test_a_resumed_run_of_version_1_keeps_every_setting_and_its_one_stage(tmp_pa
     assert len(read_agent(run / "agent.safetensors")[1].history) == len(history)
 
 
-def test_settings_written_for_the_first_champion_start_from_it(monkeypatch):
-    monkeypatch.setattr(start, "champion_file", lambda rules: RELEASE_1 / "agent.safetensors")  # a new shape
+@pytest.mark.parametrize(("release", "observation"), [("release-1", "compact"), ("release-2", "extended")])
+def test_settings_written_for_an_earlier_champion_start_from_it(release, observation):
+    rules, given = big2.load_rules({"bombs": True}), {"init": "champion", "observation": observation}
     with RunFolder(None) as folder:
-        first = start.starting_point(folder, {"init": "champion", "state_width": 256}, workers=1)
-    weights = read_agent(start.shipped_file("release-1"))[0]
+        first = start.starting_point(folder, given | {"rules": {"bombs": True}}, workers=1)
+    weights = read_agent(start.champion_file(rules, release))[0]
     assert first.tensors["weights/head.weight"].equal(weights["head.weight"].float())
 
 

@@ -9,9 +9,10 @@ import torch
 from big2.trainer.learning import ppo, rollout
 from big2.trainer.learning.learner import Learner
 from big2.trainer.learning.loss import ppo_loss
-from big2.trainer.learning.schedule import Schedule
+from big2.trainer.learning.schedule import Descent, Schedule
 from big2.trainer.ranks.group import Ranks
 
+import big2
 from big2.agents.networks.hardware import CPU
 
 from support.training_runs import tiny_settings
@@ -45,9 +46,9 @@ def test_the_loss_is_that_of_the_paper_worked_by_hand():
 
 def test_the_learning_rate_warms_up_and_falls_to_zero_while_the_entropy_weight_moves_to_its_end():
     settings = tiny_settings(learning_rate=0.04, entropy_start=0.3, entropy_end=0.1)
-    assert Schedule.at(settings, 0, 0).learning_rate < 0.02
+    assert Schedule.at(settings, Descent(), 0, 0).learning_rate < 0.02
     for share_used, expected in {0: (0.04, 0.3), 0.25: (0.03, 0.25), 1: (0, 0.1)}.items():
-        assert Schedule.at(settings, share_used, 100) == pytest.approx(expected)
+        assert Schedule.at(settings, Descent(), share_used, 100) == pytest.approx(expected)
 
 
 @pytest.mark.parametrize("limit", [1e-3, 100])
@@ -91,3 +92,16 @@ def test_an_advantage_is_the_return_less_the_value_of_the_position_and_not_of_th
     torch.testing.assert_close(
         batch.advantages, (gaps - gaps.mean()) / gaps.std(correction=0), atol=1e-4, rtol=0
     )
+
+
+def test_the_ratios_are_to_the_rough_policy_that_played_and_not_to_the_network():
+    champion = big2.load_agent("champion:release-1").network
+    differences = {}
+    for precision in ("auto", "float32"):
+        settings = tiny_settings(**champion.architecture.model_dump(), learn_share=1, precision=precision)
+        learner = Learner(settings, CPU)
+        learner.network.load_state_dict(champion.state_dict())
+        learner.precision = torch.float32
+        step = ppo.evaluate(learner, play(learner, settings), settings, SCHEDULE)
+        differences[precision] = (step.log_probabilities - step.old_log_probabilities).detach().abs().mean()
+    assert differences["float32"] < 1e-4 < differences["auto"] < 0.1

@@ -16,7 +16,7 @@ from big2.plumbing.files import read_bytes
 from big2.plumbing.formats import Format
 
 from ..learning.learner import Snapshot, weights_of
-from ..learning.schedule import Course
+from ..learning.schedule import Descent
 from ..settings import Settings
 from .stored_settings import STATE_UPGRADES
 
@@ -31,7 +31,7 @@ class Progress(BaseModel):
     seconds: float = 0
     core_seconds: float = 0
     undone: int = 0
-    course: Course = Course()
+    descent: Descent = Descent()
     best_score: float | None = None
     best_ci95: float = 0
     # The stages of the agent that the run started from, then the run's own under earlier settings.

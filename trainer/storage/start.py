@@ -6,7 +6,7 @@ from typing import Any
 
 import torch
 
-from big2.agents.champion import champion_file, shipped_file
+from big2.agents.champion import RELEASE_1, RELEASE_2, champion_file
 from big2.agents.names import RUN_AGENT, SELF, Kind, absolute_name, agent_file, ambiguity_notice, parse_name
 from big2.agents.networks.agent_file import Description, read_agent
 from big2.agents.networks.architecture import Architecture
@@ -16,11 +16,11 @@ from big2.agents.networks.growing import copy_into, grown
 from big2.agents.networks.network import Network
 from big2.engine.deals import check_seed
 from big2.errors import Big2Error
-from big2.rules import load_rules
+from big2.rules import Rules, load_rules
 
 from ..defaults import new_settings
 from ..learning.learner import Learner, Snapshot, shapes_of, weights_of
-from ..learning.schedule import Course
+from ..learning.schedule import Descent
 from ..reporting.console import tell, warn
 from ..reporting.report import budget_of
 from ..settings import BUDGETS, DEFAULT_MINUTES, Settings, merge
@@ -105,7 +105,7 @@ def _resume(saved: Checkpoint, stored: dict[str, Any], given: dict[str, Any], ru
     progress = saved.progress.model_copy()
     if (settings.eval_opponent, settings.eval_deals) != (was.eval_opponent, was.eval_deals):
         progress.best_score = None  # it was measured on another scale
-    progress.course = _course_from_here(saved, settings)
+    progress.descent = _descent_from_here(saved, settings)
     if settings.opponents != was.opponents:
         progress.opponents = None
     elif progress.opponents:
@@ -117,14 +117,14 @@ def _resume(saved: Checkpoint, stored: dict[str, Any], given: dict[str, Any], ru
     return Checkpoint(settings, progress, saved.tensors)
 
 
-def _course_from_here(saved: Checkpoint, now: Settings) -> Course:
+def _descent_from_here(saved: Checkpoint, now: Settings) -> Descent:
     """A larger budget does not put the learning rate back to its peak. A new rate is taken at its word."""
     was, progress = saved.settings, saved.progress
     if now.learning_rate != was.learning_rate:
-        return Course(warm_from=progress.course.warm_from)
+        return Descent(warm_from=progress.descent.warm_from)
     if now.share_used(progress.games, progress.seconds) >= min(1, saved.share_used):
-        return progress.course
-    return progress.course.extended(progress.course.level(was, saved.share_used), progress.kept)
+        return progress.descent
+    return progress.descent.extended(progress.descent.level(was, saved.share_used), progress.kept)
 
 
 def _check_fixed_settings(was: Settings, now: Settings) -> None:
@@ -207,20 +207,19 @@ def _file_to_start_from(values: Mapping[str, Any]) -> Path:
     if notice := ambiguity_notice(name):
         tell(f"big2: {notice}")
     if parsed.kind is Kind.CHAMPION:
-        return shipped_file(parsed.argument) if parsed.argument else _champion_for(values)
+        rules = load_rules(values.get("rules", "classic"))
+        return champion_file(rules, parsed.argument or _release_that_fits(rules, values))
     if parsed.kind in (Kind.FILE, Kind.OWN_NETWORK):
         return agent_file(parsed.path)
     raise Big2Error(f"init must be champion, a run folder or an agent file: {name} is not our network")
 
 
-def _champion_for(values: Mapping[str, Any]) -> Path:
-    """Today's champion, unless the settings spell out the architecture that `champion` had in release 1."""
-
-    def fits(path: Path) -> bool:
-        return all(values.get(name, value) == value for name, value in read_agent(path)[1].architecture)
-
-    todays, first = champion_file(load_rules(values.get("rules", "classic"))), shipped_file("release-1")
-    if fits(todays) or not fits(first):
-        return todays
-    tell("Starting from champion:release-1, since today's champion has another architecture than this run")
-    return first
+def _release_that_fits(rules: Rules, values: Mapping[str, Any]) -> str:
+    """Nothing, for today's champion, unless the settings spell out an architecture of an earlier one's."""
+    for release in ("", RELEASE_2, RELEASE_1):
+        architecture = grown(read_agent(champion_file(rules, release))[1].architecture, values)
+        if all(values.get(name, value) == value for name, value in architecture):
+            if release:
+                tell(f"Starting from champion:{release}, since today's has another architecture")
+            return release
+    return ""
