@@ -7,7 +7,7 @@ import sys
 from collections.abc import Sequence
 from typing import TYPE_CHECKING
 
-from big2.agents.population import as_population
+from big2.agents.population import as_population, members_of
 from big2.commands.parser import AGENT_HELP, RULES_HELP, Parser, UsageError
 from big2.commands.weights import add_weights, weighted
 
@@ -75,7 +75,7 @@ def _parse(arguments: Sequence[str]) -> argparse.Namespace:
         "each other, and get ratings. Runs that differ only in their seed are also summed up together.",
         usage="big2 eval AGENT [AGENT ...] [--against AGENT [AGENT ...]] [options]",
     )
-    parser.add_argument("agents", metavar="AGENT", nargs="+", help=AGENT_HELP)
+    parser.add_argument("agents", metavar="AGENT", nargs="+", help=f"{AGENT_HELP}; or a folder of agents")
     parser.add_argument(
         "--against",
         metavar="AGENT",
@@ -118,6 +118,9 @@ def _parse(arguments: Sequence[str]) -> argparse.Namespace:
     parser.add_argument("--deal-scores", action="store_true", help="print JSON, with the score of each deal")
     options = parser.parse(arguments)
     options.json |= options.deal_scores
+    options.agents = [
+        one for name in options.agents for one in members_of(as_population(name) or {}) or [name]
+    ]
     if len(options.agents) == 1 and not options.against and not options.opponents:
         parser.error("one agent needs an opponent: add --against AGENT, or name more agents")
     return options

@@ -18,7 +18,7 @@ def group_seeds(runs: Mapping[Key, Mapping[str, Any]]) -> dict[str, list[Key]]:
     Runs with the same seed too are kept apart, since their code must differ.
     """
     experiments = {run: _experiment(settings) for run, settings in runs.items()}
-    names = dict.fromkeys(name for experiment in experiments.values() for name in experiment)
+    names = sorted({name for experiment in experiments.values() for name in experiment})
     differing = [name for name in names if len({one.get(name) for one in experiments.values()}) > 1]
     groups: defaultdict[tuple[str, int], list[Key]] = defaultdict(list)
     repeats: Counter[tuple[str, object]] = Counter()

@@ -18,6 +18,7 @@ from big2.commands.seed_results import Seeds, experiments_among
 Results: TypeAlias = Mapping[Pair, MatchResult]
 Columns: TypeAlias = dict[Side | None, dict[Side, float]]
 _UNLIMITED_WIDTH = 100_000
+_LONGEST_TITLE = 30
 _OPPONENTS = {2: "", 3: "two of ", 4: "three of "}  # by the number of players
 
 
@@ -69,13 +70,22 @@ def print_tables(rows: Sequence[Side], columns: Sequence[Side], results: Results
     )
     console.print(f"Points per game of each row against {copies}each column, ± the 95% interval,")
     console.print(f"and the share of games won, over {first.games:,} games each.\n")
-    cells = ([row, *(_cell(results.get(Pair(row, other))) for other in columns)] for row in rows)
-    console.print(_table(columns, cells))
+    console.print(_scores_table(rows, columns, results))
     if groups := experiments_among(rows):
         _print_groups(console, groups, _scores_by_column(results, rated))
     for (agent, against), result in results.items():
         if result.faults or result.opponent_faults:
             console.print(f"\n{agent} against {against}: {result}")
+
+
+def _scores_table(rows: Sequence[Side], columns: Sequence[Side], results: Results) -> Table:
+    """Where the columns repeat the rows, numbers stand for long names, such as those of snapshots."""
+    cells = [[_cell(results.get(Pair(row, other))) for other in columns] for row in rows]
+    labels, titles = list(map(str, rows)), list(map(str, columns))
+    if labels == titles and len(rows) > 1 and max(map(len, labels)) > _LONGEST_TITLE:
+        titles = [f"({number})" for number in range(1, len(rows) + 1)]
+        labels = [f"{title} {label}" for title, label in zip(titles, labels, strict=True)]
+    return _table(titles, ([label, *row] for label, row in zip(labels, cells, strict=True)))
 
 
 def _scores_by_column(results: Results, rated: bool) -> Columns:

@@ -61,6 +61,17 @@ def test_a_folder_shares_its_weight_among_its_files(capsys):
     assert both[1]["score"] == big2.evaluate("greedy", {"pool": 1, "random": 1}, deals=20).score
 
 
+def test_a_folder_of_snapshots_gives_a_cross_table_with_numbered_columns(capsys):
+    Path("snapshots").mkdir()
+    names = [
+        shutil.copy(file, Path("snapshots", f"update-{n:09}.safetensors")) for n, file in enumerate(FILES)
+    ]
+    assert as_json(capsys, "snapshots") == as_json(capsys, " ".join(map(str, names)))
+    assert main(["eval", "snapshots", "--deals", "2"]) == 0
+    *_, titles, _, _, last = capsys.readouterr().out.splitlines()
+    assert titles.split() == ["(1)", "(2)", "(3)"] and last.startswith(f"(3) {names[2]}")
+
+
 @pytest.mark.parametrize(
     ("against", "message"),
     [
