@@ -138,7 +138,7 @@ def _name_of(code: Any) -> str | None:
 
 def _checked(settings: dict[str, Any]) -> dict[str, Any]:
     """Settings as Python programs give them, checked as flags are. None leaves a setting out."""
-    values = {}
+    values: dict[str, Any] = {}
     for name, value in settings.items():
         if name not in Settings.model_fields:
             raise Big2Error(unknown("setting", name, Settings.model_fields, listed=False))

@@ -43,7 +43,7 @@ def play_on(
         if watch:
             watch(step)
         movers, cards = seated[step, games.seats[step]], np.empty(len(step), np.int64)
-        for index in np.flatnonzero(np.bincount(movers)):
+        for index in np.flatnonzero(np.bincount(movers)).tolist():
             turn = movers == index
             cards[turn] = ask_all(lineup.agents[index], games, step[turn])
         games.play(step, cards)
