@@ -68,5 +68,15 @@ def draw_tiles(canvas: Canvas, plays: Iterable[Sequence[str]], at: Point, right:
     return x, y
 
 
+def tiles_height(plays: Iterable[Sequence[str]], width: float) -> float:
+    """Of the rows that `draw_tiles` takes in so much room."""
+    rows, x = 0, width
+    for cards in plays:
+        if x + len(cards) * _TILE_PITCH > width:
+            rows, x = rows + 1, 0
+        x += tiles_width([cards])
+    return rows * _TILE_ROW
+
+
 def tiles_width(plays: Iterable[Sequence[str]]) -> float:
     return sum(len(cards) * _TILE_PITCH + _GROUP_GAP for cards in plays)

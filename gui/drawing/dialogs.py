@@ -34,7 +34,7 @@ def draw_dialog(canvas: Canvas, mode: Mode) -> None:
         _draw_help(canvas, sheet(title, 1000, 540), mode, dialog)
     elif isinstance(dialog, ScoreSheet):
         series, match = dialog.series, dialog.series.match
-        title = match_result(match, dialog.names).text if match and match.over else series.title
+        title = match_result(match, dialog.names).text if match and series.over else series.title
         height = (min(max(len(series.rows), 3), 16) + 2) * _SCORE_ROW + 12
         _draw_scores(canvas, sheet(title, 820, height), dialog)
     elif isinstance(dialog, NewGame):

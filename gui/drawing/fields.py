@@ -19,7 +19,7 @@ _LONGEST_BUTTON = 3  # letters; a choice with longer titles is a drop-down menu
 
 def draw_field(canvas: Canvas, row: FRect, field: Field, focus: Focus, indent: float) -> float:
     """Returns where the row ends, which is lower if it has a note."""
-    box = FRect(row.left + indent, row.top, row.width - indent, HEIGHT)
+    box = FRect(row.left + indent, row.top, row.width - indent, row.height)
     focused = focus.label == field.label
     canvas.text(field.label, (row.left, box.centery), 14, theme.GOLD if focused else theme.TEXT)
     if focused:

@@ -20,11 +20,11 @@ from ..modes.table import Table
 from . import shapes, theme
 from .bars import draw_row_of_buttons
 from .canvas import Canvas, Point
-from .cards import draw_tiles, write_cards
+from .cards import draw_tiles, tiles_height, write_cards
 from .cell_grid import TEXT_SIZE, Cell, Grid, arrange
 from .theme import Colour
 
-_TITLE_ROW, _MOVE_ROW, _MOVE_ROWS, _PLAN_ROW, _TURN_ROW = 24, 19, 5, 43, 17
+_TITLE_ROW, _MOVE_ROW, _MOVE_ROWS, _PLAN_TITLE, _TURN_ROW = 24, 19, 5, 19, 17
 _HEADING_ROW = 16
 _UNLIT = (35, 45, 56)
 _CAPTIONS = {
@@ -234,9 +234,12 @@ def _sections(canvas: Canvas, table: Table, page: Page, width: float) -> list[_S
         about = phrase(
             "What the network is told about one legal move. Click another move above to see that one."
         )
+        # Room for the longest plan, so that the cells do not jump from move to move.
+        singles = [[card] for card in page.position.views[page.seat].hand[1:]]
+        plans = 2 * (_PLAN_TITLE + tiles_height(singles, width))
         sections[:0] = [
             title(phrase("The move"), move_text(move), inspection.move_layout, about),
-            _Section(2 * _PLAN_ROW, partial(_draw_plans, canvas, table.plans(page, move))),
+            _Section(plans, partial(_draw_plans, canvas, table.plans(page, move))),
             cells(inspection.move_layout, inspection.move_features[page.chosen], None),
         ]
     for layout, rows in inspection.extras:
@@ -301,7 +304,7 @@ def cell_colour(cell: Cell, value: int, changed: bool) -> Colour:
 def _draw_plans(canvas: Canvas, plans: dict[str, tuple[Move, ...]], area: FRect) -> None:
     for row, (name, plan) in enumerate(plans.items()):
         y, title = (
-            area.top + row * _PLAN_ROW + 9,
+            area.top + row * area.height / 2 + 9,
             counted(
                 "{plan} for the rest: {count} play",
                 "{plan} for the rest: {count} plays",
@@ -310,7 +313,7 @@ def _draw_plans(canvas: Canvas, plans: dict[str, tuple[Move, ...]], area: FRect)
             ),
         )
         canvas.explain(canvas.text(title, (area.left, y), TEXT_SIZE, theme.MUTED), cell_words.PLANS[name])
-        draw_tiles(canvas, [move.cards for move in plan], (area.left, y + 20))
+        draw_tiles(canvas, [move.cards for move in plan], (area.left, y + 20), area.right)
 
 
 def _draw_lines(canvas: Canvas, texts: list[str], area: FRect) -> None:

@@ -5,7 +5,6 @@ from typing import TypeAlias
 
 from pygame import FRect
 
-from big2.cards import DECK_SIZE, HAND_SIZE
 from big2.language import phrase
 
 from ..modes.editing_rules import EditingRules
@@ -100,8 +99,7 @@ def _draw_notes(canvas: Canvas, panel: FRect, table: Live) -> None:
     rest, scene, rules, series = panel.inflate(-20, -20), table.scene(), table.rules, table.game.series
     _cut_top(rest, notes.draw_totals(canvas, rest, scene, series.title, series.totals) - rest.top)
     if isinstance(table, Playing) and table.session.preferences.tracker:
-        undealt = DECK_SIZE - HAND_SIZE * rules.players
-        _cut_top(rest, notes.draw_tracker(canvas, rest, table.unseen(), rules.suits, undealt) - rest.top)
+        _cut_top(rest, notes.draw_tracker(canvas, rest, table.unseen(), rules) - rest.top)
     if isinstance(table, Playing):
         notes.draw_speed(canvas, _cut_bottom(rest, 26), table.speed, table.change_speed)
         rest.height -= 6

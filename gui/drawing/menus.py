@@ -20,7 +20,7 @@ from .bars import draw_button
 from .canvas import Canvas
 from .cards import draw_card
 from .emblem import draw_emblem
-from .fields import choose, draw_field, draw_radio_list
+from .fields import HEIGHT, choose, draw_field, draw_radio_list
 from .motion import Pose
 from .rules_text import draw_rules
 
@@ -69,7 +69,10 @@ def draw_setup(canvas: Canvas, area: FRect, form: SettingUp) -> None:
 def draw_rules_editor(canvas: Canvas, area: FRect, editor: EditingRules) -> None:
     left, right = _two_sheets(canvas, area, phrase("Switches"), phrase("What they mean"))
     fields = editor.fields()
-    _draw_fields(canvas, left, fields, editor.focus, 170, min(left.height / len(fields) - 32, 8))
+    _draw_fields(canvas, left, fields, editor.focus, 170, 3, min(left.height / len(fields) - 3, HEIGHT))
+    if editor.problem:
+        bottom = canvas.paragraph(editor.problem, right.topleft, right.width, 13, theme.BAD).bottom + 10
+        right = FRect(right.left, bottom, right.width, right.bottom - bottom)
     draw_rules(canvas, right, editor.rules, editor.scrolling, False)
 
 
@@ -102,8 +105,14 @@ def _two_sheets(canvas: Canvas, area: FRect, *titles: str) -> list[FRect]:
 
 
 def _draw_fields(
-    canvas: Canvas, area: FRect, fields: Sequence[Field], focus: Focus, indent: float, gap: float
+    canvas: Canvas,
+    area: FRect,
+    fields: Sequence[Field],
+    focus: Focus,
+    indent: float,
+    gap: float,
+    height: float = HEIGHT,
 ) -> None:
     y = area.top
     for field in fields:
-        y = draw_field(canvas, FRect(area.left, y, area.width, 0), field, focus, indent) + gap
+        y = draw_field(canvas, FRect(area.left, y, area.width, height), field, focus, indent) + gap

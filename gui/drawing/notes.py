@@ -5,8 +5,9 @@ from functools import partial
 
 from pygame import FRect
 
-from big2.cards import RANKS
+from big2.cards import DECK_SIZE, RANKS
 from big2.language import counted, phrase, sentences
+from big2.rules import Rules, has_spare
 
 from ..model.controls import Control
 from ..model.preferences import SPEEDS
@@ -64,8 +65,9 @@ def draw_speed(canvas: Canvas, row: FRect, speed: float, change: Callable[[int],
     draw_row_of_buttons(canvas, FRect(row.right - 62, row.top, 62, row.height), buttons)
 
 
-def draw_tracker(canvas: Canvas, area: FRect, unseen: Collection[str], suits: str, undealt: int) -> float:
+def draw_tracker(canvas: Canvas, area: FRect, unseen: Collection[str], rules: Rules) -> float:
     """A column for each rank, with the suits that the person has not seen. Returns where it ends."""
+    suits, undealt = rules.suits, DECK_SIZE - rules.hand_size * rules.players - has_spare(rules)
     title = counted("{count} card still out", "{count} cards still out", len(unseen))
     meaning: str = phrase("The cards that are not in your hand and have not been played.")
     if undealt:

@@ -7,6 +7,7 @@ from pygame import FRect
 
 from big2.cards import HAND_SIZE
 
+from ..model.scene import Scene
 from .card_art import ASPECT
 from .cards import card_area
 from .motion import Pose
@@ -22,7 +23,7 @@ class Place(NamedTuple):
     hand: Pose
     step: float
     lift: float
-    longest_row: int = HAND_SIZE
+    longest_row: int
 
     def pose(self, index: int, count: int) -> Pose:
         per_row = count if count <= self.longest_row else math.ceil(count / 2)
@@ -40,15 +41,20 @@ class Seating(NamedTuple):
     pile: Pose
     status: FRect
     hint: FRect  # the most that a hint may cover
+    spare: Pose
     corner: FRect  # for the history, where it has no panel
 
 
-def arrange(area: FRect, players: int, with_corner: bool, anticlockwise: bool) -> Seating:
+def arrange(area: FRect, scene: Scene, with_corner: bool) -> Seating:
     """A narrow felt folds the side hands into two rows. A low one puts the status beside the own plate."""
-    wide, tall, narrow = area.width >= 980, area.height >= 560, area.width < 640
+    most = scene.largest_hand
+    wide, tall, narrow = area.width >= 980 + 44 * (most - HAND_SIZE), area.height >= 560, area.width < 640
     large = 72 if narrow or not tall else 88
     small = 52 if wide and tall else 44
-    step, longest_row = small * 0.42, HAND_SIZE if wide else 7
+    step, longest_row = (
+        small * (0.36 if narrow and most > HAND_SIZE else 0.42),
+        most if wide else math.ceil(most / 2),
+    )
     plate_width = 150 if narrow else 176
 
     def plate(x: float, top: float) -> FRect:
@@ -63,7 +69,8 @@ def arrange(area: FRect, players: int, with_corner: bool, anticlockwise: bool) -
 
     own = plate(area.centerx, area.bottom - _PLATE_HEIGHT - 8)
     hand = Pose(area.centerx, own.top - 18 - large * ASPECT / 2, large)
-    bottom = Place(own, hand, min(large * 0.64, (area.width - 40 - large) / (HAND_SIZE - 1)), 18)
+    gaps = max(len(scene.seats[0].cards), HAND_SIZE) - 1
+    bottom = Place(own, hand, min(large * 0.64, (area.width - 40 - large) / gaps), 18, most)
     free = card_area(hand).top - bottom.lift - 6
     hint = FRect(0, 0, min(area.width - 2 * _MARGIN, 720), 104)
     hint.midbottom = (area.centerx, free)
@@ -75,14 +82,16 @@ def arrange(area: FRect, players: int, with_corner: bool, anticlockwise: bool) -
         own.left = area.centerx - status.width / 2
         status = FRect(own.right + 8, own.top - 6, status.width - own.width - 8, status.height)
     corner = FRect(area.left + _MARGIN, area.top + _MARGIN, 204, 120 if tall else 100)
-    beside_corner = corner.right + 12 + half_width(HAND_SIZE) if with_corner else 0
-    top = opponent(max(area.centerx, beside_corner), area.top + _MARGIN, HAND_SIZE)
+    beside_corner = corner.right + 12 + half_width(most) if with_corner else 0
+    top = opponent(max(area.centerx, beside_corner), area.top + _MARGIN, most)
     middle = (card_area(top.hand).bottom + free - 20) / 2
     inset = max(half_width(longest_row), plate_width / 2) + (8 if narrow else 22)
     left, right = (
         opponent(x, corner.bottom + 12, longest_row) for x in (area.left + inset, area.right - inset)
     )
-    others = {2: [top], 3: [left, right], 4: [left, top, right]}[players]
-    if anticlockwise:
+    others = {2: [top], 3: [left, right], 4: [left, top, right]}[len(scene.seats)]
+    if scene.anticlockwise:
         others.reverse()
-    return Seating([bottom, *others], Pose(area.centerx, middle, 60 if narrow else 76), status, hint, corner)
+    pile = Pose(area.centerx, middle, 60 if narrow else 76)
+    spare = Pose(max(area.centerx - 80, corner.right + 40 if with_corner else 0), area.top + 46, 40)
+    return Seating([bottom, *others], pile, status, hint, spare, corner)

@@ -8,12 +8,12 @@ from pygame import FRect
 
 from big2.language import counted, phrase, phrase_in, translate
 
-from ..model.scene import Hint, Scene, ShownSeat, Status
+from ..model.scene import Hint, Scene, ShownSeat, Spare, Status
 from ..model.scrolling import Scrolling
 from ..model.words import KIND_TITLES, YOU, lines, sentence, signed
 from . import theme
 from .canvas import Canvas, Point
-from .cards import card_area, draw_card, draw_tiles, tiles_width
+from .cards import card_area, draw_card, draw_tiles, tiles_height
 from .motion import Motion, Pose
 from .notes import draw_history
 from .seating import Place, arrange
@@ -35,11 +35,13 @@ def draw_table(
     canvas.felt(area)
     if handling:
         canvas.hot("felt", area, handling.clear_selection)
-    seating = arrange(area, len(scene.seats), history is not None, scene.anticlockwise)
+    seating = arrange(area, scene, history is not None)
     if history:
         canvas.box(seating.corner, (4, 24, 20, 130), 10)
         draw_history(canvas, seating.corner.inflate(-12, -10), scene, history)
     _draw_caption(canvas, scene, seating.pile)
+    if scene.spare:  # so three play, and nobody sits at the top
+        _draw_spare(canvas, scene.spare, scene.names[scene.spare.seat], seating.spare)
 
     def put(key: Hashable, card: str | None, home: Pose, origin: Pose, delay: float = 0) -> Pose:
         pose = motion.place(key, home, origin, delay) if motion else home
@@ -73,14 +75,26 @@ def draw_table(
     hands = {seat.number: place.hand for seat, place in zip(scene.seats, seating.places, strict=True)}
     for card, home, origin in _pile(scene, seating.pile, hands):
         put(card, card, home, origin)
-    latest = {play.seat: play.move for play in scene.plays}
+    latest = {play.seat: play.move.cards for play in scene.plays}
     for seat, place in zip(scene.seats, seating.places, strict=True):
-        if len(seat.cards) == 1 and latest[seat.number].cards and not scene.over:
+        if len(seat.cards) == 1 and latest.get(seat.number) and not scene.over:
             _draw_call(canvas, card_area(place.hand), area)
     if scene.hint:
         _draw_hint(canvas, seating.hint, scene.hint)
     else:
         draw_status(canvas, seating.status, scene.status)
+
+
+def _draw_spare(canvas: Canvas, spare: Spare, name: str, pose: Pose) -> None:
+    draw_card(canvas, spare.card, pose._replace(opacity=0.4 if spare.played else 1), pose.width)
+    if name is YOU:
+        text = phrase("You took it, and have played it") if spare.played else phrase("You took it")
+    else:
+        text = phrase("{name} took it, and has played it") if spare.played else phrase("{name} took it")
+        text = text.fill(name=name)
+    left = card_area(pose).right + 10
+    canvas.heading(phrase("Spare card"), (left, pose.y - 10), theme.ON_FELT)
+    canvas.text(text, (left, pose.y + 9), 13)
 
 
 def _draw_call(canvas: Canvas, card: FRect, felt: FRect) -> None:
@@ -118,7 +132,8 @@ def _draw_caption(canvas: Canvas, scene: Scene, pile: Pose) -> None:
         canvas.box(card_area(pile), (255, 255, 255, 46), 8, outline=2)
         faint = theme.mix(theme.FELT_CENTRE, theme.TEXT, 0.18)
         canvas.text("2", (pile.x, pile.y), 44, faint, "center", "serif")
-        canvas.text(phrase("Nothing to beat"), below, 14, theme.ON_FELT, "center")
+        text = phrase("A dragon holds one card of every rank") if scene.over else phrase("Nothing to beat")
+        canvas.text(text, below, 14, theme.ON_FELT, "center")
         return
     name, kind = scene.names[scene.to_beat.seat], KIND_TITLES[scene.to_beat.move.kind]
     caption = sentence(
@@ -158,8 +173,7 @@ def _draw_pill(
 def _draw_hint(canvas: Canvas, room: FRect, hint: Hint) -> None:
     plan, width = [move.cards for move in hint.plan], room.width - 28
     reason = canvas.paragraph_height(hint.reason, width, 13) + 5 if hint.reason else 0
-    rows = 0 if not plan else 1 if tiles_width(plan) <= width - 44 else 2
-    box = FRect(room.left, 0, room.width, 40 + reason + 25 * rows)
+    box = FRect(room.left, 0, room.width, 42 + reason + tiles_height(plan, width - 38))
     box.bottom = room.bottom
     canvas.box(box, (*theme.BAR, 240), 12)
     canvas.box(box, theme.GOOD, 12, outline=1)

@@ -6,6 +6,7 @@ from pygame import FRect
 
 from big2.analysis.reviews import Decision
 from big2.language import counted, phrase, phrase_in
+from big2.rules.switches import deals_every_card
 
 from ..model.words import VERDICT_TITLES, YOU, for_the_table, signed
 from ..modes.reviewing import Reviewing
@@ -33,7 +34,7 @@ def draw_verdict(canvas: Canvas, panel: FRect, review: Reviewing) -> None:
     canvas.fill(panel, theme.PANEL)
     area = panel.inflate(-24, -16)
     top = _draw_split(canvas, area, review)
-    rows = review.rules.players - (review.rules.players == 4)  # the opponents, and any undealt cards
+    rows = review.rules.players - deals_every_card(review.rules)  # the opponents, and any undealt cards
     beliefs = FRect(area.left, 0, area.width, 54 + rows * _BELIEF_ROW)
     beliefs.bottom = area.bottom
     _draw_mistakes(canvas, FRect(area.left, top, area.width, beliefs.top - top - 6), review)
@@ -158,7 +159,7 @@ def _draw_beliefs(canvas: Canvas, area: FRect, review: Reviewing) -> None:
         )
         canvas.box(FRect(key.left - 20, key.centery - 6, 15, 12), theme.GOLD, 3, outline=2)
     holders: list[int | None] = [(seat + step) % players for step in range(1, players)]
-    holders += [None] * (players < 4)
+    holders += [None] * (not deals_every_card(review.rules))
     left, pitch = area.left + 60, (area.width - 60) / 8
     for column, belief in enumerate(beliefs):
         draw_tile(canvas, belief.card, FRect((left + column * pitch + 1, area.top + 31), TILE))

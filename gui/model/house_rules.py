@@ -1,7 +1,6 @@
 """House rules at the table: the switches in a player's words, and the folder of rules files."""
 
 import contextlib
-import dataclasses
 import itertools
 import re
 from collections.abc import Mapping
@@ -17,7 +16,7 @@ from big2.plumbing.files import read_text, write_atomically
 from big2.rules import PRESETS, Rules, load_rules, to_table
 from big2.rules.wording import PRESET_SUMMARIES
 
-from .words import preset_title, sentence, with_signs
+from .words import at_table, preset_title, sentence, with_signs
 
 
 def _suit_order(suits: str) -> str:
@@ -26,7 +25,10 @@ def _suit_order(suits: str) -> str:
 
 _YES_NO: dict[Any, str] = {True: phrase("Yes"), False: phrase("No")}
 # For each switch but `players`, which the start screen sets: its label, and a title for each value.
+# The steps of `multipliers` are typed.
 SWITCH_WORDS: dict[str, tuple[str, dict[Any, str]]] = {
+    "hand_size": (phrase("Cards each"), {13: "13", 17: phrase("17, for two or three players")}),
+    "dragon": (phrase("Dragons (13 cards)"), _YES_NO),
     "suits": (
         phrase("Suits"),
         {suits: _suit_order(suits) for suits in map("".join, itertools.permutations(SUITS))},
@@ -75,8 +77,11 @@ SWITCH_WORDS: dict[str, tuple[str, dict[Any, str]]] = {
             "taiwan": phrase("Doubled at 10, and for each 2"),
             "hong-kong": phrase("×2 at 8, ×3 at 10, ×4 at 13"),
             "taiwan-online": phrase("Doubled at 10, for 2s and bombs"),
+            "win": phrase("One point for losing"),
         },
     ),
+    "multipliers": (phrase("Own multipliers"), {}),
+    "double_twos": (phrase("Each 2 left doubles"), _YES_NO),
     "settlement": (
         phrase("Who is paid"),
         {"winner": phrase("The winner"), "pairwise": phrase("Every two players settle up")},
@@ -105,19 +110,17 @@ def title_of(name: str) -> str:
 
 def summary_of(rules: Rules) -> str:
     """One line: what marks a preset out, or how house rules differ from the nearest preset."""
-    changes = to_table(for_players(rules, 4))
+    changes = to_table(at_table(rules))
     base = changes.pop("base")
     if not changes:
         return sentence(with_signs(PRESET_SUMMARIES[base]))
     words = [
-        phrase("{switch}: {value}.", switch=SWITCH_WORDS[name][0], value=SWITCH_WORDS[name][1][value])
+        phrase(
+            "{switch}: {value}.", switch=SWITCH_WORDS[name][0], value=SWITCH_WORDS[name][1].get(value, value)
+        )
         for name, value in changes.items()
     ]
     return sentences(phrase("{rules}, with changes.", rules=preset_title(base)), *words)
-
-
-def for_players(rules: Rules, players: int) -> Rules:
-    return rules if rules.players == players else dataclasses.replace(rules, players=players)
 
 
 def save_house_rules(folder: Path, title: str, rules: Rules, replacing: Mapping[str, Rules]) -> Path:

@@ -2,7 +2,8 @@
 
 from typing import Self
 
-from big2.game import Game, View
+from big2.cards import RANKS, SUITS
+from big2.game import Game, View, batch_of_views
 from big2.moves import MoveLike
 from big2.record import AnyRecord, Record, SeatRecord
 
@@ -34,7 +35,7 @@ class Position:
     @property
     def seat(self) -> int:
         """The seat to move, or else the winner."""
-        return self.public.cards_left.index(0) if self.to_move is None else self.to_move
+        return int(batch_of_views(self.public).tables["seat"][0])
 
     @property
     def winner(self) -> int | None:
@@ -43,6 +44,15 @@ class Position:
     @property
     def view(self) -> View:
         return self.views[self.seat]
+
+    @property
+    def is_dragon(self) -> bool:
+        return self.over and not self.plays
+
+    def unseen_by(self, seat: int) -> set[str]:
+        """The cards that are neither in the seat's hand nor played."""
+        played = (card for play in self.plays for card in play.move.cards)
+        return {rank + suit for rank in RANKS for suit in SUITS}.difference(self.views[seat].hand, played)
 
     def after(self, move: MoveLike) -> "Position":
         game = self.game.copy()

@@ -4,7 +4,7 @@ import contextlib
 import os
 from collections.abc import Iterable
 from functools import partial
-from typing import Annotated, Any
+from typing import Annotated, Any, Literal
 
 import pydantic
 
@@ -12,9 +12,10 @@ from big2.errors import Big2Error
 from big2.language import nearest_language, phrase, use_language
 from big2.language.catalog import ENGLISH, LANGUAGE_VARIABLE
 from big2.plumbing.formats import Format, NewerFormatError
+from big2.rules import Rules
 
 from .home import Home, load_stored, store
-from .words import PERSON, printable, sentence
+from .words import PERSON, at_table, printable, sentence
 
 SPEEDS = (0.25, 0.5, 1, 2, 4, 8)
 MAX_NAME = 30
@@ -41,6 +42,8 @@ class Preferences(pydantic.BaseModel):
     name: _Name = pydantic.Field(default="", max_length=MAX_NAME)
     rules: str = "standard"  # a preset, or the name of a file in the folder of house rules
     players: int = pydantic.Field(default=4, ge=2, le=4)
+    cards_for_two: Literal[13, 17] = 13
+    cards_for_three: Literal[13, 17] = 17
     opponents: list[_Agent] = pydantic.Field(default=["level:2"] * 3, min_length=3, max_length=3)
     watched: list[_Agent] = pydantic.Field(default=["level:5"] * 4, min_length=4, max_length=4)
     deals: _Positive | None = None  # this or `until` makes a match
@@ -48,12 +51,24 @@ class Preferences(pydantic.BaseModel):
     by_suit: bool = False
     auto_pass: bool = False
     tracker: bool = False
+    tutor: bool = False
     speed: float = pydantic.Field(default=1, ge=SPEEDS[0], le=SPEEDS[-1])
     language: str = ""  # until the system's has been looked up
     anticlockwise: bool = True
     four_colours: bool = False
     sound: bool = True
     window: tuple[_Positive, _Positive] | None = None
+
+    def at_table(self, rules: Rules) -> Rules:
+        """`rules` for the chosen number of players, with the cards that were chosen for so many."""
+        return at_table(
+            rules, self.players, self.cards_for_two if self.players == 2 else self.cards_for_three
+        )
+
+    def choose_table(self, players: int, hand_size: int) -> None:
+        self.players = players
+        if players < 4:
+            setattr(self, "cards_for_two" if players == 2 else "cards_for_three", hand_size)
 
 
 def apply_language(preferences: Preferences, system: Iterable[str] = ()) -> None:

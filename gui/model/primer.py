@@ -2,9 +2,9 @@
 
 from typing import NamedTuple
 
-from big2.cards import HAND_SIZE, RANKS
+from big2.cards import RANKS
 from big2.language import phrase, sentences
-from big2.rules import Rules
+from big2.rules import Rules, has_spare
 
 from .words import with_signs
 
@@ -38,14 +38,13 @@ def primer(rules: Rules) -> list[Lesson]:
         else phrase("You may come back in later."),
         phrase("When nobody beats your play, you have the lead."),
     )
+    goal = phrase(
+        "Be the first to get rid of your {cards} cards. The others lose points for the cards they still hold."
+    )
+    if rules.scoring == "win":
+        goal = phrase("Be the first to get rid of your {cards} cards. Each of the others then loses.")
     lessons = [
-        Lesson(
-            phrase(
-                "Be the first to get rid of your {cards} cards. "
-                "The others lose points for the cards they still hold.",
-                cards=HAND_SIZE,
-            )
-        ),
+        Lesson(goal.fill(cards=rules.hand_size)),
         Lesson(
             phrase("The 3 is low and the 2 is high. Within a rank, {suits}.", suits=suits),
             (tuple(rank + low for rank in RANKS[:-1]), tuple(RANKS[-1] + suit for suit in rules.suits)),
@@ -54,6 +53,12 @@ def primer(rules: Rules) -> list[Lesson]:
         Lesson(large, tuple(fives)),
         Lesson(turns),
     ]
+    if has_spare(rules):
+        spare = phrase("One card is left over. All see it, and whoever holds the lowest other card takes it.")
+        lessons.append(Lesson(spare))
+    if rules.dragon:
+        dragon = tuple(rank + rules.suits[place % 4] for place, rank in enumerate(RANKS))
+        lessons.append(Lesson(phrase("A hand with every rank is a dragon, and wins at once."), (dragon,)))
     if rules.bombs:
         lessons.append(
             Lesson(phrase("Four of a kind and a straight flush are bombs: they beat any other play."))

@@ -6,8 +6,10 @@ from dataclasses import dataclass
 from typing import Literal, NamedTuple
 
 from big2.agents.levels import LEVELS
+from big2.cards import HAND_SIZE
 from big2.language import phrase, phrase_in
 from big2.moves import Move, Play
+from big2.rules.penalties import largest_hand
 from big2.rules.wording import explain
 
 from .position import Position
@@ -33,6 +35,14 @@ class Hint(NamedTuple):
     points: float  # that the seat can expect after it
     reason: str
     plan: tuple[Move, ...]  # the rest of the hand, as plays
+
+
+class Spare(NamedTuple):
+    """The card that the deal left over, which all have seen."""
+
+    card: str
+    seat: int  # that took it
+    played: bool
 
 
 @dataclass(frozen=True)
@@ -61,6 +71,8 @@ class Scene:
     better: tuple[str, ...] = ()  # the cards that the coach would have played
     scoring: str = ""  # how the scores came about, once there are any
     anticlockwise: bool = False
+    spare: Spare | None = None
+    largest_hand: int = HAND_SIZE
 
 
 def seat_names(players: Sequence[str], bottom: int) -> tuple[str, ...]:
@@ -79,15 +91,28 @@ def agent_title(name: str) -> str:
     return LEVELS[name].title if name in LEVELS else re.sub(r"^python:[^:]+:", "", name)
 
 
-def scene_of(position: Position, players: Sequence[str], bottom: int, shown: Collection[int]) -> Scene:
+def scene_of(
+    position: Position,
+    players: Sequence[str],
+    bottom: int,
+    shown: Collection[int],
+    names: tuple[str, ...] = (),
+) -> Scene:
     """The table as seen from seat `bottom`, with the hands of the seats `shown` face up."""
-    public, names = position.public, seat_names(players, bottom)
+    public, names, spare = position.public, names or seat_names(players, bottom), _spare(position)
+
+    def cards(seat: int) -> tuple[str | None, ...]:
+        if seat in shown:
+            return position.views[seat].hand
+        known = (spare.card,) if spare and spare.seat == seat and not spare.played else ()
+        return (None,) * (public.cards_left[seat] - len(known)) + known
+
     seats = tuple(
         ShownSeat(
             number=seat,
             name=names[seat],
             player="" if names[seat] is YOU else agent_title(players[seat]),
-            cards=position.views[seat].hand if seat in shown else (None,) * public.cards_left[seat],
+            cards=cards(seat),
             on_turn=seat == position.to_move,
             passed=public.passed[seat] and not position.over,
             won=seat == position.winner,
@@ -97,14 +122,35 @@ def scene_of(position: Position, players: Sequence[str], bottom: int, shown: Col
     )
     scoring = explain(position.rules)["scoring"].text if position.over else ""
     return Scene(
-        seats, names, position.plays, public.to_beat, position.over, _status(position, names), scoring=scoring
+        seats,
+        names,
+        position.plays,
+        public.to_beat,
+        position.over,
+        _status(position, names),
+        scoring=scoring,
+        spare=spare,
+        largest_hand=largest_hand(position.rules),
     )
+
+
+def _spare(position: Position) -> Spare | None:
+    card, seat = position.public.spare, position.public.spare_seat
+    if card is None or seat is None:
+        return None
+    return Spare(card, seat, any(card in play.move.cards for play in position.plays))
 
 
 def _status(position: Position, names: Sequence[str]) -> Status:
     name = names[position.seat]
     if position.over:
         text = phrase("You win the game") if name is YOU else phrase("{name} wins the game", name=name)
+        if position.is_dragon:
+            text = (
+                phrase("You win with a dragon")
+                if name is YOU
+                else phrase("{name} wins with a dragon", name=name)
+            )
         points = position.scores[position.seat]
         return Status(text if points is None else with_score(text, points), "result")
     if position.public.to_beat:

@@ -51,7 +51,8 @@ class Row(NamedTuple):
     scores: tuple[int, ...] | None  # None for a deal that was given up
     marks: tuple[str, ...]
     counts: bool  # towards the totals
-    moves: tuple[str, ...] = ()  # of a deal that counts in a match
+    moves: tuple[str, ...] = ()
+    leader: int | None = None
 
 
 class Series:
@@ -66,7 +67,7 @@ class Series:
         if setup.deals or setup.until:
             self.match = Match(setup.rules, deals=setup.deals, until=setup.until, seed=seed)
             for row in rows:
-                for move in row.moves[len(self.match.game.plays) :]:
+                for move in row.moves[len(self.match.game.plays) :] if row.counts else ():
                     self.match.play(move)
 
     @property
@@ -80,7 +81,7 @@ class Series:
 
     @property
     def over(self) -> bool:
-        return self.match is not None and self.match.over
+        return self.match is not None and self.match.over and self.played >= len(self.match.games)
 
     @property
     def title(self) -> str:
@@ -106,18 +107,32 @@ class Series:
 
     def next_game(self, seed: int | None = None) -> Game:
         """A match has its own deals. Otherwise the deal is that of `seed`, or a fresh one."""
-        return self.match.game.copy() if self.match else Game(seed, self.setup.rules)
+        if not self.match:
+            return Game(seed, self.setup.rules)
+        dragons = self.match.games[self.played :]  # a match counts them at once, before the table shows them
+        return (*dragons, self.match.game)[0].copy()
+
+    def game_at(self, place: int) -> Game | None:
+        """That of a row, unless the sheet cannot deal it again."""
+        row = self.rows[place]
+        if self.match and row.counts:
+            return self.match.games[sum(earlier.counts for earlier in self.rows[:place])]
+        if row.seed is None:
+            return None
+        game = Game(row.seed, self.setup.rules, leader=row.leader)
+        for move in row.moves[len(game.plays) :]:
+            game.play(move)
+        return game if game.over == (row.scores is not None) else None  # version 1 kept no moves
 
     def would_count(self, game: Game) -> bool:
         if self.match:
-            return not self.match.over and game.deal == self.match.game.deal
+            return not self.over and game.deal == self.next_game().deal
         return all(row.seed != game.seed for row in self.rows)
 
     def enter(self, game: Game, marks: Collection[str]) -> None:
         """Write down a deal that has ended, or is given up."""
         counts = game.over and self.would_count(game) and RETRY not in marks
-        row = Row(game.seed, game.scores if game.over else None, tuple(sorted(marks)), counts)
-        if counts and self.match:
+        scores, moves = game.scores if game.over else None, Record.from_game(game).moves
+        if counts and self.match and moves:
             self.match.add(game)
-            row = row._replace(moves=Record.from_game(game).moves)
-        self.rows.append(row)
+        self.rows.append(Row(game.seed, scores, tuple(sorted(marks)), counts, moves, game.leader))

@@ -109,6 +109,8 @@ class PartlyEntered(pydantic.BaseModel):
     selected: frozenset[str]
     opener: int | None
     leads: bool
+    spare: str | None = None
+    spare_seat: int | None = None
     record: SeatRecord | None
     folder: _Path
     saved_as: _Path | None

@@ -5,6 +5,7 @@ import functools
 import re
 from typing import TYPE_CHECKING
 
+from big2.cards import DECK_SIZE, HAND_SIZE
 from big2.language import phrase, phrase_in, translate
 from big2.rules import PRESETS, Rules, nearest_preset
 
@@ -95,11 +96,25 @@ def preset_title(name: str) -> str:
     return _PRESET_TITLES.get(name) or name.replace("-", " ").title()
 
 
+def at_table(rules: Rules, players: int = 4, hand_size: int = HAND_SIZE) -> Rules:
+    """The same rules for so many players. They get 13 cards each if `hand_size` cannot work."""
+    if players * hand_size > DECK_SIZE or rules.dragon:
+        hand_size = HAND_SIZE
+    return dataclasses.replace(rules, players=players, hand_size=hand_size)
+
+
 def rules_title(rules: Rules, name: str = "") -> str:
     """Such as `Hong Kong, 3 players`. House rules go by `name`, or else as in `House rules (Taiwan)`."""
-    for_four = dataclasses.replace(rules, players=4)
+    for_four = at_table(rules)
     base = preset_title(preset := nearest_preset(for_four))
     title = base if for_four == PRESETS[preset] else name or phrase("House rules ({base})", base=base)
+    if rules.hand_size != HAND_SIZE:
+        return phrase(
+            "{rules}, {players} players, {cards} cards",
+            rules=title,
+            players=rules.players,
+            cards=rules.hand_size,
+        )
     return (
         title
         if rules == for_four

@@ -3,13 +3,15 @@
 from dataclasses import replace
 from functools import partial
 
-from big2.cards import HAND_SIZE, RANKS, SEATS
+from big2.cards import RANKS
 from big2.errors import Big2Error
 from big2.language import phrase, phrase_in
 from big2.record import SeatRecord
-from big2.rules import Rules
+from big2.rules import Rules, has_spare
+from big2.rules.switches import deals_every_card
 
 from ..model.controls import Control, shortcut
+from ..model.deck import Deck
 from ..model.hand import DoubleClicks
 from ..model.position import last_position
 from ..model.scene import Scene, ShownSeat, Status, scene_of, seat_names
@@ -23,7 +25,7 @@ from .session import Mode
 
 
 class Entering(Mode):
-    """The person has seat 0. Each step adds to `hand`, `opener` or the record, and undo takes it back."""
+    """The person has seat 0. Each step adds to `hand`, `spare`, `opener` or the record, and undo takes it back."""
 
     title = phrase("Enter a game")
 
@@ -32,17 +34,19 @@ class Entering(Mode):
         self.detail, self._rules = self.session.rules_title(rules), rules
         self._players = (PERSON, *[""] * (rules.players - 1))
         self.names = seat_names(self._players, 0)
-        self.deck = [[rank + suit for rank in RANKS] for suit in reversed(rules.suits)]
+        self.deck = Deck(rules.suits)
         self.history = Scrolling(follows_end=True)
         self.selected: frozenset[str] = frozenset()
-        self.cursor: tuple[int, int] | None = None  # a row and a column of the deck
         self.hand: frozenset[str] = frozenset()
+        self.spare: str | None = None
+        self._spare_seat: int | None = None
         self.opener: int | None = None
         self._leads = False  # the opener won the deal before, and so needs no lowest card
         self._record: SeatRecord | None = None
         if resumed:
             self.hand, self.selected, self.opener = resumed.hand, resumed.selected, resumed.opener
             self._leads, self._record = resumed.leads, resumed.record
+            self.spare, self._spare_seat = resumed.spare, resumed.spare_seat
         self._refresh()
         self._clicks = DoubleClicks()
         self._saved: SeatRecord | None = None
@@ -53,8 +57,17 @@ class Entering(Mode):
         return self._rules
 
     @property
-    def asks_for_opener(self) -> bool:
-        return bool(self.hand) and self.opener is None
+    def asks_for_seat(self) -> bool:
+        """That which took the spare card, or that which opened."""
+        return bool(self.hand) and not self._asks_for_spare and self.opener is None
+
+    @property
+    def _asks_for_spare(self) -> bool:
+        return bool(self.hand) and has_spare(self.rules) and not self.spare
+
+    @property
+    def _asks_for_taker(self) -> bool:
+        return bool(self.spare) and self._spare_seat is None
 
     def scene(self) -> Scene:
         return replace(self._scene, status=Status(self._error, "bad") if self._error else self._prompt())
@@ -64,17 +77,23 @@ class Entering(Mode):
 
     def choices(self) -> set[str]:
         """The cards that can be clicked now."""
-        cards, mover = {card for row in self.deck for card in row}, self._mover()
-        if not self.hand:
-            return cards
-        return set() if mover is None else (cards - self.hand if mover else set(self.hand)) - self.played()
+        cards, mover = set(self.deck.cards), self._mover()
+        if not self.hand or self._asks_for_spare:
+            return cards - self.hand
+        return set() if mover is None else (cards - self.held() if mover else self.held()) - self.played()
+
+    def held(self) -> set[str]:
+        """The person's cards, played or not."""
+        return {*self.hand, *([self.spare] if self.spare and self._spare_seat == 0 else [])}
 
     def toggle(self, card: str) -> None:
-        if card in self.choices():
+        if card in self.choices() and self._asks_for_spare:
+            self._take_spare(card)
+        elif card in self.choices():
             self.selected, self._error = self.selected ^ {card}, ""
 
     def click(self, card: str) -> None:
-        if self._clicks.completed_by(card, self.session.now) and self.hand:
+        if self._clicks.completed_by(card, self.session.now) and self.opener is not None:
             self.selected |= {card}
             self._enter(" ".join(self.selected))
         else:
@@ -84,10 +103,25 @@ class Entering(Mode):
         self._keep()
         return False
 
-    def choose_opener(self, seat: int) -> None:
+    def choose_seat(self, seat: int) -> None:
+        if not self._asks_for_taker:
+            self._choose_opener(seat)
+        elif seat == 0 and self._lowest() not in self.hand:
+            self._error = for_the_table(
+                phrase("the spare card goes to whoever holds {card}", card=self._lowest())
+            )
+        else:
+            self._spare_seat, self._error = seat, ""
+            if self.rules.next_lead != "winner":
+                self._choose_opener(seat)
+            self._refresh()
+
+    def _choose_opener(self, seat: int) -> None:
         self.opener = seat
         # With cards undealt, nobody else's automatic first card is known until it has been clicked.
-        if not (seat and self.rules.opening == "single" and self.rules.players < SEATS and not self._leads):
+        if not (
+            seat and self.rules.opening == "single" and not deals_every_card(self.rules) and not self._leads
+        ):
             self._enter(None)
             self.opener = seat if self._record else None
         self._refresh()
@@ -96,7 +130,6 @@ class Entering(Mode):
         self._save()
 
     def controls(self) -> list[Control]:
-        steps = {"left": (0, -1), "up": (-1, 0), "down": (1, 0)}
         return [
             Control(phrase_in("leave this screen", "Back"), "escape", self._leave, "bottom"),
             Control(
@@ -108,19 +141,17 @@ class Entering(Mode):
                 help=phrase("take the last step back"),
             ),
             *self._step_controls(),
-            shortcut(
-                "right", partial(self._move_cursor, 0, 1), phrase("point at a card, with any arrow key")
-            ),
-            *(shortcut(key, partial(self._move_cursor, *step)) for key, step in steps.items()),
-            shortcut("space", self._toggle_cursor, phrase("select that card, or put it back")),
+            *self.deck.controls(self.toggle),
             *self.history.page_keys(),
             *super().controls(),
         ]
 
     def _step_controls(self) -> list[Control]:
         if not self.hand:
-            complete = len(self.selected) == HAND_SIZE
+            complete = len(self.selected) == self.rules.hand_size
             return [Control(phrase("Next"), "return", self._take_hand, "bottom", complete, complete)]
+        if self._asks_for_spare:
+            return []
         if self.opener is None:
             leads = Control(
                 phrase("Last winner"),
@@ -131,10 +162,10 @@ class Entering(Mode):
                 help=phrase("the opener led as the last winner"),
             )
             seats = [
-                Control(name, str(seat), partial(self.choose_opener, seat), "bottom")
+                Control(name, str(seat), partial(self.choose_seat, seat), "bottom")
                 for seat, name in enumerate(self.names)
             ]
-            return [*[leads] * (self.rules.next_lead == "winner"), *seats]
+            return [*[leads] * (self.rules.next_lead == "winner" and not self._asks_for_taker), *seats]
         if self._scene.over:
             return [
                 Control(phrase("Review"), "return", self._review, "bottom", lit=True),
@@ -176,10 +207,14 @@ class Entering(Mode):
         if not self.hand:
             text = phrase(
                 "Click the {cards} cards that you were dealt: {chosen} so far",
-                cards=HAND_SIZE,
+                cards=self.rules.hand_size,
                 chosen=len(self.selected),
             )
             return Status(text, "prompt")
+        if self._asks_for_spare:
+            return Status(phrase("Click the spare card, which was left over and shown to all"), "prompt")
+        if self._asks_for_taker:
+            return Status(phrase("Click who took the spare card; turns go from left to right"), "prompt")
         if self.opener is None:
             text = phrase("Click who played first; turns go from left to right")
             winner = phrase("If they led for winning the deal before, switch on Last winner first")
@@ -201,7 +236,16 @@ class Entering(Mode):
 
     def _scene_before_play(self) -> Scene:
         seats = tuple(
-            ShownSeat(seat, name, "", (None,) * HAND_SIZE, seat == self.opener, False, False, None)
+            ShownSeat(
+                seat,
+                name,
+                "",
+                (None,) * (self.rules.hand_size + (seat == self._spare_seat)),
+                seat == self.opener,
+                False,
+                False,
+                None,
+            )
             for seat, name in enumerate(self.names)
         )
         return Scene(seats, self.names, (), None, False, Status(""))
@@ -214,8 +258,18 @@ class Entering(Mode):
 
     def _take_hand(self) -> None:
         self.hand, self.selected = self.selected, frozenset()
-        if self.deck[-1][0] in self.hand and self.rules.next_lead != "winner":
-            self.choose_opener(0)
+        opens = self._lowest() in self.hand and self.rules.next_lead != "winner" and not has_spare(self.rules)
+        if opens or (self.rules.dragon and {card[:-1] for card in self.hand} == set(RANKS)):
+            self._choose_opener(0)
+
+    def _take_spare(self, card: str) -> None:
+        self.spare = card
+        if self._lowest() in self.hand:
+            self.choose_seat(0)
+
+    def _lowest(self) -> str:
+        """Of the deck, without the spare card."""
+        return next(card for suit in self.rules.suits if (card := RANKS[0] + suit) != self.spare)
 
     def _switch_leads(self) -> None:
         self._leads = not self._leads
@@ -235,6 +289,8 @@ class Entering(Mode):
                     names,
                     opener=self.opener,
                     leader=self.opener if self._leads else None,
+                    spare=self.spare,
+                    spare_seat=self._spare_seat,
                 )
         except Big2Error as error:
             self._error = for_the_table(error)
@@ -246,19 +302,13 @@ class Entering(Mode):
         self.selected, self._error = frozenset(), ""
         if self._record and self._has_moves():
             self._record = replace(self._record, moves=self._record.moves[:-1], scores=None)
-        elif self.opener is not None:
+        elif self.opener is not None and (not self.spare or self.rules.next_lead == "winner"):
             self._record = self.opener = None
+        elif self.spare:
+            self._record = self.opener = self.spare = self._spare_seat = None
         else:
             self.selected, self.hand = self.hand, frozenset()
         self._refresh()
-
-    def _move_cursor(self, rows: int, columns: int) -> None:
-        row, column = self.cursor or (-rows, -columns)
-        self.cursor = (row + rows) % len(self.deck), (column + columns) % len(RANKS)
-
-    def _toggle_cursor(self) -> None:
-        if self.cursor:
-            self.toggle(self.deck[self.cursor[0]][self.cursor[1]])
 
     def _has_moves(self) -> bool:
         """Beyond an opening card that the rules play by themselves."""
@@ -274,6 +324,8 @@ class Entering(Mode):
             selected=self.selected,
             opener=self.opener,
             leads=self._leads,
+            spare=self.spare,
+            spare_seat=self._spare_seat,
             record=self._record,
             folder=books.folder,
             saved_as=books.file,
@@ -282,7 +334,7 @@ class Entering(Mode):
         books.keep_progress(None if done or not (self.hand or self.selected) else state)
 
     def _save(self) -> None:
-        if self._record and self._has_moves() and self._record != self._saved:
+        if self._record and (self._has_moves() or self._scene.over) and self._record != self._saved:
             self._saved = self._record
             self._books.save(self._record, 0, (ENTERED,))
         self._keep()

@@ -23,7 +23,7 @@ from .live import Live
 class Handling:
     def __init__(self, table: Live) -> None:
         self._table, self._game, self._session = table, table.game, table.session
-        self.hand = Hand(table.positions[0].game.deal[table.bottom].split(), table.rules.suits)
+        self.hand = Hand(table.positions[0].views[table.bottom].hand, table.rules.suits)
         self.hand.sort(table.session.preferences.by_suit)
         self.hints: Requests[Advice] = Requests(table.session.coach.process, coaching.hint)
         self._stepped = False

@@ -22,12 +22,15 @@ class GameInProgress:
     ) -> None:
         self.books, self.series, self.person = books, series, series.setup.person
         self.positions = positions_of(Record.from_game(game))
+        is_new = marks is None
         if marks is None:  # a person who has played or watched a deal before may remember its cards
             seen = self.person is not None and books.session.library.has_seen(game.seed)
             marks = (REPLAYED,) if seen or not series.would_count(game) else ()
         self.marks, self.failed = set(marks), False
         self.is_retry = RETRY in marks
         self.start = game if self.is_retry else self.positions[0].game  # where another go begins
+        if is_new and game.over:  # a dragon
+            self._finish()
         self._keep()
 
     @property
@@ -50,8 +53,7 @@ class GameInProgress:
     def make(self, move: Move) -> None:
         self.positions.append(self.latest.after(move))
         if self.latest.over:
-            self.series.enter(self.latest.game, self.marks)
-            self.save()
+            self._finish()
         self._keep()
 
     def undo(self) -> None:
@@ -82,6 +84,10 @@ class GameInProgress:
             self._keep()
         elif not self.own_turns() and not self.series.rows:
             self.books.keep_progress(None)
+
+    def _finish(self) -> None:
+        self.series.enter(self.latest.game, self.marks)
+        self.save()
 
     def _keep(self) -> None:
         series, books, game = self.series, self.books, self.latest.game

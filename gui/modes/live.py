@@ -13,11 +13,11 @@ from big2.rules import Rules
 
 from ..model.controls import Control, shortcut
 from ..model.dialogs import Message, NewGame, ScoreSheet
-from ..model.house_rules import for_players, title_of
+from ..model.house_rules import title_of
 from ..model.preferences import SPEEDS
 from ..model.scene import Scene, Status
 from ..model.series import Series
-from ..model.words import PERSON, dotted, lines, sentence
+from ..model.words import PERSON, at_table, dotted, lines, sentence
 from .bookkeeper import report
 from .in_progress import GameInProgress
 from .session import Mode, Session
@@ -160,12 +160,12 @@ class Live(Table):
     def _new_game(self) -> None:
         offer: dict[Rules, str] = {}
         for name, rules in (*self.session.read_rules().items(), *self.session.given_rules.items()):
-            offer.setdefault(for_players(rules, self.rules.players), title_of(name))
+            offer.setdefault(at_table(rules, self.rules.players, self.rules.hand_size), title_of(name))
         for rules in (self._first_rules, self.rules):
             offer.setdefault(rules, phrase("House rules"))
         match = self.game.series.match
         warning = "" if self.game.ended else phrase("This gives up the deal that you are playing.")
-        if match and not match.over:
+        if match and not self.game.series.over:
             warning = phrase("This gives up the match that you are playing.")
         seed = match.seed if match else self.game.latest.game.seed
         self.show(NewGame(offer, self.rules, seed, warning if PERSON in self.players else "", self.deal))

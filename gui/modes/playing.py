@@ -4,7 +4,6 @@ from collections.abc import Collection
 from dataclasses import replace
 from functools import partial
 
-from big2.cards import RANKS, SUITS
 from big2.language import phrase
 from big2.moves import Move
 
@@ -46,9 +45,7 @@ class Playing(Live):
         )
 
     def unseen(self) -> set[str]:
-        """The cards that are neither in the person's hand nor played."""
-        played = (card for play in self.position.plays for card in play.move.cards)
-        return {rank + suit for rank in RANKS for suit in SUITS}.difference(self.handling.view.hand, played)
+        return self.position.unseen_by(self.bottom)
 
     def selected_move(self) -> Move | None:
         return self.handling.selected_move()
@@ -176,16 +173,25 @@ class Playing(Live):
         return [
             review,
             Control(
-                phrase("Same deal"), "d", again, "bottom", help=phrase("play these cards again, for no score")
+                phrase("Same deal"),
+                "d",
+                again,
+                "bottom",
+                not self.position.is_dragon,
+                help=phrase("play these cards again, for no score"),
             ),
             Control(onward, "return", self.deal, "bottom", lit=True, help=phrase("deal again")),
         ]
 
     def _status(self, status: Status) -> Status:
         if self.position.over:
-            job, match = self.game.books.job, self.game.series.match
-            status = prompts.match_result(match, self.names) if match and match.over else status
-            return status._replace(detail=prompts.coach_summary(job.review) if job and job.done else "")
+            job, series = self.game.books.job, self.game.series
+            status = (
+                prompts.match_result(series.match, self.names) if series.match and series.over else status
+            )
+            return status._replace(
+                detail=prompts.coach_summary(job.review) if job and job.done and job.turns else ""
+            )
         warning = prompts.last_card_warning(self.handling.view, self.names)
         return (self.handling.status() or status)._replace(detail=warning)
 

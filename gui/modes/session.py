@@ -12,10 +12,10 @@ from big2.rules import PRESETS, Rules
 from ..model.controls import Control, shortcut
 from ..model.dialogs import Dialog, Help, Message
 from ..model.home import Home
-from ..model.house_rules import for_players, rules_on_offer, title_of
+from ..model.house_rules import rules_on_offer, title_of
 from ..model.library import Library
 from ..model.preferences import SettingsFile
-from ..model.words import rules_title, sentence
+from ..model.words import at_table, rules_title, sentence
 from ..processes.coach import Coach
 from ..processes.opponents import SeatedAgents
 from ..processes.process import AgentProcess
@@ -139,7 +139,7 @@ class Session:
     def rules_title(self, rules: Rules) -> str:
         """House rules go by the name of their file. If several files have them, the chosen one counts."""
         files = [*self.given_rules.items(), *(item for item in self._offer.items() if item[0] not in PRESETS)]
-        names = [name for name, known in files if for_players(known, rules.players) == rules]
+        names = [name for name, known in files if at_table(known) == at_table(rules)]
         chosen = self.preferences.rules
         return rules_title(rules, title_of(chosen if chosen in names else next(iter(names), "")))
 

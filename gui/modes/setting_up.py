@@ -10,7 +10,7 @@ from big2.rules import PRESETS, Rules
 from ..model.controls import Control
 from ..model.dialogs import Message, seed_field
 from ..model.forms import Choice, Field, Focus, TextField
-from ..model.house_rules import for_players, title_of
+from ..model.house_rules import title_of
 from ..model.preferences import MAX_NAME
 from ..model.scene import seat_names
 from ..model.scrolling import Scrolling
@@ -33,7 +33,7 @@ _LENGTHS = [(None, None), (4, None), (8, None), (16, None), (None, 50), (None, 1
 def chosen_rules(session: Session) -> Rules:
     preferences = session.preferences
     rules = session.read_rules().get(preferences.rules, PRESETS["standard"])
-    return for_players(rules, preferences.players)
+    return preferences.at_table(rules)
 
 
 class SettingUp(Mode):
@@ -49,7 +49,7 @@ class SettingUp(Mode):
 
     @property
     def rules(self) -> Rules:
-        return for_players(self.offer[self._preferences.rules], self._preferences.players)
+        return self._preferences.at_table(self.offer[self._preferences.rules])
 
     def appear(self) -> None:
         self.offer = self.session.read_rules()
@@ -76,11 +76,12 @@ class SettingUp(Mode):
             {2: "2", 3: "3", 4: "4"},
         )
         if self._purpose == "enter":
-            return [name, players]
+            return [name, players, *self._cards_field()]
         seed = seed_field(self._seed, partial(setattr, self, "_seed"))
         return [
             *[name] * (self._purpose == "play"),
             players,
+            *self._cards_field(),
             *self._agent_fields(),
             self._length_field(),
             seed,
@@ -120,6 +121,16 @@ class SettingUp(Mode):
         everyone = preferences.watched if self._purpose == "watch" else [PERSON, *preferences.opponents]
         return tuple(everyone[: preferences.players])
 
+    def _cards_field(self) -> list[Field]:
+        """Three players usually share the deck, so for them 17 comes first. Four have no choice."""
+        rules = self.rules
+        if rules.players == 4:
+            return []
+        sizes = (13,) if rules.dragon else (17, 13) if rules.players == 3 else (13, 17)
+        note = phrase("These rules have dragons, which need hands of 13.") if rules.dragon else ""
+        choose = partial(self._preferences.choose_table, rules.players)
+        return [Choice(phrase("Cards each"), rules.hand_size, choose, {n: str(n) for n in sizes}, note)]
+
     def _agent_fields(self) -> list[Field]:
         players, watching = self._players(), self._purpose == "watch"
         stored = self._preferences.watched if watching else self._preferences.opponents
@@ -157,10 +168,8 @@ class SettingUp(Mode):
 
     def _choose_rules(self, name: str) -> None:
         self._preferences.rules = name
-        if (
-            self.offer[name].players != PRESETS["standard"].players
-        ):  # a file that was written by hand may set it
-            self._preferences.players = self.offer[name].players
+        if (rules := self.offer[name]).players != PRESETS["standard"].players:  # a file may set the table
+            self._preferences.choose_table(rules.players, rules.hand_size)
 
     def _edit_rules(self) -> None:
         name = self._preferences.rules

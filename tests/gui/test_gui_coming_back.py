@@ -59,7 +59,6 @@ def test_house_rules_are_saved_as_a_rules_file_and_never_over_another(launch, ho
     assert load_rules(home / "rules" / "Our rules.toml") == ours
 
 
-@pytest.mark.xfail(reason="the editor does not offer larger hands or a scoring of one's own", strict=True)
 def test_the_editor_has_words_for_every_value_of_every_switch():
     assert {*SWITCH_WORDS, "players"} == set(SWITCHES)
     assert all(set(words) == set(CHOICES.get(switch, words)) for switch, (_, words) in SWITCH_WORDS.items())

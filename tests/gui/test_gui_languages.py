@@ -47,7 +47,7 @@ def test_the_menus(launch, english):
     user = launch("play")
     look(user, "o", "escape", "g", "escape", "w", "escape", "p", "f1", "escape", "f2", "escape", "escape")
     look(user, "e", "enter")
-    user.click(*user.mode.deck[0])
+    user.click(*user.mode.deck.rows[0])
     look(user, "enter", "1")
     user.click("4H", "5H")
     look(user, "enter", "escape", "escape", "delete")
