@@ -9,6 +9,7 @@ from .drawing.canvas import NOWHERE, Canvas, Hotspot, Point
 from .drawing.layout import Painter, draw_window
 from .drawing.motion import Motion
 from .drawing.widgets import Widgets
+from .modes.advising import Advising
 from .modes.session import Session
 from .modes.table import Table
 from .sounds import Speaker
@@ -98,7 +99,8 @@ class Screen:
             self._language = current_language()
             shapes.lettering.cache_clear()
         self.canvas = canvas = Canvas(self.canvas.surface, self._mouse)
-        if (deal := mode.positions[0] if isinstance(mode, Table) else None) is not self._deal:
+        deal = mode.positions[0] if isinstance(mode, Table) else mode if isinstance(mode, Advising) else None
+        if deal is not self._deal:
             self._deal = deal
             self._motion.forget()
         self._motion.begin_frame(self._now)

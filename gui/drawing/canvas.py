@@ -144,6 +144,11 @@ class Canvas:
         side = round(2 * radius * self.scale)
         self._put(shapes.rounded((side, side), side, colour, outline * self.scale), centre, "center")
 
+    def polygon(self, points: Sequence[Point], colour: Colour) -> None:
+        pixels = [(x * self.scale, y * self.scale) for x, y in points]
+        pygame.draw.polygon(self.surface, colour, pixels)
+        pygame.draw.aalines(self.surface, colour, True, pixels)
+
     def line(self, points: Sequence[Point], colour: Colour) -> None:
         for shift in range(round(1.6 * self.scale) if len(points) > 1 else 0):  # smooth lines are thin
             offset = shift - 0.8 * self.scale

@@ -98,6 +98,8 @@ def _draw_scores(canvas: Canvas, area: FRect, sheet: ScoreSheet) -> None:
     for seat, (name, x) in enumerate(zip(sheet.names, columns, strict=True)):
         canvas.text(name, (x, area.top + _SCORE_ROW / 2), 13, theme.SEAT_COLOURS[seat], "midright", "bold")
     window = FRect(area.left, area.top + _SCORE_ROW, area.width, area.height - 2 * _SCORE_ROW - 12)
+    if sheet.cursor is not None:
+        sheet.scrolling.follow(sheet.cursor * _SCORE_ROW, (sheet.cursor + 1) * _SCORE_ROW)
     with canvas.scrolled("scores", window, sheet.scrolling, len(series.rows) * _SCORE_ROW) as top:
         number = 0
         for place, row in enumerate(series.rows):
@@ -105,12 +107,19 @@ def _draw_scores(canvas: Canvas, area: FRect, sheet: ScoreSheet) -> None:
             stripe = FRect(area.left, top + place * _SCORE_ROW, area.width - 8, _SCORE_ROW)
             if not canvas.shows(stripe):
                 continue
-            if place % 2 == 0:
-                canvas.box(stripe, theme.RAISED, 5)
+            hovered = canvas.hot(f"row {place + 1}", stripe, partial(sheet.open_row, place))
+            if hovered or place % 2 == 0:
+                canvas.box(stripe, theme.HOVERED if hovered else theme.RAISED, 5)
+            if place == sheet.cursor:
+                canvas.box(stripe, theme.GOLD, 5, outline=1.5)
             notes = listed([phrase("given up") if row.scores is None else "", *mark_titles(row.marks)])
             words = (str(number) if row.counts else "–", "" if row.seed is None else str(row.seed), notes)
             line(stripe.centery, words, row.scores or (), row.counts)
-    if not series.rows:
+    if series.rows:
+        canvas.text(
+            phrase("Click a row to review that deal."), (area.left + 10, area.bottom + 34), 13, theme.LIT
+        )
+    else:
         canvas.text(phrase("No deal has ended yet."), area.center, 14, theme.MUTED, "center")
     canvas.fill(FRect(area.left, area.bottom - _SCORE_ROW - 4, area.width, 1), theme.FAINT)
     line(area.bottom - _SCORE_ROW / 2, (phrase("Total"),), series.totals)

@@ -22,6 +22,7 @@ from .cards import draw_card
 from .emblem import draw_emblem
 from .fields import HEIGHT, choose, draw_field, draw_radio_list
 from .motion import Pose
+from .rating import ONLY_PROGRAMS
 from .rules_text import draw_rules
 
 _ITEM, _ITEM_GAP = 66, 10
@@ -36,10 +37,14 @@ def draw_start(canvas: Canvas, area: FRect, start: Start) -> None:
         phrase("Welcome back, {name}", name=name) if name else phrase("Be the first to play all your cards")
     )
     canvas.text(greeting, (x, y + 160), 16, theme.ON_FELT, "center", room=400)
+    if start.rating:
+        rating = canvas.paragraph(start.rating.sentence, (x, y + 182), 400, 14, theme.GOLD, centred=True)
+        canvas.explain(rating, ONLY_PROGRAMS)
     items = start.items()
-    top = y - (len(items) * (_ITEM + _ITEM_GAP) - _ITEM_GAP) / 2
+    pitch = min((area.height - 16) / len(items), _ITEM + _ITEM_GAP)
+    top = y - (len(items) * pitch - _ITEM_GAP) / 2
     for place, item in enumerate(items):
-        row = FRect(area.centerx - 20, top + place * (_ITEM + _ITEM_GAP), 490, _ITEM)
+        row = FRect(area.centerx - 20, top + place * pitch, 490, pitch - _ITEM_GAP)
         _draw_item(canvas, row, item, start, place == start.cursor)
 
 
@@ -51,17 +56,17 @@ def _draw_item(canvas: Canvas, row: FRect, item: Item, start: Start, chosen: boo
     else:
         fill, ink, faint = theme.HOVERED if hovered else theme.PANEL, theme.TEXT, theme.MUTED
     canvas.box(row, fill, 12)
-    label = canvas.text(control.label, (row.left + 20, row.top + 23), 19, ink, style="bold")
+    label = canvas.text(control.label, (row.left + 20, row.centery - 10), 19, ink, style="bold")
     canvas.text(control.key_label, (label.right + 10, label.centery + 2), 11, faint)
-    canvas.text(item.summary, (row.left + 20, row.top + 47), 13, faint, room=row.width - 40)
+    canvas.text(item.summary, (row.left + 20, row.centery + 14), 13, faint, room=row.width - 40)
     if item.offer:
         give_up = Control(phrase("Give up"), "", partial(start.give_up, item.offer))
-        draw_button(canvas, FRect(row.right - 84, row.top + 10, 72, 24), give_up)
+        draw_button(canvas, FRect(row.right - 84, row.centery - 22, 72, 24), give_up)
 
 
 def draw_setup(canvas: Canvas, area: FRect, form: SettingUp) -> None:
     left, right = _two_sheets(canvas, area, phrase("Table"), phrase("Rules"))
-    _draw_fields(canvas, left, form.fields(), form.focus, 100, 16)
+    _draw_fields(canvas, left, form.fields(), form.focus, 100, 14)
     summaries = {name: summary_of(offered) for name, offered in form.offer.items()}
     _draw_list(canvas, right, form.rules_field(), summaries, form.focus, form.scrolling)
 

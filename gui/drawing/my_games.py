@@ -1,4 +1,4 @@
-"""The list of the person's games, below the trend of their mistakes."""
+"""The list of the person's games, below their rating and their commonest mistakes."""
 
 from functools import partial
 
@@ -9,12 +9,16 @@ from big2.language import counted, listed, phrase, phrase_in
 from ..model.library import TREND_GAMES, Entry
 from ..model.scene import agent_title
 from ..model.series import mark_titles
+from ..model.standing import RATING_GAMES
 from ..model.words import dotted, signed
 from ..modes.my_games import MyGames
 from . import theme
+from .bars import draw_row_of_buttons
 from .canvas import Canvas
+from .mistakes import draw_habits
+from .rating import draw_rating
 
-_ROW, _TREND, _MOST_POINTS = 30, 150, 300
+_ROW, _TREND, _HABITS, _MOST_POINTS = 30, 250, 390, 300
 # Each column's left edge, as a share of the width. The last entry closes the last column.
 _COLUMNS = {
     phrase("Date"): 0.01,
@@ -34,9 +38,18 @@ def draw_my_games(canvas: Canvas, panel: FRect, games: MyGames) -> None:
         canvas.text(text, panel.center, 15, theme.MUTED, "center")
         return
     area = panel.inflate(-max(panel.width - 1200, 32), -20)
-    _draw_trend(canvas, FRect(area.topleft, (area.width, _TREND)), *games.trend())
-    for title, share in _COLUMNS.items():
-        canvas.heading(title, (area.left + share * area.width, area.top + _TREND + 22))
+    graph = FRect(area.topleft, (area.width - _HABITS - 10, _TREND))
+    canvas.box(graph, theme.BAR, 10)
+    draw_row_of_buttons(canvas, FRect(graph.left + 14, graph.top + 10, 230, 24), games.graph_controls())
+    room = FRect(graph.left + 14, graph.top + 42, graph.width - 28, graph.height - 50)
+    if games.shows_rating:
+        draw_rating(canvas, room, games.ratings)
+    else:
+        _draw_trend(canvas, room, *games.trend())
+    title = phrase("Commonest mistakes in your latest {games} games", games=RATING_GAMES)
+    draw_habits(canvas, FRect(graph.right + 10, area.top, _HABITS, _TREND), title, games.habits)
+    for column, share in _COLUMNS.items():
+        canvas.heading(column, (area.left + share * area.width, area.top + _TREND + 22))
     window = FRect(area.left, area.top + _TREND + 38, area.width + 10, area.height - _TREND - 38)
     games.scrolling.follow(games.cursor * _ROW, (games.cursor + 1) * _ROW)
     with canvas.scrolled("games", window, games.scrolling, len(games.entries) * _ROW) as top:
@@ -79,9 +92,8 @@ def _draw_entry(canvas: Canvas, row: FRect, entry: Entry, rules: str) -> None:
 
 
 def _draw_trend(canvas: Canvas, area: FRect, rules: str, means: list[float]) -> None:
-    canvas.box(area, theme.BAR, 10)
     title = canvas.heading(
-        phrase("Points lost to mistakes per game: {rules}", rules=rules), (area.left + 14, area.top + 18)
+        phrase("Points lost to mistakes per game: {rules}", rules=rules), (area.left, area.top + 10)
     )
     canvas.explain(
         title,
@@ -95,14 +107,14 @@ def _draw_trend(canvas: Canvas, area: FRect, rules: str, means: list[float]) -> 
         text = phrase(
             "The trend appears after two games under these rules without hints, undo or revealed hands."
         )
-        canvas.text(text, (area.centerx, area.centery + 8), 13, theme.MUTED, "center")
+        canvas.paragraph(text, (area.centerx, area.centery - 10), area.width - 120, 13, theme.MUTED, True)
         return
     summary = dotted(
         phrase("now {points:.1f}", points=means[-1]),
         counted("{count} game without help", "{count} games without help", len(means)),
     )
-    canvas.text(summary, (area.right - 14, title.centery), 13, theme.TEXT, "midright")
-    plot, high = FRect(area.left + 50, area.top + 42, area.width - 70, area.height - 58), max(*means, 1)
+    canvas.text(summary, (area.right, area.top - 20), 13, theme.TEXT, "midright")
+    plot, high = FRect(area.left + 36, area.top + 34, area.width - 44, area.height - 44), max(*means, 1)
     for level in (0, high):
         y = plot.bottom - level / high * plot.height
         canvas.fill(FRect(plot.left, y, plot.width, 1), theme.RULE)

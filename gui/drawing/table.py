@@ -19,7 +19,7 @@ from .notes import draw_history
 from .seating import Place, arrange
 
 if TYPE_CHECKING:  # an environment that renders needs none of the modes
-    from ..modes.handling import Handling
+    from ..modes.picking import Picking
 
 
 def draw_table(
@@ -28,7 +28,7 @@ def draw_table(
     scene: Scene,
     history: Scrolling | None,
     motion: Motion | None = None,
-    handling: "Handling | None" = None,
+    handling: "Picking | None" = None,
     on_plate: Callable[[int], object] | None = None,
 ) -> None:
     """With `history`, the moves so far are listed in a corner. Without `motion` every card is at rest."""
@@ -109,7 +109,7 @@ def _draw_call(canvas: Canvas, card: FRect, felt: FRect) -> None:
     canvas.text(call, bubble.center, 14, theme.CARD_BACK, "center", "bold")
 
 
-def _drag(handling: "Handling", place: Place, count: int, point: Point) -> None:
+def _drag(handling: "Picking", place: Place, count: int, point: Point) -> None:
     handling.hand.drag(place.index_at(point[0], count), lifted=point[1] < card_area(place.hand).top)
 
 

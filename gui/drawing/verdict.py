@@ -4,20 +4,19 @@ from functools import partial
 
 from pygame import FRect
 
-from big2.analysis.reviews import Decision
 from big2.language import counted, phrase, phrase_in
 from big2.rules.switches import deals_every_card
 
-from ..model.words import VERDICT_TITLES, YOU, for_the_table, signed
+from ..model.words import YOU, signed
 from ..modes.reviewing import Reviewing
 from . import theme
 from .canvas import Canvas
-from .cards import TILE, draw_tile, draw_tiles
+from .cards import TILE, draw_tile
+from .mistakes import MistakeCard, draw_mistake_cards
 
 WIDTH = 340
 _ROW, _BELIEF_ROW = 24, 21
-_NO_REASON = phrase("No single reason stands out, but the better move scored more when the coach tried both.")
-_PARTS = {
+PARTS = {
     phrase("The deal"): phrase(
         "What these cards are worth: their average score if champions played every seat."
     ),
@@ -60,7 +59,7 @@ def _draw_split(canvas: Canvas, area: FRect, review: Reviewing) -> float:
     values = (verdict.deal, verdict.mistakes, verdict.rest if job.done else None) if verdict else (None,) * 3
     scale, middle = 70 / max(5, *(abs(value or 0) for value in values)), area.left + 176
     y += 8
-    for (part, meaning), value in zip(_PARTS.items(), values, strict=True):
+    for (part, meaning), value in zip(PARTS.items(), values, strict=True):
         y += _ROW
         canvas.text(part, (area.left, y), 14)
         canvas.explain(FRect(area.left, y - _ROW / 2, area.width, _ROW), meaning)
@@ -102,40 +101,17 @@ def _draw_mistakes(canvas: Canvas, area: FRect, review: Reviewing) -> None:
         )
         canvas.paragraph(text, (area.left, window.top + 4), area.width, 14, colour)
         return
-    reasons = [for_the_table(decision.reason or _NO_REASON) for decision in costly]
-    heights = [88 + canvas.paragraph_height(text, area.width - 24, 12) for text in reasons]
-    with canvas.scrolled("mistakes", window, review.mistakes_scrolling, sum(heights) + 6 * len(costly)) as y:
-        for decision, reason, height in zip(costly, reasons, heights, strict=True):
-            _draw_mistake(canvas, FRect(area.left, y, area.width, height), review, decision, reason)
-            y += height + 6
-
-
-def _draw_mistake(canvas: Canvas, box: FRect, review: Reviewing, decision: Decision, reason: str) -> None:
-    index, colour = review.index_of(decision.turn), theme.VERDICT_COLOURS[decision.verdict]
-    hovered = canvas.hot(f"mistake {decision.turn + 1}", box, partial(review.go_to, index))
-    canvas.box(box, theme.HOVERED if hovered else theme.RAISED, 8)
-    if index == review.index:
-        canvas.box(box, colour, 8, outline=1.5)
-    left, y = box.left + 12, box.top + 16
-    number = canvas.text(phrase("Move {number}", number=decision.turn + 1), (left, y), 13, style="bold")
-    canvas.text(VERDICT_TITLES[decision.verdict], (number.right + 10, y), 13, colour)
-    price = canvas.text(
-        phrase("{points} points", points=signed(-decision.cost, 1)),
-        (box.right - 12, y),
-        13,
-        colour,
-        "midright",
-        "bold",
-    )
-    canvas.explain(
-        price,
-        phrase("What this move costs on average, give or take {margin:.1f} points.", margin=decision.ci95),
-    )
-    for label, move in ((phrase("Played"), decision.played), (phrase("Better"), decision.best)):
-        y += _ROW + 1
-        canvas.text(label, (left, y), 12, theme.MUTED)
-        draw_tiles(canvas, [move.cards], (left + 52, y))
-    canvas.paragraph(reason, (left, y + 15), box.width - 24, 12, theme.TEXT)
+    cards = [
+        MistakeCard(
+            f"mistake {decision.turn + 1}",
+            phrase("Move {number}", number=decision.turn + 1),
+            decision,
+            partial(review.go_to, review.index_of(decision.turn)),
+            decision is review.decision,
+        )
+        for decision in costly
+    ]
+    draw_mistake_cards(canvas, window, cards, review.mistakes_scrolling)
 
 
 def _draw_beliefs(canvas: Canvas, area: FRect, review: Reviewing) -> None:

@@ -41,7 +41,29 @@ class Help(_Page):
 class ScoreSheet(_Page):
     series: Series
     names: tuple[str, ...]
+    open_row: Callable[[int], object]
+    review_match: Callable[[], object] | None
     scrolling: Scrolling = field(default_factory=partial(Scrolling, follows_end=True), kw_only=True)
+    cursor: int | None = None  # the row that the keys have come to
+
+    def controls(self) -> list[Control]:
+        controls = [
+            shortcut("up", partial(self._move_cursor, -1)),
+            shortcut("down", partial(self._move_cursor, 1)),
+        ]
+        if self.review_match:
+            controls.append(
+                Control(phrase("Review match"), "r", self.review_match, "bottom", lit=self.series.over)
+            )
+        if self.cursor is not None:
+            controls.append(
+                Control(phrase("Open deal"), "return", partial(self.open_row, self.cursor), "bottom")
+            )
+        return [*controls, *self.scrolling.page_keys()]
+
+    def _move_cursor(self, step: int) -> None:
+        if rows := len(self.series.rows):
+            self.cursor = (min(step, 0) if self.cursor is None else self.cursor + step) % rows
 
 
 @dataclass

@@ -34,6 +34,8 @@ class Home:
         self.settings = folder / "settings.json"
         self.games = folder / "games"
         self.results = folder / "results.jsonl"
+        self.mistakes = folder / "mistakes.jsonl"
+        self.answers = folder / "answers.jsonl"
         self.unfinished = folder / "unfinished"
         self.rules = folder / "rules"
         self.problems: list[str] = []  # for the user, who has not been told yet

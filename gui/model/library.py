@@ -3,7 +3,6 @@
 import contextlib
 import functools
 import itertools
-import json
 import os
 import re
 import time
@@ -13,13 +12,12 @@ from typing import Annotated, Any
 
 import pydantic
 
-from big2.errors import Big2Error
-from big2.language import phrase
 from big2.plumbing.formats import Format
 from big2.record import AnyRecord
 from big2.rules import Rules, rules_from_line, rules_line
 
 from .home import Home
+from .ledger import Ledger
 from .position import last_position
 
 
@@ -43,6 +41,10 @@ def _read_rules(line: object) -> Rules:
 _Rules = Annotated[Rules, pydantic.BeforeValidator(_read_rules), pydantic.PlainSerializer(rules_line)]
 
 
+_Cost = Annotated[float, pydantic.Field(ge=0, le=1e12)]
+_Digest = tuple[tuple[_Cost, ...], tuple[tuple[str | None, _Cost], ...]]  # the fields of a Digest
+
+
 class Entry(pydantic.BaseModel):
     """One saved game. For a record that another program saved, only `file` and `when` are known at first."""
 
@@ -57,6 +59,8 @@ class Entry(pydantic.BaseModel):
     score: int | None = None
     marks: tuple[str, ...] = ()  # why the game says nothing about the person's progress
     lost: float | None = None  # points lost to mistakes, once the coach has been through the game
+    digest: _Digest | None = None  # of that review, for the rating and the kinds of mistake
+    match: tuple[int, int] | None = None  # the seed of the match that it counts in, and its number there
 
     @property
     def date(self) -> str:
@@ -91,14 +95,11 @@ def save_record(record: AnyRecord, folder: Path) -> Path:
 
 
 class Library:
-    """The list is a file of JSON lines that only grows. A later line about a game replaces an earlier one."""
+    """A game whose line cannot be read is listed from its record."""
 
     def __init__(self, home: Home) -> None:
         self._home = home
-        self._noted: dict[str, Entry] = {}
-        self._read_up_to = 0  # in bytes
-        self._unwritten = b""
-        self._catch_up()
+        self._ledger = Ledger(home, home.results, RESULTS, Entry, lambda entry: entry.file)
 
     def path_of(self, entry: Entry) -> Path:
         return self._home.games / entry.file
@@ -108,45 +109,25 @@ class Library:
         return Entry(file=file, when=time.strftime(_STAMP))
 
     def note(self, entry: Entry) -> None:
-        self._noted[entry.file] = entry
-        line = json.dumps({"version": RESULTS.version, **entry.model_dump(exclude_defaults=True)})
-        self._unwritten += f"\n{line}".encode()  # the break comes first, in case a crash cut the last line
-        self.flush()
+        self._ledger.note(entry)
 
     def amend(self, entry: Entry, **changes: object) -> None:
         """Change `entry`, and note that unless another window has noted something newer about its game."""
-        self._catch_up()
-        is_current = self._noted.get(entry.file, entry) == entry
+        is_current = self._ledger.catch_up().get(entry.file, entry) == entry
         for name, value in changes.items():
             setattr(entry, name, value)
         if is_current:
             self.note(entry)
 
     def flush(self) -> None:
-        """Lines that cannot be written wait for the next call."""
-        if not self._unwritten:
-            return
-        try:
-            with self._home.locked(), self._home.results.open("ab") as file:
-                file.write(self._unwritten)
-            self._unwritten = b""
-        except OSError as error:
-            self._home.complain(
-                phrase(
-                    "Cannot add to the list of results {results}: {reason}.",
-                    results=self._home.results,
-                    reason=error.strerror,
-                )
-            )
+        self._ledger.flush()
 
     def has_seen(self, seed: int | None) -> bool:
-        self._catch_up()
-        return seed is not None and any(entry.seed == seed for entry in self._noted.values())
+        return seed is not None and any(entry.seed == seed for entry in self._ledger.catch_up().values())
 
     def entries(self, leaving_out: Collection[Path] = ()) -> list[Entry]:
         """The person's games, and records in the folder that are not on the list. The newest come first."""
-        self._catch_up()
-        noted, names = self._noted, set()
+        noted, names = self._ledger.catch_up(), set()
         with contextlib.suppress(OSError):
             names = {file.name for file in os.scandir(self._home.games) if file.name.endswith(".txt")}
         own = [
@@ -158,19 +139,6 @@ class Library:
         hidden = {self.new_entry(path).file for path in leaving_out}
         listed = [entry for entry in own + others if entry.file not in hidden]
         return sorted(listed, key=lambda entry: (entry.when, entry.file), reverse=True)
-
-    def _catch_up(self) -> None:
-        """Read the lines that are new, which may be another window's."""
-        with contextlib.suppress(OSError), self._home.results.open("rb") as file:
-            file.seek(self._read_up_to)
-            for line in file:
-                try:
-                    fields = json.loads(line)
-                    entry = Entry.model_validate(RESULTS.upgrade(fields, fields["version"]))
-                except (Big2Error, ValueError, TypeError, KeyError, RecursionError):
-                    continue  # the game is then listed from its record
-                self._noted[entry.file] = entry
-            self._read_up_to = file.tell()
 
     def _time_of(self, name: str) -> str:
         if stamp := _STAMPED.match(name):

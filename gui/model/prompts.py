@@ -2,6 +2,7 @@
 
 from collections.abc import Collection, Sequence
 
+from big2.analysis.advice import Advice
 from big2.analysis.reviews import Decision, Review
 from big2.errors import Big2Error
 from big2.game import View
@@ -23,15 +24,14 @@ from .words import (
 )
 
 
-def for_turn(view: View, selected: Collection[str], stepping: bool) -> Status:
-    """What the selection is, or why it cannot be played, or else what there is to do."""
-    plays = [move for move in view.legal_moves() if move.cards]
+def for_turn(view: View, plays: int, selected: Collection[str], stepping: bool) -> Status:
+    """What the selection is or why it cannot be played, or else what there is to do. `plays` counts them."""
     if selected:
         try:
             move = view.move(" ".join(selected))
         except Big2Error as error:
             return Status(for_the_table(error), "bad")
-        if len(plays) == 1:
+        if plays == 1:
             advice = phrase("your only play")
         else:
             advice = (
@@ -48,9 +48,9 @@ def for_turn(view: View, selected: Collection[str], stepping: bool) -> Status:
             else phrase("Your turn: you cannot beat it, so pass"),
             "prompt",
         )
-    if view.plays:
+    if view.plays or min(view.cards_left) < view.rules.hand_size:  # a remembered position has no moves
         return Status(phrase("Nobody beat your play: lead anything"), "prompt")
-    if all(view.hand[0] in move.cards for move in plays):
+    if all(view.hand[0] in move.cards for move in view.legal_moves()):
         return Status(
             phrase("You open: make any play with the {card}", card=with_signs(view.hand[0])), "prompt"
         )
@@ -77,6 +77,15 @@ def for_decision(played: str, decision: Decision) -> Status:
         ),
         "bad",
     )
+
+
+def for_advice(advice: Advice, is_best: bool) -> Status:
+    move = sentence(move_text(advice.move))
+    if is_best:
+        return Status(phrase("{move}: the coach's choice", move=move), "good")
+    if advice.verdict == "fine":
+        return Status(phrase("{move}: a fine move", move=move), "good")
+    return Status(phrase("{move}: it gives away {cost:.1f} points", move=move, cost=advice.cost), "bad")
 
 
 def for_move(name: str, move: Move) -> str:

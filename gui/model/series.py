@@ -4,6 +4,7 @@ from collections.abc import Collection, Sequence
 from dataclasses import dataclass
 from typing import NamedTuple
 
+from big2.errors import Big2Error
 from big2.game import Game
 from big2.language import counted, listed, phrase, phrase_in
 from big2.match import Match
@@ -12,8 +13,8 @@ from big2.rules import Rules
 
 from .words import PERSON
 
-# Marks on a game, as files store them. The first four are kinds of help.
-HINT, UNDO, REVEALED, INSPECTOR = "hint", "undo", "revealed hands", "inspector"
+# Marks on a game, as files store them. The first five are kinds of help.
+HINT, UNDO, REVEALED, INSPECTOR, TUTOR = "hint", "undo", "revealed hands", "inspector", "tutor"
 REPLAYED, RETRY, ENTERED = "replayed", "retry", "entered"
 ELSEWHERE = "saved elsewhere"  # nobody knows whether such a game was played with help
 _MARK_TITLES = {
@@ -21,6 +22,7 @@ _MARK_TITLES = {
     UNDO: phrase_in("note on a game", "undo"),
     REVEALED: phrase_in("note on a game", "revealed hands"),
     INSPECTOR: phrase_in("note on a game", "inspector"),
+    TUTOR: phrase_in("note on a game", "tutor"),
     REPLAYED: phrase_in("note on a game", "replayed"),
     RETRY: phrase_in("note on a game", "retry"),
     ENTERED: phrase_in("note on a game", "entered"),
@@ -119,9 +121,12 @@ class Series:
             return self.match.games[sum(earlier.counts for earlier in self.rows[:place])]
         if row.seed is None:
             return None
-        game = Game(row.seed, self.setup.rules, leader=row.leader)
-        for move in row.moves[len(game.plays) :]:
-            game.play(move)
+        try:
+            game = Game(row.seed, self.setup.rules, leader=row.leader)
+            for move in row.moves[len(game.plays) :]:
+                game.play(move)
+        except Big2Error:  # the stored row is damaged
+            return None
         return game if game.over == (row.scores is not None) else None  # version 1 kept no moves
 
     def would_count(self, game: Game) -> bool:

@@ -6,14 +6,17 @@ from collections.abc import Collection
 from functools import partial
 from pathlib import Path
 
+from big2.analysis.reviews import Review
 from big2.errors import Big2Error
 from big2.language import phrase
 from big2.record import AnyRecord, load_record
 
 from ..model.home import contents_of
 from ..model.library import Entry, save_record
+from ..model.series import RETRY
 from ..model.unfinished import Progress, ProgressFile, Resumable
 from ..processes.coach import ReviewJob
+from ..processes.coaching import Takeaways
 from .session import Session
 
 
@@ -24,9 +27,15 @@ def report(text: str) -> None:
 
 
 def count_losses(session: Session, entry: Entry, record: AnyRecord, seat: int) -> ReviewJob:
-    """Have the coach go through a finished game, and note in the library what its mistakes cost."""
+    """Have the coach go through a finished game, note what its mistakes cost, and keep them for practice."""
+
+    def keep(review: Review, takeaways: Takeaways) -> None:
+        if RETRY not in entry.marks:  # its first moves are another game's, and maybe another player's
+            session.practice.add(takeaways.mistakes)
+        session.library.amend(entry, lost=round(abs(review.mistakes), 2), digest=tuple(takeaways.digest))
+
     job = session.coach.job(record, seat)
-    job.on_done = lambda review: session.library.amend(entry, lost=round(abs(review.mistakes), 2))
+    job.on_done = keep
     return job
 
 
@@ -38,6 +47,7 @@ class Bookkeeper:
         self.job: ReviewJob | None = None  # the coach's review of the game that has just ended
         self.folder = session.games_folder or (resumed.state.folder if resumed else session.home.games)
         self.file: Path | None = None  # of the record
+        self.match: tuple[int, int] | None = None  # as an Entry has it
         self._seen: bytes | None = None
         self._progress = resumed.file if resumed else ProgressFile(session.home)
         self._drops_when_saved = False
@@ -92,7 +102,7 @@ class Bookkeeper:
         report(f"saved {self.file}")
         entry = session.library.new_entry(self.file)
         entry.describe(record, seat)
-        entry.marks = marks
+        entry.marks, entry.match = marks, self.match
         session.library.note(entry)
         if entry.finished and seat is not None:
             self.job = count_losses(session, entry, record, seat)

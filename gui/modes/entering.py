@@ -19,13 +19,15 @@ from ..model.scrolling import Scrolling
 from ..model.series import ENTERED
 from ..model.unfinished import PartlyEntered
 from ..model.words import PERSON, YOU, for_the_table, lines
+from ..processes.consultation import Consultation
+from .advising import Advising
 from .bookkeeper import Bookkeeper
 from .reviewing import Reviewing
 from .session import Mode
 
 
 class Entering(Mode):
-    """The person has seat 0. Each step adds to `hand`, `spare`, `opener` or the record, and undo takes it back."""
+    """The person has seat 0. Each step adds to what is known, and undo takes it back."""
 
     title = phrase("Enter a game")
 
@@ -180,6 +182,14 @@ class Entering(Mode):
                 "bottom",
                 bool(self._record),
                 help=phrase("review the game so far"),
+            ),
+            Control(
+                phrase("Advice"),
+                "a",
+                self._advise,
+                "bottom",
+                bool(self._record) and self._mover() == 0,
+                help=phrase("every legal move, with its price"),
             ),
             Control(
                 phrase("Pass"),
@@ -343,6 +353,11 @@ class Entering(Mode):
         assert self._record
         self._save()
         self.session.open(Reviewing(self.session, self._record, 0))
+
+    def _advise(self) -> None:
+        assert self._record
+        consultation = Consultation(self.session.coach.process, self._record.view(0))
+        self.session.open(Advising(self.session, consultation, names=self.names))
 
     def _leave(self) -> None:
         if self.selected:

@@ -45,10 +45,11 @@ class GameInProgress:
         """The positions at which the person has moved."""
         return [turn for turn, position in enumerate(self.positions[:-1]) if position.to_move == self.person]
 
-    def record(self) -> Record:
+    def record(self, game: Game | None = None) -> Record:
+        """Of this deal, or of an earlier `game` at this table."""
         name = self.books.session.preferences.name.strip() or PERSON
         names = [name if player == PERSON else player for player in self.series.setup.players]
-        return Record.from_game(self.latest.game, names)
+        return Record.from_game(game or self.latest.game, names)
 
     def make(self, move: Move) -> None:
         self.positions.append(self.latest.after(move))
@@ -86,7 +87,10 @@ class GameInProgress:
             self.books.keep_progress(None)
 
     def _finish(self) -> None:
-        self.series.enter(self.latest.game, self.marks)
+        series = self.series
+        series.enter(self.latest.game, self.marks)
+        if series.match and series.rows[-1].counts:
+            self.books.match = series.match.seed, series.played
         self.save()
 
     def _keep(self) -> None:

@@ -8,7 +8,7 @@ from big2.errors import Big2Error
 from big2.game import Game
 from big2.language import phrase
 from big2.moves import Move
-from big2.record import Record
+from big2.record import AnyRecord
 from big2.rules import Rules
 
 from ..model.controls import Control, shortcut
@@ -20,12 +20,13 @@ from ..model.series import Series
 from ..model.words import PERSON, at_table, dotted, lines, sentence
 from .bookkeeper import report
 from .in_progress import GameInProgress
-from .session import Mode, Session
+from .match_review import MatchReview
+from .session import Session
 from .table import Table
 
 _SECONDS_PER_MOVE = 0.9
 # Makes the review of a record, given the person's seat and the agents. A review can open a table in turn.
-Reviewer = Callable[[Session, Record, int | None, tuple[str, ...]], Mode]
+Reviewer = Callable[[Session, AnyRecord, int | None, tuple[str, ...]], Table]
 
 
 class Live(Table):
@@ -70,7 +71,9 @@ class Live(Table):
         self.speed = others[0] if others else self.speed
 
     def show_scores(self) -> None:
-        self.show(ScoreSheet(self.game.series, self.names))
+        series = self.game.series
+        reviewable = series.match and series.played and self.game.person is not None
+        self.show(ScoreSheet(series, self.names, self._open_row, self._review_match if reviewable else None))
 
     def deal(self, rules: Rules | None = None, seed: int | None = None) -> None:
         """Start another game as soon as the agents are ready for it. With `rules`, a match starts afresh."""
@@ -95,7 +98,7 @@ class Live(Table):
         self.go_to(len(game.positions) - 1)
 
     def review(self) -> None:
-        self.session.open(self._reviewer(self.session, self.game.record(), self.game.person, self.players))
+        self.session.open(self._review_of(self.game.record()))
 
     def update(self, now: float) -> bool:
         if self._moved_at is None:
@@ -139,6 +142,21 @@ class Live(Table):
     def ready_for_agent(self) -> bool:
         """Whether an agent's move, once it has come, is made now."""
         return self.due()
+
+    def _review_of(self, record: AnyRecord) -> Table:
+        return self._reviewer(self.session, record, self.game.person, self.players)
+
+    def _open_row(self, place: int) -> None:
+        if game := self.game.series.game_at(place):
+            self.session.open(self._review_of(self.game.record(game)))
+        else:
+            self.show(Message(phrase("That game cannot be opened"), phrase("Look for it in My games.")))
+
+    def _review_match(self) -> None:
+        series = self.game.series
+        games = series.match.games[: series.played] if series.match else ()
+        deals = {number: self.game.record(game) for number, game in enumerate(games, 1)}
+        self.session.open(MatchReview(self.session, deals, self.bottom, self._review_of))
 
     def _deal(self, series: Series, game: Game) -> None:
         def begin(notices: list[str]) -> None:

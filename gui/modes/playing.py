@@ -34,12 +34,12 @@ class Playing(Live):
 
     def scene(self) -> Scene:
         scene, hand, hint = super().scene(), self.handling.hand, self.handling.hint
-        own, *others = scene.seats
+        (own, *others), held = scene.seats, self.handling.tutor.held
         return replace(
             scene,
             seats=(replace(own, cards=hand.cards), *others),
             status=self._status(scene.status),
-            selected=hand.selected,
+            selected=frozenset(held.cards) if held else hand.selected,
             cursor=hand.cursor,
             hint=hint if hint and hand.selected == set(hint.move.cards) else None,
         )
@@ -65,6 +65,7 @@ class Playing(Live):
     def disappear(self) -> None:
         super().disappear()
         self.handling.hints.cancel()
+        self.handling.tutor.put_aside()
 
     def change_speed(self, step: int) -> None:
         super().change_speed(step)
@@ -100,6 +101,7 @@ class Playing(Live):
                 lit=lit,
                 help=phrase("show the other hands (marks the game)"),
             ),
+            self.handling.tutor.side_control(),
             shortcut("+", partial(self.change_speed, 1), phrase("faster opponents; − slower")),
             shortcut("-", partial(self.change_speed, -1)),
             *super().controls(),
@@ -117,14 +119,17 @@ class Playing(Live):
         return super().way_out()
 
     def _controls_in_game(self) -> list[Control]:
-        preferences, has_moved = self.session.preferences, bool(self.game.own_turns())
-        sort, auto = (
-            phrase("Sort: suit") if preferences.by_suit else phrase("Sort: rank"),
-            preferences.auto_pass,
+        handling, preferences, has_moved = (
+            self.handling,
+            self.session.preferences,
+            bool(self.game.own_turns()),
         )
+        if handling.tutor.objection:
+            return [*handling.tutor.controls(), *handling.card_controls()]
+        auto = preferences.auto_pass
         switch_auto = partial(setattr, preferences, "auto_pass", not auto)
         return [
-            Control(sort, "s", self._switch_sort, "bottom", help=phrase("sort by rank or by suit")),
+            handling.sort_control(),
             Control(
                 phrase("Auto-pass"),
                 "a",
@@ -136,7 +141,8 @@ class Playing(Live):
             Control(
                 phrase("Undo"), "u", self._undo, "bottom", has_moved, help=phrase("take back my last move")
             ),
-            *self.handling.controls(),
+            *handling.controls(),
+            *handling.card_controls(),
         ]
 
     def _controls_after_game(self) -> list[Control]:
@@ -196,7 +202,7 @@ class Playing(Live):
         return (self.handling.status() or status)._replace(detail=warning)
 
     def _passes_by_itself(self) -> bool:
-        return self.session.preferences.auto_pass and self.handling.on_turn and not self.handling.plays()
+        return self.session.preferences.auto_pass and self.handling.on_turn and not self.handling.plays
 
     def _undo(self) -> None:
         self.game.undo()
@@ -205,10 +211,6 @@ class Playing(Live):
         self.handling.clear_selection()
         if self._passes_by_itself() and self.game.own_turns():  # so go on to the last real choice
             self._undo()
-
-    def _switch_sort(self) -> None:
-        self.session.preferences.by_suit ^= True
-        self.handling.hand.sort(self.session.preferences.by_suit)
 
     def _switch_reveal(self) -> None:
         self.revealed = not self.revealed

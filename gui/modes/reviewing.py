@@ -22,7 +22,9 @@ from ..model.series import RETRY, Series, Setup
 from ..model.words import PERSON, dotted, lines, percent
 from ..processes import coaching, thinking
 from ..processes.coach import ReviewJob
+from ..processes.consultation import Consultation
 from ..processes.requests import Requests
+from .advising import Advising
 from .bookkeeper import Bookkeeper
 from .in_progress import GameInProgress
 from .playing import Playing
@@ -87,10 +89,6 @@ class Reviewing(Table):
         self._beliefs = Requests(session.coach.process, coaching.beliefs)
         self.index = self.index_of(self.job.turns[0]) if self.job.turns else 0
         self._untouched = True  # until the user goes to a move
-
-    def index_of(self, turn: int) -> int:
-        """The position before that move of the record, whose first card the deal may have played."""
-        return turn - len(self.positions[0].plays)
 
     @property
     def decision(self) -> Decision | None:
@@ -199,6 +197,7 @@ class Reviewing(Table):
                 Control(label, key, partial(self.go_to, target), "bottom", target != index, help=text)
                 for label, key, target, text in jumps
             ),
+            *self._advice_controls(),
             Control(
                 phrase("Play from here"),
                 "p",
@@ -228,6 +227,25 @@ class Reviewing(Table):
             ),
             *super().controls(),
         ]
+
+    def _advice_controls(self) -> list[Control]:
+        """A record that stops at the reviewed seat's turn is a question."""
+        about, last = phrase("every legal move, with its price"), len(self.positions) - 1
+        known = self.position.to_move in self.shown
+        controls = [
+            Control(phrase("All moves"), "l", partial(self._advise, self.index), "top", known, help=about)
+        ]
+        if self.positions[last].to_move == self.job.seat:
+            about = phrase("what to play where the record ends")
+            controls.insert(
+                0, Control(phrase("Advice"), "a", partial(self._advise, last), "top", lit=True, help=about)
+            )
+        return controls
+
+    def _advise(self, index: int) -> None:
+        view, played = self.positions[index].view, self._played(index)
+        consultation = Consultation(self.session.coach.process, view)
+        self.session.open(Advising(self.session, consultation, played and view.move(played), self.names))
 
     def _played(self, index: int) -> Move | None:
         return self.positions[index + 1].plays[-1].move if index + 1 < len(self.positions) else None

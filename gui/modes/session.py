@@ -14,11 +14,13 @@ from ..model.dialogs import Dialog, Help, Message
 from ..model.home import Home
 from ..model.house_rules import rules_on_offer, title_of
 from ..model.library import Library
+from ..model.practice_book import PracticeBook
 from ..model.preferences import SettingsFile
 from ..model.words import at_table, rules_title, sentence
 from ..processes.coach import Coach
 from ..processes.opponents import SeatedAgents
 from ..processes.process import AgentProcess
+from ..processes.stock import Stock
 from ..processes.warming import Warming
 
 Result = TypeVar("Result")
@@ -105,11 +107,11 @@ class Session:
         games_folder: Path | None = None,
         warming: Warming | None = None,
     ) -> None:
-        self.home, self.library = home, Library(home)
+        self.home, self.library, self.practice = home, Library(home), PracticeBook(home)
         self.games_folder = games_folder  # if the command line names one
         self.given_rules: dict[str, Rules] = {}  # likewise a rules file, by its name
         self.unsaved: dict[object, Callable[[], object]] = {}  # the writes of records that failed, by owner
-        self.opponents, self.coach = SeatedAgents(players), Coach(coach)
+        self.opponents, self.coach, self.stock = SeatedAgents(players), Coach(coach), Stock(coach)
         self.inspect = False  # whether a new table opens with the inspector
         self.notice = ""
         self.cues: list[str] = []  # the sounds that are yet to be played
@@ -153,6 +155,10 @@ class Session:
         self._put_aside()
         self._modes.pop().close()
         self.mode.appear()
+
+    def replace(self, mode: Mode) -> None:
+        self.open(mode)
+        self._modes.pop(-2).close()
 
     def to_start_screen(self) -> None:
         self._put_aside()
@@ -229,6 +235,7 @@ class Session:
                 if not insist:
                     break
         self.library.flush()
+        self.practice.flush()
         self.home.retry()
         return len(self.unsaved) < owed
 

@@ -20,12 +20,15 @@ from .bookkeeper import Bookkeeper
 from .dealing import new_table, sit_down_when_ready
 from .editing_rules import EditingRules
 from .entering import Entering
+from .remembering import Remembering
 from .session import Mode, Session
 
 _TITLES = {
     "play": (phrase_in("menu", "Play"), phrase("Deal")),
     "watch": (phrase("Watch"), phrase("Deal")),
     "enter": (phrase("Enter a game"), phrase("Next")),
+    "remember": (phrase("Set up a position"), phrase("Next")),
+    "practise": (phrase("Practice"), phrase("Done")),
 }
 _LENGTHS = [(None, None), (4, None), (8, None), (16, None), (None, 50), (None, 100)]  # deals, until
 
@@ -37,7 +40,7 @@ def chosen_rules(session: Session) -> Rules:
 
 
 class SettingUp(Mode):
-    """`purpose` is play, watch or enter. The fields write straight into the preferences."""
+    """`purpose` is a key of _TITLES. The fields write straight into the preferences."""
 
     def __init__(self, session: Session, purpose: str) -> None:
         super().__init__(session)
@@ -75,8 +78,15 @@ class SettingUp(Mode):
             partial(setattr, preferences, "players"),
             {2: "2", 3: "3", 4: "4"},
         )
-        if self._purpose == "enter":
-            return [name, players, *self._cards_field()]
+        if self._purpose not in ("play", "watch"):
+            return [*[name] * (self._purpose == "enter"), players, *self._cards_field()]
+        tutor = Choice(
+            phrase("Tutor"),
+            preferences.tutor,
+            partial(setattr, preferences, "tutor"),
+            {False: phrase("Off"), True: phrase("On")},
+            phrase("It stops you at a mistake, and marks the game.") if preferences.tutor else "",
+        )
         seed = seed_field(self._seed, partial(setattr, self, "_seed"))
         return [
             *[name] * (self._purpose == "play"),
@@ -85,6 +95,7 @@ class SettingUp(Mode):
             *self._agent_fields(),
             self._length_field(),
             seed,
+            *[tutor] * (self._purpose == "play"),
         ]
 
     def rules_field(self) -> Choice:
@@ -176,10 +187,17 @@ class SettingUp(Mode):
         self.session.open(EditingRules(self.session, self.offer[name], None if name in PRESETS else name))
 
     def _confirm(self) -> None:
-        session, preferences = self.session, self._preferences
         if self._purpose == "enter":
-            session.open(Entering(Bookkeeper(session), self.rules))
-            return
+            self.session.open(Entering(Bookkeeper(self.session), self.rules))
+        elif self._purpose == "remember":
+            self.session.open(Remembering(self.session, self.rules))
+        elif self._purpose == "practise":
+            self.session.back()
+        else:
+            self._deal()
+
+    def _deal(self) -> None:
+        session, preferences = self.session, self._preferences
         setup = Setup(self.rules, self._players(), preferences.deals, preferences.until)
         try:
             sit_down_when_ready(session, new_table(session, setup, int(self._seed) if self._seed else None))

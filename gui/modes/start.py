@@ -3,18 +3,21 @@
 from functools import partial
 from typing import NamedTuple
 
+from big2.analysis.ratings import PlayerRating
 from big2.errors import Big2Error
 from big2.language import phrase, phrase_in
 from big2.rules import Rules
 
 from ..model.controls import Control, shortcut
 from ..model.dialogs import Message
+from ..model.standing import rating_of
 from ..model.unfinished import Resumable, Unfinished, games_in_progress
 from ..model.words import lines, sentence
 from .bookkeeper import Bookkeeper
 from .dealing import resumed_table, sit_down_when_ready
 from .entering import Entering
 from .my_games import MyGames
+from .practice_menu import PracticeMenu
 from .preferring import Preferring
 from .session import Mode, Session
 from .setting_up import SettingUp, chosen_rules
@@ -32,6 +35,8 @@ class Start(Mode):
     def __init__(self, session: Session) -> None:
         super().__init__(session)
         self.cursor = 0
+        self.rating: PlayerRating | None = None
+        self._coach_was_busy = False
         self._offers: list[Resumable] = []
 
     @property
@@ -41,6 +46,15 @@ class Start(Mode):
     def appear(self) -> None:
         self.session.read_rules()
         self.cursor, self._offers = 0, games_in_progress(self.session.home, _OFFERS)
+        self.rating = rating_of(self.session.library.entries())
+        self.session.practice.catch_up()
+
+    def update(self, now: float) -> bool:
+        """The coach may still be going through the last game."""
+        was_busy, self._coach_was_busy = self._coach_was_busy, self.session.coach.busy
+        if finished := was_busy and not self._coach_was_busy:
+            self.rating = rating_of(self.session.library.entries())
+        return finished
 
     def items(self) -> list[Item]:
         session = self.session
@@ -62,6 +76,16 @@ class Start(Mode):
                 phrase("A single deal or a match, against opponents of your choice"),
             ),
             Item(
+                Control(
+                    phrase("Practice"),
+                    "r",
+                    partial(session.with_engine, lambda: session.open(PracticeMenu(session))),
+                ),
+                session.practice.outlook()
+                if session.practice.due()
+                else phrase("Find the best move, in your own mistakes or by theme"),
+            ),
+            Item(
                 set_up(phrase("Watch"), "w", "watch"),
                 phrase("See the agents play each other, with open hands"),
             ),
@@ -76,6 +100,10 @@ class Start(Mode):
             Item(
                 set_up(phrase("Enter a game"), "e", "enter"),
                 phrase("Click in a game that you played elsewhere, and have it reviewed"),
+            ),
+            Item(
+                set_up(phrase("Set up a position"), "s", "remember"),
+                phrase("Ask the coach about one moment of a real game"),
             ),
             Item(
                 Control(phrase("Preferences"), "o", lambda: session.open(Preferring(session))),

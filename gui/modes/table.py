@@ -100,6 +100,10 @@ class Table(Mode):
         self._plans.forget()
         self._page = None
 
+    def index_of(self, turn: int) -> int:
+        """The position before that move of the record, whose first card the deal may have played."""
+        return turn - len(self.positions[0].plays)
+
     def go_to(self, index: int) -> None:
         self.index = min(max(index, 0), len(self.positions) - 1)
 

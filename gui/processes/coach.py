@@ -8,6 +8,7 @@ from big2.analysis.reviews import Decision, Review, deal_value, decision_turns, 
 from big2.errors import Big2Error
 from big2.record import AnyRecord
 
+from .coaching import Takeaways, takeaways
 from .process import AgentProcess
 
 _JOBS_KEPT = 30
@@ -21,8 +22,9 @@ class ReviewJob:
         self.turns = decision_turns(record, seat)
         self.deal: float | None = None  # what the seat's cards were worth
         self.decisions: list[Decision] = []
+        self.takeaways: Takeaways | None = None  # these come last, once the review is `done`
         self.error: str | None = None
-        self.on_done: Callable[[Review], object] | None = None  # a job that has one goes on unwatched
+        self.on_done: Callable[[Review, Takeaways], object] | None = None  # with one it goes on unwatched
 
     @property
     def done(self) -> bool:
@@ -36,6 +38,8 @@ class ReviewJob:
     def start_step(self, process: AgentProcess) -> Future[Any]:
         if self.deal is None:
             return process.submit(deal_value, self.record, self.seat)
+        if self.done:
+            return process.submit(takeaways, self.record, self.review)
         turn = self.turns[len(self.decisions)]
         return process.submit(review_decision, self.record, self.seat, turn)
 
@@ -43,6 +47,8 @@ class ReviewJob:
         try:
             if self.deal is None:
                 self.deal = step.result()
+            elif self.done:
+                self.takeaways = step.result()
             else:
                 self.decisions.append(step.result())
         except Big2Error as error:
@@ -78,11 +84,11 @@ class Coach:
             (job, step), self._step, progressed = self._step, None, True
             job.finish_step(step)
         for job in self._jobs.values():
-            if job.on_done and job.done and (review := job.review):
-                job.on_done(review)
+            if job.on_done and job.takeaways and (review := job.review):
+                job.on_done(review, job.takeaways)
                 job.on_done, progressed = None, True
         wanted = [self.watched, *(job for job in reversed(self._jobs.values()) if job.on_done)]
-        following = next((job for job in wanted if job and not job.done and not job.error), None)
+        following = next((job for job in wanted if job and not job.takeaways and not job.error), None)
         if following and not self._step:
             self._step = following, following.start_step(self.process)
         return progressed

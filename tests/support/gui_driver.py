@@ -9,7 +9,7 @@ from big2.gui import app, commands
 from big2.gui.model.home import Home, default_folder
 from big2.gui.processes import coach, coaching, thinking
 
-from big2.analysis import advice, reviews
+from big2.analysis import advice, practice, reviews
 from big2.errors import Big2Error
 from big2.language import use_language
 
@@ -183,7 +183,8 @@ def launch(monkeypatch):
     monkeypatch.setattr(pygame.system, "get_pref_locales", list)
     pygame.display.init()
     pygame.display.set_mode((1, 1))  # the widgets convert their pictures to the display's format
-    monkeypatch.setattr(coaching, "analyse", functools.partial(advice.analyse, worlds=_FEW_WORLDS))
+    for module in (coaching, practice):
+        monkeypatch.setattr(module, "Analysis", functools.partial(advice.Analysis, worlds=_FEW_WORLDS))
     for name in ("deal_value", "review_decision"):
         monkeypatch.setattr(coach, name, functools.partial(getattr(reviews, name), worlds=_FEW_WORLDS))
     users = []
