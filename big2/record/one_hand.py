@@ -10,6 +10,7 @@ from big2.engine.dragons import is_dragon
 from big2.engine.turns import NO_LEADER
 from big2.errors import Big2Error
 from big2.game import Game, View, batch_of_views
+from big2.language import phrase
 from big2.moves import Move, check_seat
 from big2.notation import one_card, parse_cards
 from big2.plumbing.notices import tell_once
@@ -228,7 +229,13 @@ def _start(
         opener = dragon if leader is None else leader  # nobody moves
     opener = _find_opener(rules, seat, dealt, opener, leader)
     if spare and leader is None and opener != spare_seat:
-        raise Big2Error(f"seat {spare_seat} took the spare card, so it opens, and not seat {opener}")
+        raise Big2Error(
+            phrase(
+                "seat {seat} took the spare card, so it opens, and not seat {opener}",
+                seat=spare_seat,
+                opener=opener,
+            )
+        )
     return Outset(
         rules, seat, from_bits(dealt, rules.suits), opener, leader is not None, spare, spare_seat, dragon
     )

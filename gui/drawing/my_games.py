@@ -22,9 +22,9 @@ _ROW, _TREND, _HABITS, _MOST_POINTS = 30, 250, 390, 300
 # Each column's left edge, as a share of the width. The last entry closes the last column.
 _COLUMNS = {
     phrase("Date"): 0.01,
-    phrase("Rules"): 0.16,
-    phrase("Opponents"): 0.36,
-    phrase("Result"): 0.58,
+    phrase("Rules"): 0.15,
+    phrase("Opponents"): 0.4,
+    phrase("Result"): 0.59,
     phrase("Lost to mistakes"): 0.69,
     phrase("Notes"): 0.83,
     "": 1,

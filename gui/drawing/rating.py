@@ -14,13 +14,14 @@ from .canvas import Canvas, Point
 
 ONLY_PROGRAMS = phrase("The rating has been checked on programs only.")
 _BEYOND = 150  # rating points that are shown past the levels and the line
+_LOWEST = 500  # a lower rating lies on the floor, or the levels would be squeezed together
 _LABELS = 112  # the room for the levels' names
 
 
 def draw_rating(canvas: Canvas, area: FRect, ratings: Sequence[PlayerRating]) -> None:
     """`area` is the room below the tabs."""
     if not ratings:
-        text = phrase("Your rating appears after a game without help, such as hints, undo or the tutor.")
+        text = phrase("Your rating appears after a few games without hints, undo or the tutor.")
         canvas.paragraph(text, (area.centerx, area.centery - 20), area.width - 120, 13, theme.MUTED, True)
         return
     latest = ratings[-1]
@@ -45,7 +46,7 @@ def draw_rating(canvas: Canvas, area: FRect, ratings: Sequence[PlayerRating]) ->
 
 def _draw_plot(canvas: Canvas, plot: FRect, ratings: Sequence[PlayerRating]) -> None:
     values = [*LEVEL_RATINGS.values(), *(each.rating for each in ratings)]
-    low, high = min(values) - _BEYOND, max(values) + _BEYOND
+    low, high = max(min(values), _LOWEST) - _BEYOND, max(values) + _BEYOND
     shown = [*ratings] * (2 if len(ratings) == 1 else 1)
 
     def height(rating: float) -> float:

@@ -51,10 +51,8 @@ def arrange(area: FRect, scene: Scene, with_corner: bool) -> Seating:
     wide, tall, narrow = area.width >= 980 + 44 * (most - HAND_SIZE), area.height >= 560, area.width < 640
     large = 72 if narrow or not tall else 88
     small = 52 if wide and tall else 44
-    step, longest_row = (
-        small * (0.36 if narrow and most > HAND_SIZE else 0.42),
-        most if wide else math.ceil(most / 2),
-    )
+    step = small * (0.36 if narrow and most > HAND_SIZE else 0.42)
+    longest_row = most if wide else math.ceil(most / 2)
     plate_width = 150 if narrow else 176
 
     def plate(x: float, top: float) -> FRect:
@@ -84,14 +82,13 @@ def arrange(area: FRect, scene: Scene, with_corner: bool) -> Seating:
     corner = FRect(area.left + _MARGIN, area.top + _MARGIN, 204, 120 if tall else 100)
     beside_corner = corner.right + 12 + half_width(most) if with_corner else 0
     top = opponent(max(area.centerx, beside_corner), area.top + _MARGIN, most)
-    middle = (card_area(top.hand).bottom + free - 20) / 2
+    spare = Pose(max(area.centerx - 80, corner.right + 40 if with_corner else 0), area.top + 42, 40)
+    middle = (card_area(spare if scene.spare else top.hand).bottom + free - 20) / 2
+    sides = card_area(spare).bottom + 22 if scene.spare and not with_corner else corner.bottom + 12
     inset = max(half_width(longest_row), plate_width / 2) + (8 if narrow else 22)
-    left, right = (
-        opponent(x, corner.bottom + 12, longest_row) for x in (area.left + inset, area.right - inset)
-    )
+    left, right = (opponent(x, sides, longest_row) for x in (area.left + inset, area.right - inset))
     others = {2: [top], 3: [left, right], 4: [left, top, right]}[len(scene.seats)]
     if scene.anticlockwise:
         others.reverse()
     pile = Pose(area.centerx, middle, 60 if narrow else 76)
-    spare = Pose(max(area.centerx - 80, corner.right + 40 if with_corner else 0), area.top + 46, 40)
     return Seating([bottom, *others], pile, status, hint, spare, corner)

@@ -45,12 +45,8 @@ class Drill:
         raise NotImplementedError
 
     def note(self, exercise: Exercise, right: bool) -> str:
-        """Returns what the person is told then."""
-        self.answers.append(right)
-        if exercise.mistake:
-            return self.session.practice.answer(exercise.mistake, right)
-        self.session.practice.note_answer(exercise.theme, right)
-        return phrase("Theme: {theme}", theme=THEMES[exercise.theme].title)
+        """Keep the answer. Returns what the person is told then."""
+        raise NotImplementedError
 
 
 class OwnDrill(Drill):
@@ -71,6 +67,10 @@ class OwnDrill(Drill):
 
     def task(self, exercise: Exercise) -> str:
         return phrase("You went wrong here in one of your games. Find a better move.")
+
+    def note(self, exercise: Exercise, right: bool) -> str:
+        assert exercise.mistake
+        return self.session.practice.answer(exercise.mistake, right)
 
 
 class ThemeDrill(Drill):
@@ -97,6 +97,12 @@ class ThemeDrill(Drill):
 
     def task(self, exercise: Exercise) -> str:
         return THEMES[exercise.theme].summary if len(self._orders) == 1 else phrase("Find the best move.")
+
+    def note(self, exercise: Exercise, right: bool) -> str:
+        self.session.practice.note_answer(exercise.theme, right)
+        if len(self._orders) == 1:
+            return phrase("Click a move, or select its cards.")
+        return phrase("Theme: {theme}", theme=THEMES[exercise.theme].title)
 
 
 def _order_for(mistake: OwnMistake) -> Order:

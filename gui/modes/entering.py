@@ -95,7 +95,7 @@ class Entering(Mode):
             self.selected, self._error = self.selected ^ {card}, ""
 
     def click(self, card: str) -> None:
-        if self._clicks.completed_by(card, self.session.now) and self.opener is not None:
+        if self.opener is not None and self._clicks.completed_by(card, self.session.now):
             self.selected |= {card}
             self._enter(" ".join(self.selected))
         else:

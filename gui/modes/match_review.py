@@ -3,7 +3,7 @@
 from collections.abc import Callable, Mapping
 from functools import partial
 
-from big2.analysis.ratings import PlayerRating, rate
+from big2.analysis.ratings import PlayerRating
 from big2.analysis.reviews import Decision, Review
 from big2.analysis.summaries import Habit, Summary, commonest_mistakes
 from big2.language import counted, phrase, phrase_in
@@ -12,6 +12,7 @@ from big2.rules import Rules
 
 from ..model.controls import Control, shortcut
 from ..model.scrolling import Scrolling
+from ..model.standing import telling_rating
 from ..model.words import dotted
 from .practising import habit_controls
 from .session import Mode, Session
@@ -68,7 +69,7 @@ class MatchReview(Mode):
         if fresh:
             self.reviews |= {number: review for number in fresh if (review := self.jobs[number].review)}
             digests = [job.takeaways.digest for job in self.jobs.values() if job.takeaways]
-            self.rating = rate(digests)
+            self.rating = telling_rating(digests)
             self.habits = habit_controls(self.session, commonest_mistakes(digests), self.rules)
         return bool(fresh)
 

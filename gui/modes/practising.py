@@ -81,6 +81,7 @@ class Practising(Advising):
     def _answer(self, move: Move | None) -> None:
         right, mistake = move in self.puzzle.right, self._exercise.mistake
         self.played, note = move, self.drill.note(self._exercise, right)
+        self.drill.answers.append(right)
         if mistake:
             note = sentences(_in_the_game(self.puzzle.view.move(mistake.played)), note)
         if right:

@@ -68,11 +68,11 @@ class Remembering(Mode):
         return {
             heap: Control(
                 title.fill(cards=len(self.cards_on(heap))),
-                str(key),
+                key,
                 partial(self._choose, heap),
                 lit=heap == self.heap,
             )
-            for key, (heap, title) in enumerate(_TITLES.items(), 1)
+            for key, (heap, title) in zip("htg", _TITLES.items(), strict=True)
         }
 
     def seat_controls(self, seat: int) -> list[Control]:

@@ -94,8 +94,8 @@ class SettingUp(Mode):
             *self._cards_field(),
             *self._agent_fields(),
             self._length_field(),
-            seed,
             *[tutor] * (self._purpose == "play"),
+            seed,
         ]
 
     def rules_field(self) -> Choice:

@@ -32,11 +32,11 @@ def test_the_choices_make_the_table_and_are_remembered(launch, home):
     user.press("p")  # a letter, and not the key for Play
     user.click("3", "Hong Kong")
     user.pick("Kit", "1  Beginner")
-    user.press("down", "right", "down", "right", "down", "7", "enter")
+    user.press("down", "right", "down", "right", "down", "down", "7", "enter")
     user.click("Sort: rank", "Cards out", "Auto-pass", "+")
     table = user.mode
     assert table.players == ("you", "level:1", "level:3")
-    assert (table.title, table.detail) == ("Hong Kong, 3 players  ·  deal 1 of 4", "seed 7")
+    assert (table.title, table.detail) == ("Hong Kong, 3 players, 17 cards  ·  deal 1 of 4", "seed 7")
     assert table.scene().seats[0].name == f"{NAME}p"
     user.close()
 

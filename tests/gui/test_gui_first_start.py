@@ -22,6 +22,8 @@ for command in ("play --against level:3 --seed 7", "replay formats/record-1.txt 
     user = launch(command)
     user.press("h")
     user.let_the_coach_work()
+user.press("m", "r", "2", "a")
+assert user.mode.shows_prices
 """
 
 

@@ -88,8 +88,10 @@ def test_a_null_in_a_stored_agent_or_folder_is_reported(launch, home):
 @pytest.mark.parametrize("size", [(1024, 60), (60, 700), (1, 1)])
 def test_every_screen_answers_in_a_window_of_any_size(launch, size):
     user = launch("play", size=size)
+    user.press("s", "enter", "right", "space", "escape", "escape", "r", "escape")
     user.press("g", "escape", "e", "enter", "escape", "escape", "p", "f2", "down", "f1", "escape", "escape")
     user.press("enter", "i", "i", "c", "n", "escape", "t", "escape", "m", "w", "enter", "r", "i")
+    user.press("l", "down", "escape")
     assert user.mode.title == "Review  ·  Standard"
     user.screen.resize(pygame.Surface((1024, 700), depth=32))
     user.wait(0)
@@ -117,7 +119,7 @@ def test_house_rules_are_explained_for_the_chosen_players_and_go_by_their_name(l
     explain, explained = rules_text.explain, []
     monkeypatch.setattr(rules_text, "explain", lambda rules: explained.append(rules) or explain(rules))
     user = launch("play")
-    user.click("Play", "3", "House rules")
+    user.click("Play", "3", "13", "House rules")
     user.pick("Penalty", "A point for each card left")
     assert {rules.players for rules in explained} == {3}
     user.click("Save", "Deal")

@@ -127,7 +127,7 @@ def test_no_button_is_covered_or_outside_the_window(launch, size):
     )  # 29 legal moves
     user.wait(1)
     canvas = user.screen.canvas
-    for name in [control.label for control in user.mode.controls() if control.label]:
+    for name in [control.label for control in user.mode.controls() if control.place != "keys only"]:
         area = next(spot.area for spot in canvas.hotspots if spot.name == name)
         assert canvas.area.contains(area)
         assert area.width > canvas.measure(name, 11)

@@ -102,6 +102,7 @@ def test_each_window_stores_only_the_choices_that_were_changed_in_it(launch, hom
 
 def test_settings_that_a_newer_big2_has_since_written_are_left_alone(launch, home):
     user = launch(PLAY)
+    user.session.home.flush()
     (home / "settings.json").write_text(newer := '{"version": 99}')
     user.press("s")
     user.close()

@@ -5,9 +5,12 @@ import re
 import pytest
 from big2.gui.drawing import bars, shapes, widgets
 
+from big2 import Game
 from big2.language import language_names
 
 from support.catalogs import write_pseudo_language
+from support.gui_stories import STRONG_HAND_SEED, pass_to_the_end, write_results
+from support.tables import DRAGON_SEED
 
 # Keys, and names that a user types: agents, layouts and languages.
 NAMES = {"Enter", "Esc", "Tab", "Shift", "PgUp", "PgDn", "Home", "End", "Backspace", "Delete"}
@@ -64,10 +67,63 @@ def test_a_match_its_review_and_its_files(launch, english, home):
     look(user, "escape", "i", "page down", "page down", "1", "i", "tab", "enter", "p", "m", "c")
     user.finish_game()
     user.let_the_coach_work()
-    look(user, "t", "escape", "r", "right", "]", "i", "[", "m", "g")
+    look(user, "t", "down", "r")
+    user.let_the_coach_work()
+    look(user, "escape", "escape", "r", "l", "down", "escape", "right", "]", "i", "[", "m", "g", "l")
     user.close()
     assert all(path.read_text("unicode_escape").isascii() for path in home.rglob("*.*") if path.is_file())
     assert not english
+
+
+def test_practice_the_tutor_a_retry_and_the_rating(launch, english, home):
+    write_results(home, [0.3] * 5)
+    user = launch("play --against greedy --seat 2 --seed", STRONG_HAND_SEED)
+    user.let_the_coach_work()
+    user.press("o")
+    user.wait_for_turn()
+    while not user.mode.handling.tutor.objection:
+        user.wait_for_turn()
+        user.press("p")
+    look(user, "f1", "escape", "a", "escape", "o")
+    pass_to_the_end(user)
+    look(user, "r", "p", "p", "l", "escape", "m", "g", "escape", "r", "f2", "enter", "m", "f1", "escape", "a")
+    look(user, "escape", "a", "tab", "enter", "down", "enter", "escape", "1", "a", "escape")
+    user.close()
+    assert all(path.read_text("unicode_escape").isascii() for path in home.glob("*.jsonl"))
+    assert not english, sorted(english)
+
+
+def test_a_remembered_position_the_spare_card_and_a_dragon(launch, english):
+    user = launch("play")
+    user.let_the_coach_work()
+    user.press("s")
+    user.click("3")
+    look(user, "f1", "escape", "f2")
+    user.session.mode.fields()[-4].change("8")
+    look(
+        user,
+        "enter",
+        "escape",
+        "escape",
+        "enter",
+        "right",
+        "space",
+        "t",
+        "right",
+        "space",
+        "g",
+        "right",
+        "space",
+    )
+    look(user, "enter", "tab", "-", "-", "enter", "f1", "escape", "escape", "escape", "escape", "e", "enter")
+    game = Game(1, user.mode.rules)
+    user.click(*game.deal[0].split())
+    look(user, "enter")
+    user.click(game.spare)
+    look(user, "0", str(game.spare_seat))
+    look(launch("play --against greedy --seed 1 --rules", user.mode.rules), "v", "i")
+    look(launch("play --against greedy --rules classic,dragon --seed", DRAGON_SEED), "f1", "escape", "r")
+    assert not english, sorted(english)
 
 
 def test_watching_and_english_that_slips_through(launch, english):

@@ -174,7 +174,9 @@ def test_a_long_list_opens_only_the_records_on_the_screen(launch, home, record, 
 def test_a_game_from_elsewhere_is_clicked_in_reviewed_and_played_on(launch, home, rules, title, players):
     game = played_out(Game(4, {"base": rules, "players": players}))
     user = launch("play")
-    user.click("Enter a game", str(players), title, "Next", *game.deal[0].split(), "Next")
+    user.click(
+        "Enter a game", str(players), *["13"] * (players < 4), title, "Next", *game.deal[0].split(), "Next"
+    )
     opener = game.plays[0].seat
     assert opener
     user.click(f"seat {opener}")

@@ -24,6 +24,7 @@ ROWS = dict(re.findall(r"^\| ([^|]+) \| (\d+) \|", PAGE, re.MULTILINE))
         ("table's settings", "gui.model.preferences", "SETTINGS"),
         ("results", "gui.model.library", "RESULTS"),
         ("games in progress", "gui.model.unfinished", "UNFINISHED"),
+        ("lists for practice", "gui.model.practice_book", "PRACTICE"),
         ("dataset", "arena.datasets", "FORMAT"),
     ],
 )

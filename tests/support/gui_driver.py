@@ -98,6 +98,12 @@ class User:
             self.press("enter" if self.mode.handling.hand.selected else "p")
             self.wait_for_turn()
 
+    def play(self, move):
+        """With the mouse, and then a key."""
+        self.wait()  # or a card that was just clicked would take a double click
+        self.click(*move.cards)
+        self.press("enter" if move.cards else "p")
+
     def let_the_coach_work(self):
         self.session.coach.process.release()
         self.wait(0)
