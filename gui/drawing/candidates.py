@@ -18,7 +18,7 @@ from .cards import draw_tiles, tiles_height, write_cards
 
 WIDTH = 340
 NO_REASON = phrase("No single reason stands out, but the better move scored more when the coach tried both.")
-_ROW, _MOST_ROWS, _PADDING = 26, 6, 12
+_ROW, _MOST_ROWS, _PADDING = 26, 7, 12
 _BEST, _FINE = phrase_in("verdict", "Best"), phrase_in("verdict", "Fine")
 
 
@@ -74,7 +74,10 @@ def _draw_list(canvas: Canvas, area: FRect, mode: Advising) -> float:
         phrase_in("column", "points lost"), (area.right - 8, area.top + 8), 11, theme.FAINT, "midright"
     )
     canvas.explain(column, phrase("What a move gives away on average, beside the best one."))
-    window = FRect(area.left, area.top + 20, area.width + 8, min(len(candidates), _MOST_ROWS + 0.5) * _ROW)
+    rows = (
+        len(candidates) if len(candidates) <= _MOST_ROWS + 1 else _MOST_ROWS + 0.5
+    )  # a half invites scrolling
+    window = FRect(area.left, area.top + 20, area.width + 8, rows * _ROW)
     place = next(place for place, advice in enumerate(candidates) if advice.move == mode.chosen)
     mode.list_scrolling.fit(len(candidates) * _ROW, window.height)
     mode.list_scrolling.follow(place * _ROW, (place + 1) * _ROW)
@@ -111,13 +114,15 @@ def _draw_row(canvas: Canvas, row: FRect, mode: Advising, advice: Advice, share:
 
 
 def _draw_explanations(canvas: Canvas, area: FRect, mode: Advising, chosen: Move) -> None:
-    """Of the chosen move, and below it of the best."""
+    """Of the chosen move, and of the best. A faulted move's reason already sets it against the best."""
     consultation, window = mode.consultation, FRect(area.topleft, (area.width + 8, area.height))
-    moves = list(dict.fromkeys((chosen, consultation.candidates()[0].move)))
-    heights = [advice_height(canvas, area.width, consultation, move) for move in moves]
+    priced = consultation.price_of(chosen)
+    moves = {chosen: True}  # each with whether its reason is given
+    moves.setdefault(consultation.candidates()[0].move, bool(priced and priced.verdict == "fine"))
+    heights = [advice_height(canvas, area.width, consultation, move, moves[move]) for move in moves]
     with canvas.scrolled("explanations", window, mode.scrolling, sum(heights) + 6 * (len(moves) - 1)) as y:
         for move, height in zip(moves, heights, strict=True):
-            draw_advice(canvas, FRect(area.left, y, area.width, height), consultation, move)
+            draw_advice(canvas, FRect(area.left, y, area.width, height), consultation, move, moves[move])
             y += height + 6
 
 
@@ -132,18 +137,24 @@ def _reason(consultation: Consultation, move: Move) -> str:
     return for_the_table(advice.reason or ("" if advice.verdict == "fine" else NO_REASON))
 
 
-def advice_height(canvas: Canvas, width: float, consultation: Consultation, move: Move) -> float:
-    advice, reason, width = consultation.price_of(move), _reason(consultation, move), width - 2 * _PADDING
+def advice_height(
+    canvas: Canvas, width: float, consultation: Consultation, move: Move, explained: bool = True
+) -> float:
+    advice, width = consultation.price_of(move), width - 2 * _PADDING
+    reason = _reason(consultation, move) if explained else ""
     text = canvas.paragraph_height(reason, width, 13) + 6 if reason else 0
     return 58 + text + plan_height(advice.plan if advice else (), width)
 
 
-def draw_advice(canvas: Canvas, box: FRect, consultation: Consultation, move: Move) -> None:
+def draw_advice(
+    canvas: Canvas, box: FRect, consultation: Consultation, move: Move, explained: bool = True
+) -> None:
     """A card with the move's verdict, price, reason and plan, as far as they have come."""
     canvas.box(box, theme.RAISED, 8)
     left, width, advice = box.left + _PADDING, box.width - 2 * _PADDING, consultation.price_of(move)
     draw_tiles(canvas, [move.cards], (left, box.top + 41))
-    canvas.paragraph(_reason(consultation, move), (left, box.top + 57), width, 13, theme.TEXT)
+    if explained:
+        canvas.paragraph(_reason(consultation, move), (left, box.top + 57), width, 13, theme.TEXT)
     if advice is None:
         return
     title, colour = VERDICT_TITLES.get(advice.verdict, _FINE), theme.VERDICT_COLOURS[advice.verdict]

@@ -89,8 +89,8 @@ class PracticeBook:
         due = None if wait is None else round(time.time() + wait.total_seconds())
         self._mistakes.note(mistake.model_copy(update={"streak": streak, "due": due}))
         if wait is None:
-            return phrase("It is solved, and will not come back.")
-        return phrase("It comes back {when}.", when=_from_now(wait.total_seconds()))
+            return phrase("This position is solved, and will not come back.")
+        return phrase("This position comes back {when}.", when=_from_now(wait.total_seconds()))
 
     def drop(self, mistake: OwnMistake) -> None:
         self._mistakes.note(mistake.model_copy(update={"streak": 0, "due": None}))

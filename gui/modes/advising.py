@@ -57,7 +57,7 @@ class Advising(Mode):
 
     def scene(self) -> Scene:
         hand, (own, *others) = self.picking.hand, self._scene.seats
-        candidates = self.consultation.candidates() if self.shows_prices else ()
+        chosen = self.consultation.price_of(self.chosen) if self.chosen else None
         warning = prompts.last_card_warning(self.consultation.view, self.names)
         return replace(
             self._scene,
@@ -65,7 +65,9 @@ class Advising(Mode):
             status=self._status()._replace(detail=warning),
             selected=hand.selected,
             cursor=hand.cursor,
-            better=candidates[0].move.cards if candidates else (),
+            better=self.consultation.candidates()[0].move.cards
+            if chosen and chosen.verdict != "fine"
+            else (),
             anticlockwise=self.session.preferences.anticlockwise,
         )
 

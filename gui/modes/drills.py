@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 from big2.analysis.practice import Puzzle, new_puzzle
 from big2.analysis.themes import THEMES
-from big2.language import phrase
+from big2.language import phrase, sentences
 from big2.rules import Rules
 
 from ..model.practice_book import OwnMistake
@@ -66,7 +66,8 @@ class OwnDrill(Drill):
         return Exercise(self.session.stock.take(_order_for(mistake)), mistake=mistake) if mistake else None
 
     def task(self, exercise: Exercise) -> str:
-        return phrase("You went wrong here in one of your games. Find a better move.")
+        task = phrase("You went wrong here in one of your games. Find a better move.")
+        return sentences(task, self.session.practice.outlook())
 
     def note(self, exercise: Exercise, right: bool) -> str:
         assert exercise.mistake

@@ -45,7 +45,7 @@ class PracticeMenu(Mode):
         book = self.session.practice
         own, mixed, *themed = (
             Control(drill.title, key, partial(self._begin, place))
-            for place, (drill, key) in enumerate(zip(self._drills, "ma123456789", strict=False))
+            for place, (drill, key) in enumerate(zip(self._drills, "me123456789", strict=False))
         )
         return [
             Offering(own._replace(enabled=bool(book.due())), book.outlook(), []),

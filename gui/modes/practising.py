@@ -104,10 +104,9 @@ def _in_the_game(move: Move) -> str:
 def practise(drill: Drill, show: Callable[[Mode], object] | None = None) -> None:
     """Open the drill's next position as soon as it is ready, or `show` it in place of the last."""
     session, exercise = drill.session, drill.take()
-    if exercise is None:
+    if exercise is None:  # the menu says when the next is due
         if show:
             session.back()
-        session.tell(phrase("None of your mistakes is due now."), session.practice.outlook())
         return
 
     def begin(puzzle: Puzzle | None) -> None:

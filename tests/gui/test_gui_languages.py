@@ -87,7 +87,7 @@ def test_practice_the_tutor_a_retry_and_the_rating(launch, english, home):
     look(user, "f1", "escape", "a", "escape", "o")
     pass_to_the_end(user)
     look(user, "r", "p", "p", "l", "escape", "m", "g", "escape", "r", "f2", "enter", "m", "f1", "escape", "a")
-    look(user, "escape", "a", "tab", "enter", "down", "enter", "escape", "1", "a", "escape")
+    look(user, "escape", "e", "tab", "enter", "down", "enter", "escape", "1", "a", "escape")
     user.close()
     assert all(path.read_text("unicode_escape").isascii() for path in home.glob("*.jsonl"))
     assert not english, sorted(english)

@@ -89,7 +89,7 @@ def test_the_themes_take_turns_without_one_that_has_no_position(launch, monkeypa
     user, told = at_the_menu(launch), set()
     for _ in THEMES:
         user.wait()
-    user.press("a")
+    user.press("e")
     for _ in THEMES:
         assert user.mode.heading().detail == "Find the best move."
         user.press("a")
@@ -109,7 +109,7 @@ def test_a_mistake_returns_at_growing_intervals_until_it_is_solved(launch, home,
         (True, DAY, "in 1 day"),
         (False, 600, "in 10 minutes"),
         *((True, days * DAY, f"in {days} day") for days in (1, 3, 7, 21)),
-        (True, 999 * DAY, "It is solved"),
+        (True, 999 * DAY, "is solved"),
     ]:
         user = at_the_menu(launch)
         user.press("enter")
@@ -119,7 +119,7 @@ def test_a_mistake_returns_at_growing_intervals_until_it_is_solved(launch, home,
         clock.now += wait - 2
         user.press("enter")
         assert isinstance(user.mode, PracticeMenu)
-        assert user.session.notice.startswith("None of your mistakes is due now.")
+        assert not user.mode.offerings()[0].control.enabled
         clock.now += 4
     assert user.session.practice.outlook() == "You have solved them all."
 
