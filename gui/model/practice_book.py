@@ -39,7 +39,7 @@ class OwnMistake(pydantic.BaseModel):
     def at(cls, view: View, played: Move) -> Self:
         position = _POSITION.dump_python(SeatRecord.from_view(view), mode="json")
         key = hashlib.sha256(json.dumps(position).encode()).hexdigest()[:20]
-        return cls(key=key, position=position, played=str(played), due=round(time.time()) - 1)
+        return cls(key=key, position=position, played=str(played), due=int(time.time()))
 
 
 def view_of(position: str) -> View | None:
@@ -86,7 +86,7 @@ class PracticeBook:
     def answer(self, mistake: OwnMistake, right: bool) -> str:
         """Returns when it comes back, as a sentence. Right answers in two windows count as one."""
         streak, wait = next_return(mistake.streak, right)
-        due = None if wait is None else round(time.time() + wait.total_seconds())
+        due = None if wait is None else int(time.time() + wait.total_seconds())
         self._mistakes.note(mistake.model_copy(update={"streak": streak, "due": due}))
         if wait is None:
             return phrase("This position is solved, and will not come back.")

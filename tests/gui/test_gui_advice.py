@@ -103,7 +103,7 @@ def test_a_position_is_set_up_from_memory_and_an_impossible_one_is_explained(lau
     assert "7♣ 8♣" in user.mode.status().text
     user.press("g")
     user.click("7C", "2S", "Advice")
-    user.wait(0)
+    user.wait_until(lambda: user.mode.chosen)
     view = remembered_view(
         "taiwan", "4D 4S 9H KC 2H", [3, 8, 6], gone="7C 2S", to_beat="8C", played_by=2, passed=[1]
     )

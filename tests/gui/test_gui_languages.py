@@ -14,7 +14,7 @@ from support.tables import DRAGON_SEED
 
 # Keys, and names that a user types: agents, layouts and languages.
 NAMES = {"Enter", "Esc", "Tab", "Shift", "PgUp", "PgDn", "Home", "End", "Backspace", "Delete"}
-NAMES |= {"greedy", "champion", "compact", "extended", "moves", *language_names().values()}
+NAMES |= {"greedy", "champion", "compact", "extended", "general", "moves", *language_names().values()}
 
 
 @pytest.fixture
