@@ -60,7 +60,7 @@ class Rules:
             if switch.type is bool and not isinstance(value, bool):
                 raise Big2Error(f"{switch.name} must be true or false, not {value!r:.200}")
             if switch.name in CHOICES and value not in CHOICES[switch.name]:
-                raise Big2Error(unknown(f"{switch.name} value", value, CHOICES[switch.name]))
+                raise Big2Error(unknown(f"{switch.name} value", value, map(str, CHOICES[switch.name])))
         if self.players * self.hand_size > DECK_SIZE:
             raise Big2Error(f"hand_size = {self.hand_size} needs players = 3 or 2: the deck has 52 cards")
         if self.dragon and self.hand_size != HAND_SIZE:

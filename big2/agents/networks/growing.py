@@ -16,7 +16,7 @@ def grown(architecture: Architecture, wanted: Mapping[str, Any]) -> Architecture
     """`architecture` with as much of `wanted` as it can grow into."""
     changes = {name: max(getattr(architecture, name), wanted.get(name, 0)) for name in _WIDTHS}
     nested = [layout.name for layout in NESTED_LAYOUTS]
-    if (architecture.observation, wanted.get("observation")) in itertools.combinations(nested, 2):
+    if (architecture.observation, wanted.get("observation")) in list(itertools.combinations(nested, 2)):
         changes["observation"] = wanted["observation"]
     return architecture.model_copy(update=changes)
 
