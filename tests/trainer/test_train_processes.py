@@ -46,9 +46,10 @@ def heard_signals():
 
 
 def ranks_of(trainer):
-    return sorted(
-        trainer.children(), key=lambda rank: next(word for word in rank.cmdline() if "-rank-" in word)
-    )
+    """On Windows, the Python of a virtual environment only starts the real one, which comes later here."""
+    family = trainer.children(recursive=True)
+    ranks = {word: member for member in family for word in member.cmdline() if word.startswith("big2-rank-")}
+    return [ranks[name] for name in sorted(ranks)]
 
 
 def has_no_gap(run):
