@@ -19,6 +19,7 @@ from big2.engine.bits import DECK
 from big2.engine.deals import seeded_deals
 from big2.engine.jit import Ints
 from big2.rules import Rules
+from big2.rules.switches import deals_every_card
 
 _SWAPS_BETWEEN_TWINS = 12
 
@@ -100,11 +101,13 @@ def _twin_hands(opponent: BatchAgent, games: GameBatch, twins: int, random: np.r
         [games.hands],
     )
     places = (now.seats[:, None] + np.arange(1, players)) % players
-    places = places if players == SEATS else np.column_stack([places, np.full(len(games), SEATS)])
+    if not deals_every_card(games.rules):
+        places = np.column_stack([places, np.full(len(games), SEATS)])
     for step in range(1, twins * _SWAPS_BETWEEN_TWINS + 1):
         pair = random.permuted(places, axis=1)[:, :2]
-        swapped = hands.copy()
-        swapped[every[:, None], pair] ^= _any_card(hands[every[:, None], pair], random).sum(axis=1)[:, None]
+        swapped, cards = hands.copy(), _any_card(hands[every[:, None], pair], random).sum(axis=1)
+        cards[cards & games.tables["spare"] != 0] = 0  # all saw who took it
+        swapped[every[:, None], pair] ^= cards[:, None]
 
         asked = np.flatnonzero((pair[rows] == logs["seat"][rows, turns][:, None]).any(axis=1))
         views = now.earlier(rows[asked], turns[asked], swapped[rows[asked]])
@@ -119,9 +122,10 @@ def _twin_hands(opponent: BatchAgent, games: GameBatch, twins: int, random: np.r
 
 
 def _opening(games: GameBatch, hands: Ints) -> Ints:
-    """The seat that would have moved first with these hands, and the opening card that it would face."""
-    start = GameBatch(games.rules, hands[:, :SEATS] | games.tables["played"])
-    return np.column_stack([start.seats, start.tables["top_cards"]])
+    """What all would have seen of a start with these hands: who moves and on what, and who has the spare."""
+    dealt = (hands[:, :SEATS] | games.tables["played"]) & ~games.tables["spare"][:, None]
+    start = GameBatch(games.rules, dealt).tables
+    return np.column_stack([start[name] for name in ("seat", "top_cards", "spare_seat", "over")])
 
 
 def _any_card(hands: Ints, random: np.random.Generator) -> Ints:

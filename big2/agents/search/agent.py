@@ -143,6 +143,8 @@ def load_search(name: str, seed: int | None = None) -> SearchAgent:
     options = dict(parsed.options)
     if len(options) < len(parsed.options):
         raise AgentError(f"{name} sets an option twice")
+    if parse_name(parsed.argument).sample:
+        raise AgentError(f"in {name}, sample: would change nothing, since a search plays its best move")
     try:
         worlds = int(options["worlds"]) if "worlds" in options else None
         seconds = float(options["seconds"]) if "seconds" in options else None
