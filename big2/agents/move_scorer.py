@@ -7,6 +7,7 @@ import torch
 from numpy.typing import NDArray
 from torch import Tensor, nn
 
+from big2.agents.networks.hardware import plain_torch
 from big2.agents.networks.network import Network
 from big2.agents.policy import PolicyAgent
 from big2.errors import Big2Error
@@ -73,7 +74,7 @@ class MoveScorer(nn.Module):
 def as_network(scorer: MoveScorer) -> Network:
     """The built-in network that gives every move the same score and value."""
     width = scorer._context.in_features
-    with torch.random.fork_rng(devices=[]):
+    with plain_torch(), torch.random.fork_rng(devices=[]):
         network = Network(
             observation=scorer.layout.name,
             state_width=width,
@@ -90,7 +91,9 @@ def as_network(scorer: MoveScorer) -> Network:
         "head": scorer._head,
     }
     for name, layer in layers.items():
-        network.get_submodule(name).load_state_dict(layer.state_dict())
+        # Not its `state_dict`, which has other names once a layer is pruned or normalised.
+        own = network.get_submodule(name)
+        own.load_state_dict({key: getattr(layer, key) for key in own.state_dict()})
     return network
 
 

@@ -14,6 +14,7 @@ from big2.agents.networks.agent_file import Description, Stage, check_numbers, s
 from big2.agents.networks.architecture import Architecture, first_problem
 from big2.agents.networks.building import check_storable, trial_positions
 from big2.agents.networks.encoding import Encoder
+from big2.agents.networks.hardware import unwrapped
 from big2.agents.networks.network import Network
 from big2.agents.networks.outputs import run_for_play
 from big2.agents.networks.tensor_file import StoredTensors, tensor_bytes
@@ -48,6 +49,7 @@ def save_agent(
         raise AgentError(f"save_agent takes a torch module, such as Network(), not {network!r:.200}")
     if not isinstance(note, str) or len(note) > _LONGEST_NOTE:
         raise Big2Error(f"the note must be a text of at most {_LONGEST_NOTE:,} characters, not {note!r:.80}")
+    network = unwrapped(network)
     if sure_win_bonus is None:
         sure_win_bonus = not isinstance(network, MoveScorer)
     if isinstance(network, MoveScorer):
@@ -55,6 +57,8 @@ def save_agent(
     path, rules = user_path(path), load_rules(rules)
     if path.is_dir():
         raise Big2Error(f"{path} is a folder: name a file, such as {path / 'mine.safetensors'}")
+    if file := next((parent for parent in path.parents if parent.is_file()), None):
+        raise Big2Error(f"cannot save {path}: {file} is a file, not a folder")
     own = None if type(network) is Network else type(network)
     if points_per_reward is None:
         points_per_reward = conventions.points_per_reward(rules)
@@ -105,7 +109,8 @@ def _warn_unless_it_loads(path: Path, own: type[nn.Module] | None, outputs: Floa
     """A file holds weights and no code. It is kept in any case, since the weights may have cost hours."""
     try:
         again = _outputs_of(NetworkAgent.from_file(str(path), path, network=own).network)
-        if np.allclose(again, outputs, rtol=0, atol=_ROUNDING * abs(outputs).max(), equal_nan=True):
+        room = _ROUNDING * abs(outputs).max(axis=1, keepdims=True)  # the values have a scale of their own
+        if not (abs(again - outputs) > room).any() and (np.isnan(again) == np.isnan(outputs)).all():
             return
         problem = "it then gives other outputs"
     except Exception as error:  # from the user's constructor, too

@@ -6,8 +6,9 @@ from typing import TYPE_CHECKING, Any, NamedTuple, Self
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
-from big2.agents.base import Agent, AgentLike, BatchAgent, ask_all
-from big2.agents.loading import load_agent
+from big2.agents.base import Agent, AgentLike, ask_all
+from big2.agents.lineup import Lineup
+from big2.agents.loading import load_agent, load_lineup
 from big2.agents.names import name_given
 from big2.agents.networks.encoding import Encoded, Encoder
 from big2.cards import DECK_SIZE
@@ -74,7 +75,7 @@ class VectorEnv:
         self._games: GameBatch | None = None
         self._offer: Offer | None = None  # with a list of moves
         self._listed: LegalMoves | None = None  # this turn's, once they have been needed
-        self._agents: dict[str, Agent] = {}  # those that were asked for by name
+        self._agents: dict[str, Lineup] = {}  # those that were asked for by name
         self._rows = np.arange(num_games)
         self._hands = np.zeros(num_games, np.int64)  # of the seats to move
         self._cells = np.zeros(num_games * NUM_ACTIONS, np.uint32)  # end to end, so little of it is touched
@@ -120,12 +121,16 @@ class VectorEnv:
         The states are in this environment's layout, with `compact` in place of `full`. With `network`, they
         are in the layout that it declares, come with the history that it asks for, and lie on its device.
         """
-        from big2.agents.networks.hardware import CPU, device_of
+        from torch import nn
+
+        from big2.agents.networks.hardware import CPU, device_of, unwrapped
         from big2.agents.networks.inputs import inputs_on
 
+        if not isinstance(network, nn.Module | None):
+            raise Big2Error(f"inputs takes a torch module, not {network!r:.200}; for an agent, use ask")
         views, moves = self._started().views(self._rows), self._legal_moves()
         own = Encoder(COMPACT if self.layout.name == FULL.name else self.layout, 0)
-        layout, turns = own if network is None else Encoder.of(network)
+        layout, turns = own if network is None else Encoder.of(unwrapped(network))
         states = encode(get_layout(layout.name, self.rules), views)
         history = history_bits(views, turns) if turns else None
         encoded = Encoded(states, moves.features.copy(), moves.starts.copy(), history)
@@ -167,10 +172,9 @@ class VectorEnv:
         if (name := name_given(agent)) is None:
             return load_agent(agent, rules=self.rules)
         if name not in self._agents:
-            self._agents[name] = load_agent(name, rules=self.rules)
-        if isinstance(loaded := self._agents[name], BatchAgent):
-            loaded.reseed(self._seeding.generator)
-        return loaded
+            self._agents[name] = load_lineup(name, 1, self.rules)
+        self._agents[name].draw_from(self._seeding.generator)
+        return self._agents[name].agents[0]
 
     def _legal_moves(self) -> LegalMoves:
         if self._listed is None:

@@ -1,12 +1,14 @@
 """`save_agent`: weights from elsewhere serve wherever trained ones do, and mean what was declared."""
 
 import json
+from functools import partial
 
 import numpy as np
 import pytest
 import safetensors
 import torch
 from torch import nn
+from torch.nn.utils import prune
 
 import big2
 from big2.agents.networks.agent_file import read_agent
@@ -211,3 +213,39 @@ def test_saving_draws_none_of_the_callers_random_numbers(path):
     for module in modules:
         big2.save_agent(module, path)
     assert torch.equal(torch.get_rng_state(), state)
+
+
+def value_of(path):
+    return big2.load_agent(path).inspect(big2.Game(1).view()).value
+
+
+@pytest.mark.parametrize("make", [big2.MoveScorer, lambda: big2.Network(observation="extended", **SMALL)])
+@pytest.mark.parametrize(
+    "wrap", [nn.DataParallel, torch.optim.swa_utils.AveragedModel, partial(torch.compile, backend="eager")]
+)
+def test_a_wrapped_module_is_saved_without_its_wrapper(make, wrap, path):
+    big2.save_agent(network := make(), path)
+    plain = value_of(path)
+    big2.save_agent(wrap(network), path)
+    assert value_of(path) == plain
+
+
+def test_a_scorer_is_saved_when_it_is_pruned_and_whatever_the_default_device(path):
+    scorer = big2.MoveScorer()
+    prune.l1_unstructured(scorer._context, "weight", 0.5)
+    with torch.device("meta"):
+        big2.save_agent(scorer, path)
+    assert torch.equal(big2.load_agent(path).network.context.weight, scorer._context.weight)
+
+
+def test_a_hook_that_changes_only_the_values_gets_a_warning(path, capsys):
+    network = big2.Network(**SMALL)
+    network.register_forward_hook(lambda _, __, outputs: (outputs[0], outputs[1] + 0.05))
+    big2.save_agent(network, path)
+    assert "gives other outputs" in capsys.readouterr().err
+
+
+def test_a_file_in_the_place_of_its_folder_is_named(path):
+    path.parent.touch()
+    with pytest.raises(big2.Big2Error, match="is a file, not a folder"):
+        big2.save_agent(big2.Network(**SMALL), path)

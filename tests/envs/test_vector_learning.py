@@ -134,3 +134,11 @@ def test_mistakes():
         games.ask("greedy", [0, 1])
     with pytest.raises(big2.AgentError, match="champion"):
         games.ask("champoin")
+    with pytest.raises(big2.Big2Error, match="for an agent, use ask"):
+        games.inputs("champion")
+
+
+def test_inputs_follow_the_network_inside_a_wrapper():
+    games, network = big2.VectorEnv(2, 1), big2.Network(observation="extended")
+    games.reset()
+    assert torch.equal(games.inputs(torch.nn.DataParallel(network)).states, games.inputs(network).states)

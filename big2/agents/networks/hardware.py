@@ -10,10 +10,22 @@ from llvmlite import binding
 from big2.agents.networks.devices import is_present
 
 CPU = torch.device("cpu")
+_WRAPPERS = (
+    torch.nn.DataParallel,
+    torch.nn.parallel.DistributedDataParallel,
+    torch.optim.swa_utils.AveragedModel,
+)
 
 
 def device_of(network: torch.nn.Module) -> torch.device:
     return next((weight.device for weight in network.parameters()), CPU)
+
+
+def unwrapped(network: torch.nn.Module) -> torch.nn.Module:
+    """The module inside `torch.compile`, a parallel wrapper or an average of weights."""
+    if isinstance(network, _WRAPPERS):
+        return unwrapped(network.module)
+    return unwrapped(inner) if (inner := network._modules.get("_orig_mod")) is not None else network
 
 
 @functools.cache
