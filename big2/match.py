@@ -94,7 +94,8 @@ class Match:
         if not isinstance(game, Game) or not game.over:
             raise Big2Error("only a finished game can be added to a match")
         current = self._deal_under_way()
-        if self._finished and game is self._finished[-1]:
+        last_played = next((one for one in reversed(self._finished) if one.plays), None)  # dragons may follow
+        if game is last_played or (self._finished and game is self._finished[-1]):
             return  # it was no copy, so it is counted already
         if current is None:
             raise Big2Error("the match is over")

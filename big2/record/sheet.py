@@ -4,7 +4,7 @@ import re
 from collections.abc import Collection, Sequence
 from contextlib import suppress
 
-from big2.cards import SEATS
+from big2.cards import HAND_SIZE, LARGEST_HAND, SEATS
 from big2.errors import Big2Error, unknown
 from big2.moves import check_seat
 from big2.notation import one_card, parse_cards, parse_move
@@ -20,6 +20,13 @@ PLAYERS = tuple(f"player {seat}" for seat in range(SEATS))
 _WHOSE_HAND = re.compile(r"hand\b(?: of)?(.*)|(.*?)(?:'s)? hand")
 # Any other word that spells a move, such as DJ, Ha or 過, is likelier to be a name.
 _NO_MERE_WORD = re.compile(r".*[\d♠-♧❤].*|([tjqka][dchs][\s,;]*)+|p|pass(es)?\.?")
+_LARGER_HANDS = "say so in the rules, as in 'rules: standard, players = 3, hand_size = 17'"
+_SPARE_HEADINGS = {
+    "spare": "spare",
+    "spare card": "spare",
+    "spare seat": "spare seat",
+    "spare_seat": "spare seat",
+}
 _HOW_TO_TYPE = "Write a move as in '1: 3D 3S', a fact as in 'seed: 7', and a note after a '#'."
 
 
@@ -111,10 +118,10 @@ class Sheet:
         """These are headings only under the rules that need them, since a player may be called Dragon."""
         for line in list(others):
             is_dragon = self.rules.dragon and line.key == "dragon" and not _is_move(line.value)
-            if is_dragon or (has_spare(self.rules) and line.key in ("spare", "spare seat")):
+            if is_dragon or (has_spare(self.rules) and line.key in _SPARE_HEADINGS):
                 others.remove(line)
                 with line.blamed():
-                    self._add_fact(line)
+                    self._add_fact(line._replace(key=_SPARE_HEADINGS.get(line.key, line.key)))
 
     def _is_players_move(self, line: Line, earlier: list[Line]) -> bool:
         if self._literal or line.key not in PLAYERS or not _starts_as_move(line.value):
@@ -159,6 +166,8 @@ class Sheet:
             if not _starts_as_move(line.value):
                 raise Big2Error(f"{line.raw.strip()!r:.80} is neither a move nor a fact. {_HOW_TO_TYPE}")
             self._add_move(line, (), line.value)
+        elif line.key == "hand size" and line.value.isdigit():
+            raise Big2Error(self._what_to_type(line, label))
         elif HANDS[0] in self._headings and (whose := _WHOSE_HAND.fullmatch(fold(label))):
             if len(seats := self._labels.seats(whose[1] or whose[2] or "")) != 1:
                 raise Big2Error(
@@ -184,6 +193,10 @@ class Sheet:
         self.moves.append(move)
 
     def _what_to_type(self, line: Line, label: str) -> str:
+        if line.key in _SPARE_HEADINGS and not has_spare(self.rules):
+            return f"there is a spare card only where three players are dealt 17 cards; {_LARGER_HANDS}"
+        if line.key == "dragon" and not self.rules.dragon and not _is_move(line.value):
+            return "a dragon wins only if the rules say so, as in 'rules: standard, dragon = true'"
         if _starts_as_move(line.value) and len(line.value.split()) <= 5:
             return f"no player is named {label!r:.200}; name one as in 'player 0: {label:.200}'"
         if (switch := re.sub("[ -]", "_", line.key)) in SWITCHES and "rules" in self._headings:
@@ -204,6 +217,8 @@ def dealt_hand(
     hint = f"; give all that seat {seat} was dealt" if len(dealt) < rules.hand_size else ""
     if has_spare(rules) and not spare and len(dealt) == rules.hand_size + 1:
         hint = "; say which is the spare card, as in 'spare: 5H'"
+    if rules.hand_size == HAND_SIZE and len(dealt) in (LARGEST_HAND - 1, LARGEST_HAND):
+        hint = f"; if 17 are dealt to each, {_LARGER_HANDS}"
     besides = " besides the spare card" * (dealt != cards)
     raise Big2Error(f"{what} has {len(dealt)} cards{besides}, not {rules.hand_size}{hint}")
 

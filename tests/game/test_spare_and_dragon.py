@@ -148,3 +148,31 @@ def test_evaluations_datasets_and_reviews_take_a_dragon(tmp_path):
     )
     review = big2.review(dragon, dragon.seat, worlds=2)
     assert (review.decisions, review.score, review.deal) == ((), 117, 117)
+
+
+def test_a_deal_that_was_played_in_place_may_be_added_though_a_dragon_follows(monkeypatch):
+    monkeypatch.setattr("big2.match._later_seed", lambda seed, played: DRAGON_SEED if played == 1 else 0)
+    match = Match(DRAGONS, deals=3, seed=1)
+    match.add(play_randomly(match.game))
+    assert [bool(game.plays) for game in match.games] == [True, False]
+
+
+@pytest.mark.parametrize(
+    ("lines", "hint"),
+    [
+        ("players: 3\nhand 0: {hand}", "players = 3, hand_size = 17"),
+        ("hand 0: {hand} {spare}", "players = 3, hand_size = 17"),
+        ("hand 0: {hand}\nspare: {spare}", "players = 3, hand_size = 17"),
+        ("players: 3\nhand size: 17\nhand 0: {hand}", "hand_size = 17"),
+        ("seed: 1\ndragon: 2", "dragon = true"),
+    ],
+)
+def test_a_record_whose_rules_lack_a_switch_is_told_what_to_type(load, lines, hint):
+    game = Game(3, THREE_OF_17)
+    with pytest.raises(Big2Error, match=f"'rules: standard, {hint}'"):
+        load("big2 record 2\nrules: standard\n" + lines.format(hand=game.deal[0], spare=game.spare))
+
+
+def test_other_spellings_of_the_spare_cards_lines(load):
+    record = SeatRecord.from_view(Game(3, THREE_OF_17, leader=0).view(0))
+    assert load(str(record).replace("spare:", "Spare card:").replace("spare seat:", "spare_seat:")) == record
