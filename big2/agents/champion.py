@@ -3,7 +3,6 @@
 import copy
 import dataclasses
 import functools
-import importlib.resources
 from collections.abc import Iterable
 from pathlib import Path
 from typing import Any
@@ -17,6 +16,7 @@ from big2.engine.rulebook import rulebook
 from big2.engine.views import ViewBatch
 from big2.errors import AgentError, unknown
 from big2.game import View, batch_of_views
+from big2.plumbing.files import package_file
 from big2.plumbing.notices import tell_once
 from big2.rules import PRESETS, Rules
 
@@ -31,7 +31,7 @@ def champion_file(rules: Rules, name: str = "") -> Path:
     if name and name not in _NAMES:
         raise AgentError(unknown("champion", name, _NAMES))
     stem = f"{name}-{_network_for(rules)}" if name == RELEASE_2 else name or _network_for(rules)
-    return Path(str(importlib.resources.files("big2.checkpoints") / f"{stem}.safetensors"))
+    return package_file("big2.checkpoints", f"{stem}.safetensors")
 
 
 @functools.cache

@@ -1,7 +1,10 @@
 """Reading the small files that people type, and writing files that survive a crash."""
 
+import atexit
 import contextlib
 import errno
+import functools
+import importlib.resources
 import io
 import itertools
 import os
@@ -30,6 +33,14 @@ def user_path(text: str | os.PathLike[str]) -> Path:
     if "\0" in str(text):
         raise Big2Error(f"a path cannot hold a NUL character, as {str(text)!r:.200} does")
     return Path(os.path.expanduser(text))  # noqa: PTH111 (Path.expanduser raises for an unknown user)
+
+
+@functools.cache
+def package_file(package: str, name: str) -> Path:
+    """A file that we ship. If big2 was imported from a zip, it is a copy that lasts until the exit."""
+    copies = contextlib.ExitStack()
+    atexit.register(copies.close)
+    return copies.enter_context(importlib.resources.as_file(importlib.resources.files(package) / name))
 
 
 def read_bytes(path: Path, what: str, limit: int) -> bytes:

@@ -14,6 +14,7 @@ import numba
 import pytest
 
 import big2
+from big2.agents.search.beliefs import shipped_file
 from big2.engine import kernel_cache
 from big2.engine.deals import seeded_deals
 from big2.plumbing.notices import tell_once
@@ -91,6 +92,7 @@ def test_the_code_of_another_key_is_never_run(start, tmp_path):
 @pytest.mark.parametrize("form", ["zip", "bytecode"])
 def test_big2_runs_without_its_source_files(tmp_path, form):
     package = shutil.copytree(Path(big2.__file__).parent, tmp_path / "in/big2", ignore=NO_BYTECODE)
+    shutil.copytree(shipped_file().parent, package / "checkpoints", ignore=NO_BYTECODE, dirs_exist_ok=True)
     if form == "zip":
         path = shutil.make_archive(tmp_path / "big2", "zip", package.parent)
     else:
@@ -98,9 +100,14 @@ def test_big2_runs_without_its_source_files(tmp_path, form):
         for source in package.rglob("*.py"):
             source.unlink()
     script = "import big2.engine.deals as d; print(d.seeded_deals(7, 0, 1).tolist(), d.__file__)"
+    script += "; import big2, sys; big2.load_agent('champion', rules='classic'); big2.load_beliefs()"
+    script += (
+        "; from big2.agents.programs.running import Program; Program([sys.executable, '-V'], '.').close()"
+    )
     environment = {**os.environ, "PYTHONPATH": str(path)}
-    output = subprocess.check_output([sys.executable, "-c", script], cwd=tmp_path, env=environment, text=True)
-    assert output.startswith(f"{seeded_deals(7, 0, 1).tolist()} {path}")
+    command = [sys.executable, "-c", script]
+    done = subprocess.run(command, cwd=tmp_path, env=environment, text=True, capture_output=True, check=True)
+    assert done.stdout.startswith(f"{seeded_deals(7, 0, 1).tolist()} {path}") and "keeper" not in done.stderr
 
 
 def test_kernels_run_with_no_place_for_a_cache(start, tmp_path):

@@ -13,11 +13,13 @@ from collections.abc import Sequence
 from pathlib import Path
 from typing import Any
 
+from big2.plumbing.files import package_file
+
 MAX_LINE = 1_000_000  # bytes
 _LINES_KEPT = 32  # beyond which the program has to wait for us
 _TICK = 0.1  # seconds
 _EXIT_WAIT = 1.0
-_KEEPER = Path(__file__).with_name("keeper.py")
+_KEEPER = f"keeper{Path(__file__).suffix}"  # .pyc, where big2 is installed as bytecode alone
 # Away from the terminal's Ctrl-C, which is for big2 to answer. Each system ignores the other's option.
 _OWN_GROUP: dict[str, Any] = {
     "start_new_session": True,
@@ -37,7 +39,8 @@ class Program:
         self._bot = bot = subprocess.Popen(words, 0, stdin=pipe, stdout=pipe, cwd=folder, **_OWN_GROUP)
         self._owner = os.getpid()
         try:
-            script = [sys.executable, "-P", str(_KEEPER), str(self._owner), str(bot.pid)]
+            path = package_file("big2.agents.programs", _KEEPER)
+            script = [sys.executable, "-P", str(path), str(self._owner), str(bot.pid)]
             keeper = subprocess.Popen(script, 0, stdin=pipe, stdout=bot.stdin, **_OWN_GROUP)
         except BaseException:
             bot.kill()

@@ -1,7 +1,6 @@
 """Who holds the unseen cards: each card's chances, and whole deals, from a seat's view alone."""
 
 import functools
-import importlib.resources
 import os
 from pathlib import Path
 from typing import NamedTuple
@@ -22,7 +21,7 @@ from big2.engine.jit import Floats, Ints
 from big2.engine.views import ViewBatch
 from big2.game import MAX_SAMPLES, GameSequence, View, batch_of_views
 from big2.plumbing.arguments import check_count
-from big2.plumbing.files import user_path
+from big2.plumbing.files import package_file, user_path
 
 
 class Hunches(NamedTuple):
@@ -82,7 +81,7 @@ def load_beliefs(path: str | os.PathLike[str] | None = None) -> Beliefs:
 
 
 def shipped_file() -> Path:
-    return Path(str(importlib.resources.files("big2.checkpoints") / "beliefs.safetensors"))
+    return package_file("big2.checkpoints", "beliefs.safetensors")
 
 
 @functools.cache
