@@ -1,7 +1,7 @@
 """Evaluations on duplicate deals: every deal is played once for each seat, with the agent in that seat."""
 
 import math
-from collections.abc import Callable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping
 from dataclasses import dataclass
 from typing import Any, Literal, NamedTuple
 
@@ -13,8 +13,8 @@ from big2.agents.lineup import Pool
 from big2.agents.loading import AgentsLike, load_lineup, load_pool
 from big2.agents.playing import play_on
 from big2.agents.population import as_population
-from big2.agents.programs.agent import ProcessAgent, ending_programs
-from big2.arena.playouts import one_numpy_thread
+from big2.agents.programs.agent import ending_programs
+from big2.arena.playouts import batches_of, one_numpy_thread
 from big2.engine.batch import GameBatch
 from big2.engine.deals import check_seed, seeded_deals
 from big2.engine.jit import Ints
@@ -26,7 +26,6 @@ from big2.rules import Rules, RulesLike, load_rules
 
 MAX_DEALS = 100_000_000
 _DEALS_PER_BATCH = 512  # part of the order of an agent's random draws, so seeded results depend on it
-_FIRST_BATCH = 8  # with a program
 
 
 class Deals(NamedTuple):
@@ -150,6 +149,8 @@ def evaluate(
     opponents: Any = against
     if weights := as_population(against):
         opponents = load_pool(weights, rules, seed + 1, by_table=draw_by == "table")
+    elif draw_by == "table" and isinstance(against, list | tuple):
+        raise Big2Error('a list names each seat\'s opponent; for draw_by="table", give a dict of weights')
     try:
         return evaluate_into(tally, agent, opponents, deals, seed, rules, progress, on_game)
     except AgentError as error:
@@ -204,7 +205,7 @@ def play_duplicates(
     )
     agents, draws = [agent, *others.agents], np.random.default_rng([seed, deals.start, 1])
     in_any_order = all(map(is_deterministic, agents))
-    for batch in _batches(deals, agents):
+    for batch in batches_of(deals, agents, _DEALS_PER_BATCH):
         hands = seeded_deals(seed, batch.start, len(batch))
         games = GameBatch(rules, hands.repeat(players, axis=0))
         seats = np.arange(len(games)) % players
@@ -213,14 +214,3 @@ def play_duplicates(
             others = others._replace(seats=others.seats.repeat(players, axis=0))
         play_on(games, others.after(agent).turned(seats), skip_forced=in_any_order)
         yield games, seats
-
-
-def _batches(deals: range, agents: Sequence[Agent]) -> Iterator[range]:
-    """With a program they start small, so that a fault loses little, unless that would change any draws."""
-    free = [agent for agent in agents if not is_deterministic(agent)]
-    grows = bool(free) and all(isinstance(agent, ProcessAgent) for agent in free)
-    done = 0
-    while done < len(deals):
-        size = min(max(done, _FIRST_BATCH), _DEALS_PER_BATCH) if grows else _DEALS_PER_BATCH
-        yield deals[done : done + size]
-        done += size

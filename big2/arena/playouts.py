@@ -1,16 +1,17 @@
 """Playing many games to their end at once, with one call to each agent for each step."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator, Sequence
 from contextlib import AbstractContextManager
 
 import numpy as np
 from threadpoolctl import threadpool_limits
 
-from big2.agents.base import ScoringAgent
+from big2.agents.base import Agent, ScoringAgent, is_deterministic
 from big2.agents.lineup import Lineup
 from big2.agents.loading import AgentsLike, load_lineup
 from big2.agents.playing import play_on
-from big2.agents.programs.agent import ending_programs
+from big2.agents.programs.agent import ProcessAgent, ending_programs
+from big2.agents.search.agent import SearchAgent
 from big2.engine.batch import GameBatch
 from big2.engine.deals import check_seed, seeded_deals
 from big2.engine.jit import Ints
@@ -22,6 +23,7 @@ from big2.rules import Rules, RulesLike, load_rules
 MAX_GAMES_IN_MEMORY = 1_000_000  # about 3.4 GB
 _GAMES_AT_ONCE = 2048  # the most that an agent is asked about in one call
 _GAMES_COPIED = 8 * _GAMES_AT_ONCE
+_FIRST_BATCH = 8  # deals, with a slow agent
 
 
 def play_out(
@@ -81,6 +83,17 @@ def play_deals(lineup: Lineup, rules: Rules, seed: int, deals: range) -> GameSeq
     with one_numpy_thread():
         finish_games(games, lineup)
     return GameSequence(games)
+
+
+def batches_of(deals: range, agents: Sequence[Agent], most: int) -> Iterator[range]:
+    """With a slow agent they start small, so that a stop loses little, unless that would change any draws."""
+    grows = any(isinstance(agent, ProcessAgent | SearchAgent) for agent in agents)
+    grows &= all(isinstance(agent, ProcessAgent) or is_deterministic(agent) for agent in agents)
+    done = 0
+    while done < len(deals):
+        size = min(max(done, _FIRST_BATCH), most) if grows else most
+        yield deals[done : done + size]
+        done += size
 
 
 def one_numpy_thread() -> AbstractContextManager[object]:

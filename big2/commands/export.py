@@ -35,16 +35,18 @@ def main(arguments: Sequence[str]) -> None:
 
 def _self_play(options: argparse.Namespace) -> Generator["GameSequence", None, None]:
     from big2.agents.loading import load_lineup
-    from big2.arena.playouts import play_deals
+    from big2.arena.playouts import batches_of, play_deals
     from big2.commands.agent_names import point_out_other_rules
     from big2.commands.progress import progress_bar
     from big2.engine.deals import check_seed
+    from big2.observations import get_layout
     from big2.plumbing.arguments import check_count
     from big2.rules import load_rules
 
     games = _DEFAULT_GAMES if options.games is None else options.games
     check_count(games, "games", _MAX_GAMES)
     rules, seed = load_rules("classic" if options.rules is None else options.rules), check_seed(options.seed)
+    get_layout(options.observation, rules)  # before any game is played
     agents = options.agents[0] if len(options.agents) == 1 else options.agents
     lineup = load_lineup(agents, rules.players, rules, seed, sample=bool(options.sample))
     if options.rules is None:
@@ -54,9 +56,9 @@ def _self_play(options: argparse.Namespace) -> Generator["GameSequence", None, N
     if options.seed is None:
         print(f"big2: dealing from --seed {seed}", file=sys.stderr)
     with progress_bar(games, "games") as show:
-        for first in range(0, games, _GAMES_AT_ONCE):
-            show("playing", first)
-            yield play_deals(lineup, rules, seed, range(first, min(first + _GAMES_AT_ONCE, games)))
+        for deals in batches_of(range(games), lineup.agents, _GAMES_AT_ONCE):
+            show("playing", deals.start)
+            yield play_deals(lineup, rules, seed, deals)
 
 
 def _records(names: Sequence[str]) -> Generator["Game", None, None]:

@@ -11,6 +11,7 @@ from big2.agents.base import Agent, is_deterministic
 from big2.agents.lineup import Pool
 from big2.agents.loading import load_lineup, load_pool
 from big2.agents.names import parse_name
+from big2.agents.population import is_self, members_of
 from big2.arena.duplicates import MatchResult, Tally, check_deals, evaluate_into
 from big2.commands.agent_names import point_out_other_rules
 from big2.commands.progress import progress_bar
@@ -88,7 +89,7 @@ def play_matches(
         tables.append((agent, pools[others]))
     if rules_name is None:
         point_out_other_rules(
-            name for pair in pairs for side in pair if not side.weights for name in side.names
+            name for side in dict.fromkeys(itertools.chain(*pairs)) for name in _some_of(side)
         )
     results, tallies = {}, {pair: Tally() for pair in pairs}
     with _telling_if_cut_short(tallies), progress_bar(len(pairs) * deals, "deals") as show:
@@ -101,6 +102,12 @@ def play_matches(
             saver = None if folder is None else _game_saver(folder, pair, deals, progress)
             results[pair] = evaluate_into(tallies[pair], agent, against, deals, seed, rules, progress, saver)
     return results
+
+
+def _some_of(side: Side) -> Sequence[str]:
+    """The names of its agents. In a population, a folder's first agent stands for all."""
+    drawn = [name for name, weight in side.population.items() if weight and not is_self(name)]
+    return [next(iter(members_of({name: 1}))) for name in drawn] if side.weights else side.names
 
 
 @contextlib.contextmanager
@@ -163,13 +170,20 @@ def _game_saver(
         record = Record.from_game(game, [in_turn_order[(other - seat) % players] for other in range(players)])
         if record not in saved:
             saved.add(record)
-            # "x", since another command may have begun to save here after the folder was checked.
-            path = folder / f"deal-{_padded(done + 1, deals)}-seat-{seat}.txt"
-            with uninterrupted(), path.open("xb") as file:
-                file.write(str(record).encode())
+            with uninterrupted():
+                _write_new(folder / f"deal-{_padded(done + 1, deals)}-seat-{seat}.txt", str(record).encode())
         progress(done)  # writing takes far longer than playing
 
     return save
+
+
+def _write_new(path: Path, data: bytes) -> None:
+    path.touch(exist_ok=False)  # another command may have begun to save here after the folder was checked
+    try:
+        path.write_bytes(data)
+    except OSError:
+        path.unlink()  # a part of a record would pass for an unfinished game
+        raise
 
 
 def _padded(number: int, largest: int) -> str:

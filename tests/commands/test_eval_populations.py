@@ -114,3 +114,16 @@ def test_welchs_interval():
     gap = difference_of_means(np.array([1.0, 2, 3]), np.array([0.0, 1, 2]))  # four degrees of freedom
     assert (gap.score, gap.ci95) == pytest.approx((1, 2.776 * (2 / 3) ** 0.5), rel=1e-3)
     assert difference_of_means(np.array([1.0, 3]), np.zeros(5)).ci95 == pytest.approx(12.706, rel=1e-3)
+
+
+def test_a_list_of_seats_cannot_be_drawn_by_table():
+    with pytest.raises(big2.Big2Error, match="give a dict of weights"):
+        big2.evaluate("greedy", ["greedy", "random", "heuristic"], deals=2, draw_by="table")
+
+
+def test_a_population_that_was_trained_for_other_rules_is_pointed_out_once(capsys):
+    for name in "ab":
+        big2.save_agent(big2.Network(), f"pool/{name}.safetensors", rules="taiwan")
+    against = ["--against", "pool", "self", "missing", "--weights", "1", "1", "0"]
+    assert main(["eval", "greedy", "--deals", "2", *against]) == 0
+    assert capsys.readouterr().err.count("trained for the rules 'taiwan'") == 1

@@ -16,6 +16,7 @@ from big2.arena import datasets, duplicates, playouts
 from big2.plumbing import files
 
 EXPORT = ["export", "--agents", "greedy", "--games", "6", "--seed", "1", "--out"]
+TWO = "classic with players=2"
 TRAIN = ["train-beliefs", "model.safetensors", "--agents", "greedy", "--init", "none", "--games", "200"]
 
 
@@ -130,3 +131,26 @@ def test_a_stopped_evaluation_tells_its_results_so_far(before, number, monkeypat
     )
     told = capsys.readouterr().err
     assert all(str(result) in told for result in wanted) and "--sample changes nothing" in told
+
+
+def test_a_stopped_search_has_games_to_keep_and_they_are_the_usual_ones(before, monkeypatch):
+    search = "search:champion,worlds=2"
+    big2.export_games(big2.play_games([search, "greedy"], 16, seed=1, rules=TWO), "wanted.npz")
+    monkeypatch.setattr("big2.commands.export._GAMES_AT_ONCE", 4096)
+    before(playouts, "play_deals", 3, lambda: signal.raise_signal(signal.SIGTERM))
+    options = ["--agents", search, "greedy", "--rules", TWO, "--seed", "1", "--out", "data.npz"]
+    assert main(["export", *options]) == 128 + signal.SIGTERM
+    with np.load("wanted.npz") as wanted, np.load("data.npz") as data:
+        assert all(np.array_equal(wanted[array], data[array]) for array in wanted)
+
+
+def test_an_export_whose_layout_does_not_fit_plays_no_game(before, capsys):
+    before(playouts, "play_deals", 1, full_disk)
+    assert main([*EXPORT, "data", "--rules", "standard with players=3, hand_size=17"]) == 1
+    assert "Use the general observation" in capsys.readouterr().err
+
+
+def test_a_full_disk_leaves_no_part_of_a_saved_game(before, tmp_path):
+    before(type(tmp_path), "write_bytes", 3, full_disk)
+    assert main(["eval", "greedy", "--against", "heuristic", "--deals", "2", "--save-games", "saved"]) == 1
+    assert [big2.load_record(file).game().over for file in (tmp_path / "saved").iterdir()] == [True, True]

@@ -6,6 +6,8 @@ import pytest
 from big2.trainer.defaults import new_settings
 from big2.trainer.settings import Settings
 from big2.trainer.storage.config_file import read_config
+from big2.trainer.storage.folder import RunFolder
+from big2.trainer.storage.start import starting_point
 
 import big2
 
@@ -90,3 +92,14 @@ def test_the_batch_grows_to_four_times_its_size_and_a_resume_is_exact(tmp_path):
     assert train(tmp_path / "parts") == 0
     assert same_weights(tmp_path / "whole", tmp_path / "parts")
     assert read_config(tmp_path / "parts" / "config.toml")["games_per_update"] == 16
+
+
+def test_the_layout_follows_from_the_rules_of_the_agent_to_start_from(tmp_path):
+    big2.save_agent(big2.Network(), tmp_path / "club.safetensors", rules="standard with multipliers=11:2")
+    given = {"init": str(tmp_path / "club.safetensors"), "random_rules": 0.5}
+    assert starting_point(RunFolder(tmp_path / "run"), given, 1).settings.observation == "general"
+
+
+def test_a_draw_with_no_opponents_is_pointed_out(tmp_path, capsys):
+    starting_point(RunFolder(tmp_path / "run"), {"draw_by": "table"}, 1)
+    assert "draw_by = table is not used" in capsys.readouterr().err

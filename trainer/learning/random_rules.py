@@ -26,7 +26,7 @@ def random_rules(random: np.random.Generator, layout: Layout) -> Rules:
                 values = RELEASE_2_CHOICES.get(switch, (False, True))
                 changes[switch] = values[random.integers(len(values))]
         rules = dataclasses.replace(rules, **changes)
-    if layout.size >= GENERAL.size and random.random() >= _NAMED_SHARE:
+    if layout.name == GENERAL.name and random.random() >= _NAMED_SHARE:
         return with_own_table(rules, random)
     return rules
 

@@ -60,7 +60,7 @@ def starting_point(
     if any(map(depends_on_folder, [*start.settings.opponents, start.settings.eval_opponent])):
         folders = list(dict.fromkeys([*folders, str(Path.cwd())]))
     unused = _unused_architecture(start.settings, network, given if saved else stored | given)
-    _warn_of_idle_threads(start.settings)
+    _warn_of_idle_settings(start.settings)
     found = {"opponent_folders": folders, "unused_settings": unused}
     return start._replace(progress=start.progress.model_copy(update=found))
 
@@ -88,7 +88,9 @@ def _unused_architecture(
     return unused
 
 
-def _warn_of_idle_threads(settings: Settings) -> None:
+def _warn_of_idle_settings(settings: Settings) -> None:
+    if settings.draw_by and not settings.opponents:
+        warn(f"draw_by = {settings.draw_by} is not used: this run has no opponents to draw")
     if settings.opponents and (settings.threads or 1) > 1:
         warn(f"threads = {settings.threads} is not used: with opponents, one thread plays all the games")
 
@@ -165,6 +167,7 @@ def _new_run(values: dict[str, Any], network: type[torch.nn.Module] | None) -> C
         raise Big2Error(
             f"the agent to start from is a network of the class {description.network}: name it with --network"
         )
+    values.setdefault("rules", description.rules)  # first, since the layout to grow into depends on them
     architecture = description.architecture
     if not network:
         architecture = grown(architecture, new_settings(values).model_dump(exclude_unset=True))
@@ -173,7 +176,6 @@ def _new_run(values: dict[str, Any], network: type[torch.nn.Module] | None) -> C
             raise Big2Error(
                 f"{setting} is {values[setting]}, but the agent to start from has {setting} = {value}"
             )
-    values.setdefault("rules", description.rules)
     settings = new_settings(values)
     tensors = _first_tensors(settings, network)
     if shapes_of(weights) != shapes_of(build_network(description.architecture, network).state_dict()):
