@@ -9,6 +9,7 @@ from typing import Self, TypeVar
 from big2.engine.deals import check_seed
 from big2.errors import Big2Error, IllegalMoveError
 from big2.game import Game
+from big2.language import phrase_in
 from big2.moves import MoveLike
 from big2.plumbing.arguments import check_count
 from big2.plumbing.files import user_path, write_atomically
@@ -20,7 +21,7 @@ from big2.rules import RulesLike, load_rules, rules_line
 
 MAX_DEALS = 10_000
 MAX_UNTIL = 1_000_000
-MATCH = LineFormat("match", version=1, max_bytes=3_000 * MAX_DEALS)
+MATCH = LineFormat(phrase_in("kind of file", "match"), version=1, max_bytes=3_000 * MAX_DEALS)
 _HEADINGS = ("rules", "seed", "deals", "until", "totals", *PLAYERS)
 _DEAL_HEADINGS = ("scores", *HANDS)
 

@@ -19,6 +19,7 @@ from big2.engine.jit import Bytes, Floats
 from big2.engine.views import Choices, ViewBatch
 from big2.errors import AgentError
 from big2.game import View, batch_of_views
+from big2.language import phrase
 from big2.moves import legal_moves_of
 from big2.observations import CLASSIC, encode
 from big2.rules import PRESETS, Rules
@@ -63,7 +64,11 @@ class Agent2018(ScoringAgent):
     def check_rules(self, rules: Rules) -> None:
         if rules != PRESETS["classic"]:
             raise AgentError(
-                f"the 2018 agent cannot play the rules '{rules}': its inputs describe the classic rules only"
+                phrase(
+                    "the 2018 agent cannot play the rules '{rules}': "
+                    "its inputs describe the classic rules only",
+                    rules=str(rules),
+                )
             )
 
     def score(self, views: ViewBatch, choices: Choices) -> Floats:

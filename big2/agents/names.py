@@ -7,6 +7,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from big2.errors import AgentError, unknown
+from big2.language import phrase
 from big2.plumbing.files import user_path
 
 BASELINES = ("random", "greedy", "heuristic")
@@ -127,7 +128,9 @@ def agent_file(path_text: str) -> Path:
     path = user_path(path_text)
     if os.path.isdir(path):  # noqa: PTH112 (never raises)
         if not (path / RUN_AGENT).exists():
-            raise AgentError(f"the folder {path} is not a run: it has no {RUN_AGENT}")
+            raise AgentError(
+                phrase("the folder {path} is not a run: it has no {file}", path=path, file=RUN_AGENT)
+            )
         return path / RUN_AGENT
     if path.suffix in (".safetensors", ".ckpt") or os.path.exists(path):  # noqa: PTH110 (never raises)
         return path

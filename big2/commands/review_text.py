@@ -152,12 +152,13 @@ def _match_lines(group: Group) -> Iterator[str]:
 def _summary_lines(group: Group) -> Iterator[str]:
     summary = summary_of(group)
     lost, margin = summary.points_lost
+    points = f"{lost:.1f}" if margin is None else f"{lost:.1f} ± {margin:.1f}"
     yield counted(
         "Under {rules} rules, over {count:,} game: {points} points a game lost to mistakes.",
         "Under {rules} rules, over {count:,} games: {points} points a game lost to mistakes.",
         len(group),
         rules=str(summary.rules),
-        points=f"{lost:.1f}" if margin is None else f"{lost:.1f} ± {margin:.1f}",
+        points=points,
     )
     decisions, faults = sum(summary.verdicts.values()), _faults(summary) or phrase("no mistakes")
     yield counted(

@@ -85,6 +85,14 @@ def _chain(link: Phrase, parts: Iterable[str | None]) -> str:
     return functools.reduce(lambda first, second: link.fill(first=first, second=second), present)
 
 
+def cause(error: object) -> Phrase:
+    """An error's message. One for programmers, as from a bot, is in no catalog and is marked as English."""
+    if isinstance(text := str(error), Phrase):
+        return text
+    # Translators: say that these details are in English.
+    return phrase_in("untranslated error", "{details}", details=text)
+
+
 def translate(text: str) -> str:
     """A phrase in the language in use. Other text, such as a name or a card, stays as it is."""
     if not isinstance(text, Phrase):

@@ -20,10 +20,25 @@ from pathlib import Path
 from typing import Any, BinaryIO
 
 from big2.errors import Big2Error
+from big2.language import cause, phrase
 from big2.plumbing.notices import tell_once
 
 MAX_TEXT_BYTES = 1_000_000
 _PARTIAL = re.compile(r"\.big2-[0-9a-f]{16}\.partial")
+_OS_REASONS = {
+    errno.ENOENT: phrase("No such file or directory"),
+    errno.EACCES: phrase("Permission denied"),
+    errno.EEXIST: phrase("File exists"),
+    errno.EISDIR: phrase("Is a directory"),
+    errno.ENOTDIR: phrase("Not a directory"),
+    errno.ENOSPC: phrase("No space left on device"),
+    errno.EROFS: phrase("Read-only file system"),
+}
+
+
+def os_reason(error: OSError) -> str:
+    """Python gives the system's reasons in English, whatever the system's language is."""
+    return _OS_REASONS.get(error.errno or 0) or cause(error.strerror)
 
 
 def user_path(text: str | os.PathLike[str]) -> Path:
@@ -51,14 +66,20 @@ def read_bytes(path: Path, what: str, limit: int) -> bytes:
             size = status.st_size if stat.S_ISREG(status.st_mode) else 0  # a pipe may yet get more
             data = b"" if size > limit else file.read((size or limit) + 1)
     except OSError as error:
-        raise Big2Error(f"cannot read the {what} {path}: {error.strerror}") from None
+        raise Big2Error(
+            phrase("cannot read the {file} {path}: {reason}", file=what, path=path, reason=os_reason(error))
+        ) from None
     if max(size, len(data)) > limit:
         raise too_large(path, what, limit)
     return data
 
 
 def too_large(path: Path, what: str, limit: int) -> Big2Error:
-    return Big2Error(f"the {what} {path} is larger than the limit of {limit:,} bytes")
+    return Big2Error(
+        phrase(
+            "the {file} {path} is larger than the limit of {limit:,} bytes", file=what, path=path, limit=limit
+        )
+    )
 
 
 def read_text(path: Path, what: str, limit: int = MAX_TEXT_BYTES) -> str:
@@ -66,7 +87,9 @@ def read_text(path: Path, what: str, limit: int = MAX_TEXT_BYTES) -> str:
     try:
         return io.TextIOWrapper(io.BytesIO(read_bytes(path, what, limit)), encoding="utf-8-sig").read()
     except UnicodeDecodeError:
-        raise Big2Error(f"the {what} {path} is not UTF-8 text; save it as UTF-8") from None
+        raise Big2Error(
+            phrase("the {file} {path} is not UTF-8 text; save it as UTF-8", file=what, path=path)
+        ) from None
 
 
 def read_toml(path: Path, what: str) -> dict[str, Any]:

@@ -4,6 +4,7 @@ from collections.abc import Callable, Sequence
 from typing import Generic, TypeVar
 
 from big2.errors import Big2Error
+from big2.language import phrase
 
 Contents = TypeVar("Contents")
 
@@ -26,8 +27,13 @@ class Format(Generic[Contents]):
             raise Big2Error(f"the {self.name}'s version must be a whole number from 1, not {version!r:.80}")
         if version > self.version:
             raise NewerFormatError(
-                f"this {self.name} is of version {version}, which needs a newer big2: "
-                f"this one reads up to version {self.version}"
+                phrase(
+                    "this {file} is of version {version}, which needs a newer big2: "
+                    "this one reads up to version {newest}",
+                    file=self.name,
+                    version=version,
+                    newest=self.version,
+                )
             )
         return version
 

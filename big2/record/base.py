@@ -8,6 +8,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from big2.cards import SEATS
 from big2.errors import Big2Error
 from big2.game import Game, View
+from big2.language import phrase
 from big2.moves import Play, check_seat
 from big2.plumbing.files import user_path, write_atomically
 from big2.record.lines import points_text
@@ -51,7 +52,13 @@ class BaseRecord(ABC):
 
     def _known_seat(self, seat: int) -> int:
         if check_seat(seat, self.rules) not in self.seats:
-            raise Big2Error(f"the record gives only the hand of seat {self.seats[0]}, not of seat {seat}")
+            raise Big2Error(
+                phrase(
+                    "the record gives only the hand of seat {known}, not of seat {seat}",
+                    known=self.seats[0],
+                    seat=seat,
+                )
+            )
         return seat
 
 

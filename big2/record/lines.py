@@ -8,6 +8,7 @@ from contextlib import contextmanager
 from typing import NamedTuple
 
 from big2.errors import Big2Error
+from big2.language import cause, phrase
 from big2.plumbing.files import read_text, too_large, user_path
 from big2.plumbing.formats import Format
 from big2.plumbing.text import INVISIBLE, plain_text
@@ -28,7 +29,8 @@ class Line(NamedTuple):
         try:
             yield
         except Big2Error as error:
-            raise type(error)(f"line {self.number}: {error}{hint}") from None
+            fault = cause(f"{error}{hint}" if hint else error)
+            raise type(error)(phrase("line {number}: {error}", number=self.number, error=fault)) from None
 
     def halves(self) -> tuple[str, str]:
         """What stands before the first colon and after it, as it was typed."""
@@ -63,7 +65,10 @@ class LineFile:
                     r"big2(record|match)(\d{1,9})", "".join((first.key + first.value).split())
                 )
                 if not found:
-                    raise Big2Error(f"a {expected} starts with the line 'big2 {expected} 1'")
+                    head = f"big2 {expected} 1"
+                    raise Big2Error(
+                        phrase("a {file} starts with the line '{line}'", file=expected, line=head)
+                    )
                 if not (named := [kind for kind in kinds if kind.name == found[1]]):
                     raise Big2Error(f"this file is a {found[1]}, not a {expected}")
                 self.kind, self.version = named[0], int(found[2])
@@ -76,7 +81,7 @@ class LineFile:
         try:
             yield
         except Big2Error as error:
-            raise type(error)(f"{self.path}: {error}") from None
+            raise type(error)(phrase("{path}: {error}", path=self.path, error=cause(error))) from None
 
 
 def one_game(lines: Iterator[Line]) -> list[Line]:

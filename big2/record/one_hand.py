@@ -245,12 +245,23 @@ def _find_spare_seat(rules: Rules, seat: int, dealt: int, spare: str, named: int
     lowest = next(card for card in from_bits(0b11, rules.suits) if card != spare)
     if dealt & to_bits([lowest], rules.suits):
         if named not in (None, seat):
-            raise Big2Error(f"seat {seat} holds {lowest}, so it takes the spare card, and not seat {named}")
+            raise Big2Error(
+                phrase(
+                    "seat {seat} holds {card}, so it takes the spare card, and not seat {other}",
+                    seat=seat,
+                    card=lowest,
+                    other=named,
+                )
+            )
         return seat
     if named is None:
         raise Big2Error("one hand does not show who took the spare card: give it as in 'spare seat: 2'")
     if named == seat:
-        raise Big2Error(f"seat {seat} does not hold {lowest}, so it does not take the spare card")
+        raise Big2Error(
+            phrase(
+                "seat {seat} does not hold {card}, so it does not take the spare card", seat=seat, card=lowest
+            )
+        )
     return check_seat(named, rules, "the spare seat")
 
 
@@ -268,14 +279,14 @@ def _checked_scores(view: View, scores: Sequence[int] | None) -> tuple[int, ...]
     """The scores that were given, if they agree with all that the seat saw; or else those that it knows."""
     if view.to_move is not None:
         if scores is not None:
-            raise Big2Error("there are scores, but the moves do not finish the game")
+            raise Big2Error(phrase("there are scores, but the moves do not finish the game"))
         return None
     certain = certain_scores(view)
     known = tuple(score for score in certain if score is not None)
     if scores is None:
         return known if len(known) == len(certain) else None
     if len(known) == len(certain) and tuple(scores) != known:
-        raise Big2Error(f"the moves give the scores {points_text(known)}")
+        raise Big2Error(phrase("the moves give the scores {scores}", scores=points_text(known)))
     are_whole = all(isinstance(score, Integral) for score in scores)
     if len(scores) != len(certain) or not are_whole or sum(scores) != 0:
         raise Big2Error(f"the scores must be {len(certain)} whole numbers that add up to 0")

@@ -6,12 +6,15 @@ from contextlib import suppress
 from typing import TypeVar
 
 from big2.errors import Big2Error
+from big2.language import phrase_in
 from big2.plumbing.notices import tell_once
 from big2.record.lines import Line, LineFile, LineFormat, fold, one_game
 from big2.record.sheet import HANDS, PLAYERS, Sheet
 
 # Version 2 added the table rules, `leader`, `opener`, and records of one hand.
-RECORD = LineFormat("record", version=2, max_bytes=100_000)  # the longest game takes about 3,000
+RECORD = LineFormat(
+    phrase_in("kind of file", "record"), version=2, max_bytes=100_000
+)  # the longest game takes about 3,000
 _HEADINGS = ("rules", "seed", "leader", "opener", "scores", *HANDS, *PLAYERS)
 
 Result = TypeVar("Result")

@@ -194,5 +194,5 @@ def known_opening(rules: Rules, hand: tuple[str, ...], holds_lowest: bool) -> st
     if deals_every_card(rules):
         return from_bits(1, rules.suits)[0]
     if not holds_lowest:
-        raise Big2Error("the first move must be the card that opened the game")
+        raise Big2Error(phrase("the first move must be the card that opened the game"))
     return hand[0]

@@ -8,6 +8,7 @@ from typing import Self
 
 from big2.errors import Big2Error
 from big2.game import Game
+from big2.language import phrase
 from big2.moves import check_seat
 from big2.record.base import NO_NAMES, BaseRecord, clean_names, fact_lines, move_lines, name_lines
 from big2.record.lines import LineFile, as_text, points_text
@@ -111,7 +112,7 @@ def read_game(sheet: Sheet) -> Game:
     opener = game.plays[0].seat if game.plays else game.seat
     if sheet.seat("opener") not in (None, opener):
         with sheet.facts["opener"].blamed():
-            raise Big2Error(f"seat {opener} opens this game")
+            raise Big2Error(phrase("seat {seat} opens this game", seat=opener))
     replay(sheet, game)
     return game
 
@@ -132,9 +133,9 @@ def replay(sheet: Sheet, game: Game) -> None:
     if (scores := sheet.points("scores")) is not None:
         with sheet.facts["scores"].blamed():
             if not game.over:
-                raise Big2Error("there are scores, but the moves do not finish the game")
+                raise Big2Error(phrase("there are scores, but the moves do not finish the game"))
             if scores != game.scores:
-                raise Big2Error(f"the moves give the scores {points_text(game.scores)}")
+                raise Big2Error(phrase("the moves give the scores {scores}", scores=points_text(game.scores)))
 
 
 def _check_deal_facts(sheet: Sheet, game: Game) -> None:

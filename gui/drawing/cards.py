@@ -5,7 +5,9 @@ from collections.abc import Iterable, Sequence
 import pygame
 from pygame import FRect
 
-from ..model.words import KIND_TITLES, with_signs
+from big2.rules.wording import KIND_NAMES
+
+from ..model.words import with_signs
 from . import card_art, theme
 from .canvas import Canvas, Point
 from .motion import Pose
@@ -36,7 +38,7 @@ def write_cards(canvas: Canvas, cards: tuple[str, ...], at: Point, size: float) 
     """A move in the colours of its suits, from `at` rightwards. Returns where it ends."""
     x, y = at
     if not cards:
-        return canvas.text(KIND_TITLES["pass"], at, size, theme.MUTED).right
+        return canvas.text(KIND_NAMES["pass"], at, size, theme.MUTED).right
     for card in cards:
         x = canvas.text(with_signs(card), (x, y), size, theme.SUIT_ON_DARK[card[-1]]).right + size * 0.2
     return x
@@ -60,7 +62,7 @@ def draw_tiles(canvas: Canvas, plays: Iterable[Sequence[str]], at: Point, right:
         if x > at[0] and x + len(cards) * _TILE_PITCH > right:
             x, y = at[0], y + _TILE_ROW
         if not cards:
-            x = canvas.text(KIND_TITLES["pass"], (x, y), 13, theme.TEXT, style="bold").right
+            x = canvas.text(KIND_NAMES["pass"], (x, y), 13, theme.TEXT, style="bold").right
         for card in cards:
             draw_tile(canvas, card, FRect((x, y - TILE[1] / 2), TILE))
             x += _TILE_PITCH

@@ -29,7 +29,7 @@ def draw_entering(canvas: Canvas, area: FRect, entering: Entering) -> None:
     x, top = felt.centerx, felt.centery - _HEIGHT / 2
     for seat in scene.seats:
         plate = FRect(x + (seat.number - len(scene.seats) / 2) * 188 + 6, top, 176, 42)
-        draw_plate(canvas, seat, plate, scene, entering.choose_seat if entering.asks_for_seat else None)
+        draw_plate(canvas, seat, plate, scene, entering.choose_seat if entering.game.lacks_seat else None)
     if scene.to_beat and not scene.over:
         cards = [scene.to_beat.move.cards]
         label = canvas.text(
@@ -38,7 +38,7 @@ def draw_entering(canvas: Canvas, area: FRect, entering: Entering) -> None:
         draw_tiles(canvas, cards, (label.right + 10, label.centery))
     draw_status(canvas, FRect(felt.left + 10, top + 104, felt.width - 20, 52), scene.status)
     _draw_deck(canvas, entering, (x, top + 216))
-    if entering.hand:
+    if entering.game.hand:
         canvas.text(
             phrase("A dot marks your cards. A double click enters the play."),
             (x, top + _HEIGHT - 14),
@@ -67,7 +67,7 @@ def draw_label(canvas: Canvas, card: FRect, text: str, colour: theme.Colour) -> 
 
 def _draw_deck(canvas: Canvas, entering: Entering, first_row: Point) -> None:
     choices, played = entering.choices(), entering.played()
-    held = entering.held() - played
+    held = entering.game.held() - played
     for card, pose in lay_out_deck(canvas, entering.deck, first_row):
         place = card_area(pose)
         if card in played:
@@ -76,7 +76,7 @@ def _draw_deck(canvas: Canvas, entering: Entering, first_row: Point) -> None:
             draw_card(canvas, card, pose._replace(opacity=1 if card in choices else 0.35), _CARD)
         if card in held:
             canvas.dot((place.right - 11, place.top + 11), 6, theme.GOLD)
-        if card == entering.spare and card not in played:
+        if card == entering.game.spare and card not in played:
             draw_label(canvas, place, phrase_in("fits on a card", "spare"), theme.LIT)
         if card in choices:
             canvas.hot(card, place, partial(entering.click, card))

@@ -7,10 +7,11 @@ from typing import TYPE_CHECKING
 from pygame import FRect
 
 from big2.language import counted, phrase, phrase_in, translate
+from big2.rules.wording import KIND_NAMES
 
 from ..model.scene import Hint, Scene, ShownSeat, Spare, Status
 from ..model.scrolling import Scrolling
-from ..model.words import KIND_TITLES, YOU, lines, sentence, signed
+from ..model.words import YOU, lines, sentence, signed
 from . import theme
 from .canvas import Canvas, Point
 from .cards import card_area, draw_card, draw_tiles, tiles_height
@@ -135,7 +136,7 @@ def _draw_caption(canvas: Canvas, scene: Scene, pile: Pose) -> None:
         text = phrase("A dragon holds one card of every rank") if scene.over else phrase("Nothing to beat")
         canvas.text(text, below, 14, theme.ON_FELT, "center")
         return
-    name, kind = scene.names[scene.to_beat.seat], KIND_TITLES[scene.to_beat.move.kind]
+    name, kind = scene.names[scene.to_beat.seat], KIND_NAMES[scene.to_beat.move.kind]
     caption = sentence(
         phrase("{kind} by you", kind=kind)
         if name is YOU

@@ -10,9 +10,10 @@ from big2.language import Phrase, phrase, phrase_in, sentences, translate
 from big2.language.phrases import Source
 from big2.observations import HISTORY, LAYOUTS, MOVES
 from big2.observations.layout import OPPONENTS, Field, Group, Layout
+from big2.rules.wording import KIND_NAMES
 
 from .house_rules import SWITCH_WORDS
-from .words import KIND_TITLES, dotted, with_signs
+from .words import dotted, with_signs
 
 _RISK = phrase(
     "Risk says how easily a play could be beaten by the cards that this seat cannot see. It is 0 if nothing "
@@ -89,8 +90,8 @@ _SHORT_LABELS = {
 @functools.cache
 def declared(text: str) -> str:
     """Words from a layout's declaration. The catalogs get them through `declared_phrases`."""
-    if text in KIND_TITLES:
-        return KIND_TITLES[text]
+    if text in KIND_NAMES:
+        return KIND_NAMES[text]
     return Phrase(Source(text, context="inspector"), {}) if re.search("[a-z]{2}", text) else text
 
 

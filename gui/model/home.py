@@ -13,7 +13,7 @@ import pydantic
 
 from big2.errors import Big2Error
 from big2.language import phrase
-from big2.plumbing.files import read_text, user_path, write_atomically
+from big2.plumbing.files import os_reason, read_text, user_path, write_atomically
 from big2.plumbing.formats import Format
 from big2.plumbing.locks import take_lock
 
@@ -58,7 +58,7 @@ class Home:
                     phrase(
                         "Cannot keep your settings or games in {folder}: {reason}.",
                         folder=self._folder,
-                        reason=error.strerror,
+                        reason=os_reason(error),
                     )
                 )
 

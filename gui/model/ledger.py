@@ -10,6 +10,7 @@ import pydantic
 
 from big2.errors import Big2Error
 from big2.language import phrase
+from big2.plumbing.files import os_reason
 from big2.plumbing.formats import Format
 
 from .home import Home
@@ -45,7 +46,7 @@ class Ledger(Generic[Noted]):
             self._unwritten = b""
         except OSError as error:
             self._home.complain(
-                phrase("Cannot add to the list {path}: {reason}.", path=self._path, reason=error.strerror)
+                phrase("Cannot add to the list {path}: {reason}.", path=self._path, reason=os_reason(error))
             )
 
     def catch_up(self) -> dict[str, Noted]:

@@ -9,7 +9,7 @@ from typing import Annotated, Any, Literal
 import pydantic
 
 from big2.errors import Big2Error
-from big2.language import nearest_language, phrase, use_language
+from big2.language import cause, nearest_language, phrase, phrase_in, use_language
 from big2.language.catalog import ENGLISH, LANGUAGE_VARIABLE
 from big2.plumbing.formats import Format, NewerFormatError
 from big2.rules import Rules
@@ -20,7 +20,9 @@ from .words import PERSON, at_table, printable, sentence
 SPEEDS = (0.25, 0.5, 1, 2, 4, 8)
 MAX_NAME = 30
 _AS_BEFORE = {"anticlockwise": False, "four_colours": True}  # the only table that version 1 knew
-SETTINGS: Format[dict[str, Any]] = Format("settings file", [lambda old: old | _AS_BEFORE])
+SETTINGS: Format[dict[str, Any]] = Format(
+    phrase_in("kind of file", "settings file"), [lambda old: old | _AS_BEFORE]
+)
 
 
 def _agent_name(name: str) -> str:
@@ -105,7 +107,7 @@ class SettingsFile:
             home.complain(
                 phrase(
                     "{error}. It is left alone, so your choices are not remembered.",
-                    error=sentence(str(error)),
+                    error=sentence(cause(error)),
                 )
             )
             raise
@@ -115,7 +117,7 @@ class SettingsFile:
             home.complain(
                 phrase(
                     "{error}. The settings start afresh; your games are not affected.",
-                    error=sentence(str(error)),
+                    error=sentence(cause(error)),
                 )
             )
         return None

@@ -6,13 +6,13 @@ from big2.analysis.advice import Advice
 from big2.analysis.reviews import Decision, Review
 from big2.errors import Big2Error
 from big2.game import View
-from big2.language import counted, listed, phrase
+from big2.language import cause, counted, listed, phrase
 from big2.match import Match
 from big2.moves import Move
+from big2.rules.wording import KIND_NAMES
 
 from .scene import Status, with_score
 from .words import (
-    KIND_TITLES,
     VERDICT_TITLES,
     YOU,
     dotted,
@@ -30,7 +30,7 @@ def for_turn(view: View, plays: int, selected: Collection[str], stepping: bool) 
         try:
             move = view.move(" ".join(selected))
         except Big2Error as error:
-            return Status(for_the_table(error), "bad")
+            return Status(for_the_table(cause(error)), "bad")
         if plays == 1:
             advice = phrase("your only play")
         else:
@@ -39,7 +39,7 @@ def for_turn(view: View, plays: int, selected: Collection[str], stepping: bool) 
                 if stepping
                 else phrase("Enter or a double click plays it")
             )
-        chosen = phrase("{kind}: {cards}", kind=KIND_TITLES[move.kind], cards=move_text(move))
+        chosen = phrase("{kind}: {cards}", kind=KIND_NAMES[move.kind], cards=move_text(move))
         return Status(dotted(sentence(chosen), advice), "good")
     if view.to_beat:
         return Status(

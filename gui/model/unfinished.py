@@ -12,7 +12,7 @@ import pydantic
 from big2.agents.names import absolute_name
 from big2.errors import Big2Error
 from big2.game import Game
-from big2.language import listed, phrase
+from big2.language import cause, listed, phrase, phrase_in
 from big2.plumbing.formats import Format
 from big2.record import Record, SeatRecord
 from big2.rules import Rules, load_rules
@@ -31,7 +31,7 @@ def _deal_as_record(old: dict[str, Any]) -> dict[str, Any]:
     return {**old, "record": record, "rows": rows, "marks": deal["marks"], "saved_as": deal["record"]}
 
 
-UNFINISHED: Format[dict[str, Any]] = Format("game in progress", [_deal_as_record])
+UNFINISHED: Format[dict[str, Any]] = Format(phrase_in("kind of file", "game in progress"), [_deal_as_record])
 
 
 def _usable(path: Path) -> Path:
@@ -185,7 +185,7 @@ def games_in_progress(home: Home, most: int | None = None) -> list[Resumable]:
             if state := (file := ProgressFile(home, path)).load():
                 offers.append(Resumable(file, state))
         except Big2Error as error:
-            home.complain(phrase("A game cannot be continued: {error}.", error=str(error)))
+            home.complain(phrase("A game cannot be continued: {error}.", error=cause(error)))
         if len(offers) == most:
             break
     return offers

@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING
 from big2.cards import DECK_SIZE, HAND_SIZE
 from big2.language import phrase, phrase_in, translate
 from big2.rules import PRESETS, Rules, nearest_preset
+from big2.rules.wording import KIND_NAMES
 
 if TYPE_CHECKING:  # the window does not wait for the engine
     from big2.moves import Move
@@ -16,19 +17,6 @@ PERSON = "you"  # stands for an agent's name in the seat that a person plays
 YOU = phrase("You")  # that seat's name at the table; test for it with `is`
 _SIGNS = {"D": "♦", "C": "♣", "H": "♥", "S": "♠"}
 _CARD = re.compile(r"\b(10|[2-9JQKA])([DCHS])\b", re.ASCII)
-KIND_TITLES = {
-    "pass": phrase_in("move", "pass"),
-    "single": phrase_in("move", "single"),
-    "pair": phrase_in("move", "pair"),
-    "triple": phrase_in("move", "triple"),
-    "two pair": phrase_in("move", "two pair"),
-    "four of a kind": phrase_in("move", "four of a kind"),
-    "straight": phrase_in("move", "straight"),
-    "flush": phrase_in("move", "flush"),
-    "full house": phrase_in("move", "full house"),
-    "four with a kicker": phrase_in("move", "four with a kicker"),
-    "straight flush": phrase_in("move", "straight flush"),
-}
 VERDICT_TITLES = {
     "inaccuracy": phrase_in("verdict", "Inaccuracy"),
     "mistake": phrase_in("verdict", "Mistake"),
@@ -55,7 +43,7 @@ def _signed_cards(text: str) -> str:
 
 
 def move_text(move: "Move") -> str:
-    return with_signs(str(move)) if move.cards else KIND_TITLES["pass"]
+    return with_signs(str(move)) if move.cards else KIND_NAMES["pass"]
 
 
 def dotted(*parts: str) -> str:

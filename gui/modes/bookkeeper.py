@@ -9,6 +9,7 @@ from pathlib import Path
 from big2.analysis.reviews import Review
 from big2.errors import Big2Error
 from big2.language import phrase
+from big2.plumbing.files import os_reason
 from big2.record import AnyRecord, load_record
 
 from ..model.home import contents_of
@@ -80,7 +81,7 @@ class Bookkeeper:
                 "Cannot save in {folder}: {reason}. The game is printed in the terminal, and will be "
                 "saved as soon as it can be.",
                 folder=self.folder,
-                reason=error.strerror,
+                reason=os_reason(error),
             )
             self.session.tell(notice)
             report(f"{notice}\n{record}")

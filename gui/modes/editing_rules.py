@@ -5,7 +5,7 @@ from functools import partial
 
 from big2.cards import HAND_SIZE
 from big2.errors import Big2Error
-from big2.language import phrase, translate
+from big2.language import cause, phrase, translate
 from big2.rules import Rules
 from big2.rules.steps import NO_STEPS
 
@@ -86,7 +86,7 @@ class EditingRules(Mode):
             with session.home.locked():
                 path = save_house_rules(session.home.rules, self._name, rules, self._replacing)
         except Big2Error as error:
-            self.show(Message(phrase("These rules are not saved yet"), sentence(str(error))))
+            self.show(Message(phrase("These rules are not saved yet"), sentence(cause(error))))
             return
         session.preferences.rules = path.name
         session.preferences.choose_table(self._rules.players, self._rules.hand_size)

@@ -3,7 +3,7 @@
 from collections.abc import Callable
 
 from big2.analysis.advice import Advice
-from big2.language import phrase
+from big2.language import cause, phrase
 
 from ..model.controls import Control, shortcut
 from ..model.scene import Hint, Status
@@ -38,7 +38,7 @@ class Handling(Picking):
         if self._wants_hint:
             error = self.hints.error
             return (
-                Status(phrase("No hint: {error}", error=str(error)), "bad")
+                Status(phrase("No hint: {error}", error=cause(error)), "bad")
                 if error
                 else Status(phrase("The coach is thinking…"))
             )

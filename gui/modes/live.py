@@ -6,7 +6,7 @@ from functools import partial
 
 from big2.errors import Big2Error
 from big2.game import Game
-from big2.language import phrase
+from big2.language import cause, phrase
 from big2.moves import Move
 from big2.record import AnyRecord
 from big2.rules import Rules
@@ -83,7 +83,7 @@ class Live(Table):
                 series = Series(setup, seed)
             self._deal(series, series.next_game(seed))
         except Big2Error as error:
-            self.show(Message(phrase("That game cannot be dealt"), sentence(str(error))))
+            self.show(Message(phrase("That game cannot be dealt"), sentence(cause(error))))
 
     def deal_again(self) -> None:
         if self.game.is_retry:
@@ -210,8 +210,8 @@ class Live(Table):
         report(f"seat {seat} failed: {error}")
         saved = self.game.save()
         text = (
-            lines(str(error), "", phrase("The game so far is saved as {path}", path=saved))
+            lines(cause(error), "", phrase("The game so far is saved as {path}", path=saved))
             if saved
-            else str(error)
+            else cause(error)
         )
         self.show(Message(phrase("{name}'s agent failed", name=self.names[seat]), text))

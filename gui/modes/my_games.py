@@ -3,7 +3,7 @@
 from functools import partial
 
 from big2.errors import Big2Error
-from big2.language import counted, phrase, phrase_in
+from big2.language import cause, counted, phrase, phrase_in
 from big2.record import AnyRecord, load_record
 from big2.rules import Rules
 
@@ -86,7 +86,7 @@ class MyGames(Mode):
         try:
             record = load_record(self.session.library.path_of(entry))
         except Big2Error as error:
-            self.show(Message(phrase("That game cannot be opened"), sentence(str(error))))
+            self.show(Message(phrase("That game cannot be opened"), sentence(cause(error))))
             return
         if self._is_unpriced(entry):
             self._hand_in(entry, record)

@@ -7,12 +7,12 @@ from big2.errors import Big2Error
 from big2.game import View
 from big2.language import phrase
 from big2.moves import Move
+from big2.rules.wording import KIND_NAMES
 
 from ..model import prompts
 from ..model.controls import Control, shortcut
 from ..model.hand import Hand
 from ..model.scene import Status
-from ..model.words import KIND_TITLES
 from .session import Session
 
 
@@ -70,7 +70,7 @@ class Picking:
                 "bottom",
                 can_pass,
                 can_pass and not can_play,
-                KIND_TITLES["pass"],
+                KIND_NAMES["pass"],
             ),
             Control(
                 phrase("Play"),

@@ -6,7 +6,7 @@ from functools import partial
 from big2.analysis.remembered import remembered_view
 from big2.errors import Big2Error
 from big2.game import View
-from big2.language import phrase, phrase_in
+from big2.language import cause, phrase, phrase_in
 from big2.rules import Rules
 from big2.rules.penalties import largest_hand
 
@@ -105,7 +105,7 @@ class Remembering(Mode):
                 Advising(self.session, Consultation(self.session.coach.process, checked.result()))
             )
         except Big2Error as error:
-            self._error = for_the_table(error)
+            self._error = for_the_table(cause(error))
         return True
 
     def controls(self) -> list[Control]:

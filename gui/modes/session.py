@@ -6,7 +6,7 @@ from pathlib import Path
 from typing import Any, NamedTuple, TypeVar
 
 from big2.errors import Big2Error
-from big2.language import phrase, sentences
+from big2.language import cause, phrase, sentences
 from big2.rules import PRESETS, Rules
 
 from ..model.controls import Control, shortcut
@@ -255,5 +255,5 @@ class Session:
         try:
             wait.then(wait.future.result())
         except Big2Error as error:
-            self.mode.show(Message(wait.failure, sentence(str(error))))
+            self.mode.show(Message(wait.failure, sentence(cause(error))))
         return True

@@ -4,7 +4,7 @@ from functools import partial
 
 from big2.agents.levels import LEVELS
 from big2.errors import Big2Error
-from big2.language import counted, phrase, phrase_in, translate
+from big2.language import cause, counted, phrase, phrase_in, translate
 from big2.rules import PRESETS, Rules
 
 from ..model.controls import Control
@@ -202,4 +202,4 @@ class SettingUp(Mode):
         try:
             sit_down_when_ready(session, new_table(session, setup, int(self._seed) if self._seed else None))
         except Big2Error as error:
-            self.show(Message(phrase("That game cannot be dealt"), sentence(str(error))))
+            self.show(Message(phrase("That game cannot be dealt"), sentence(cause(error))))

@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 from big2.analysis.ratings import PlayerRating
 from big2.errors import Big2Error
-from big2.language import phrase, phrase_in
+from big2.language import cause, phrase, phrase_in
 from big2.rules import Rules
 
 from ..model.controls import Control, shortcut
@@ -162,4 +162,4 @@ class Start(Mode):
             else:
                 self.session.open(Entering(books, state.rules, state))
         except Big2Error as error:
-            self.show(Message(phrase("That game cannot be continued"), sentence(str(error))))
+            self.show(Message(phrase("That game cannot be continued"), sentence(cause(error))))

@@ -6,6 +6,7 @@ from typing import Any
 
 from big2.analysis.reviews import Decision, Review, deal_value, decision_turns, review_decision
 from big2.errors import Big2Error
+from big2.language import cause
 from big2.record import AnyRecord
 
 from .coaching import Takeaways, takeaways
@@ -52,7 +53,7 @@ class ReviewJob:
             else:
                 self.decisions.append(step.result())
         except Big2Error as error:
-            self.error = str(error)
+            self.error = cause(error)
 
 
 class Coach:

@@ -15,6 +15,7 @@ from multiprocessing.process import BaseProcess
 from typing import Any, TypeVar
 
 from big2.errors import AgentError, Big2Error
+from big2.language import phrase
 
 Result = TypeVar("Result")
 
@@ -57,7 +58,7 @@ class AgentProcess:
             answer: Result | Big2Error = pipe.recv()
         except (EOFError, OSError):
             self.stop()
-            raise AgentError("the process in which the agents run has ended without a word") from None
+            raise AgentError(phrase("the process in which the agents run has ended without a word")) from None
         if isinstance(answer, Big2Error):
             raise answer
         return answer

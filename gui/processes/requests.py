@@ -5,6 +5,7 @@ from concurrent.futures import Future
 from typing import Any, Generic, TypeVar
 
 from big2.errors import Big2Error
+from big2.language import cause
 
 from .process import AgentProcess
 
@@ -33,7 +34,7 @@ class Requests(Generic[Answer]):
             try:
                 self._known[key] = self._waiting.pop(key).result()
             except Big2Error as error:
-                self._known[key], self.error = None, str(error)
+                self._known[key], self.error = None, cause(error)
         return bool(answered)
 
     def cancel(self) -> None:

@@ -9,7 +9,7 @@ from big2.engine.jit import Floats
 from big2.engine.picking import pick_best
 from big2.errors import AgentError, Big2Error
 from big2.game import Game, View
-from big2.language import phrase
+from big2.language import cause, phrase
 from big2.moves import Move
 from big2.rules import Rules
 
@@ -92,6 +92,6 @@ def _refresh(name: str) -> str | None:
         _agents[name, 0], _file_times[name] = load_agent(name), modified
     except Big2Error as error:
         if known:
-            return phrase("The agent loaded earlier plays on: {error}", error=str(error))
+            return phrase("The agent loaded earlier plays on: {error}", error=cause(error))
         raise
     return phrase("Picked up the newest agent from {name}", name=name) if known else None

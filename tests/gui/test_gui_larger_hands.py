@@ -122,7 +122,7 @@ def test_a_game_of_17_is_entered_with_its_spare_card(launch, home, taker, leader
         assert user.status.startswith("The spare card goes to whoever holds 3")
         user.press(str(taker))
     user.press("u")
-    user.press(*"u" * (user.mode.spare is not None))
+    user.press(*"u" * (user.mode.game.spare is not None))
     user.click(
         game.spare, *[f"seat {taker}"] * bool(taker), *["Last winner", f"seat {leader}"] * bool(leader)
     )

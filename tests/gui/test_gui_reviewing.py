@@ -205,7 +205,7 @@ def test_an_impossible_entry_is_explained_and_the_keyboard_alone_will_do(launch)
     for _ in range(13):
         user.press("right", "space")
     user.press("enter", "0")
-    assert user.mode.hand == {f"{rank}S" for rank in big2.cards.RANKS}
+    assert user.mode.game.hand == {f"{rank}S" for rank in big2.cards.RANKS}
     assert "cannot open" in user.status
     user.press("1", "down", "space", "enter")
     assert (user.moves, user.status.startswith("Seat 1 cannot")) == ([], True)

@@ -21,6 +21,7 @@ from big2.engine.jit import Floats, Ints
 from big2.engine.views import Choices, ViewBatch
 from big2.errors import AgentError, Big2Error
 from big2.game import View, batch_of_views
+from big2.language import cause, phrase
 from big2.moves import legal_moves_of
 from big2.observations import HISTORY, MOVES, NESTED_LAYOUTS, check_playable
 from big2.rules import Rules
@@ -107,7 +108,9 @@ class NetworkAgent(ScoringAgent):
         try:
             check_playable(self.name, self._passes.encoder.layout, rules)
         except Big2Error as error:
-            raise AgentError(f"{self.name} cannot play: {error}") from None
+            raise AgentError(
+                phrase("{agent} cannot play: {error}", agent=self.name, error=cause(error))
+            ) from None
 
     def for_rollouts(self) -> Self:
         agent = copy.copy(self)

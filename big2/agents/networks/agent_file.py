@@ -14,6 +14,7 @@ from big2.agents.networks.conventions import points_per_reward
 from big2.agents.networks.tensor_file import DamagedError, Fields, StoredTensors, parse_tensors, write_tensors
 from big2.agents.networks.version_1 import ARCHITECTURE_OF_VERSION_1, describe_checkpoint
 from big2.errors import AgentError, Big2Error
+from big2.language import cause, phrase, phrase_in
 from big2.observations import COMPACT, EXTENDED
 from big2.plumbing.files import read_bytes
 from big2.plumbing.formats import Format
@@ -72,7 +73,7 @@ def _to_version_3(fields: Fields) -> Fields:
     return fields | {"sure_win_bonus": True}
 
 
-FORMAT = Format("agent file", [_to_version_2, _to_version_3])
+FORMAT = Format(phrase_in("kind of file", "agent file"), [_to_version_2, _to_version_3])
 
 
 def save_weights(path: Path, weights: Mapping[str, "Tensor"], description: Description) -> None:
@@ -84,7 +85,7 @@ def read_agent(path: Path) -> tuple[StoredTensors, Description]:
     """The weights, in the dtypes that they were saved in, from an agent file or a run's checkpoint."""
     try:
         # Read whole rather than mapped: a trainer may replace the file at any moment.
-        data = read_bytes(path, "agent file", MAX_BYTES)
+        data = read_bytes(path, FORMAT.name, MAX_BYTES)
     except Big2Error as error:
         raise AgentError(str(error)) from None
     try:
@@ -97,11 +98,15 @@ def read_agent(path: Path) -> tuple[StoredTensors, Description]:
         check_numbers(weights, description)
         return weights, description
     except ValidationError as error:
-        raise AgentError(f"{path} is not a usable agent: {first_problem(error)}") from None
+        raise _unusable(path, first_problem(error)) from None
     except (DamagedError, LookupError, TypeError, AttributeError):
-        raise AgentError(f"{path} is cut off, damaged or not a safetensors file") from None
+        raise AgentError(phrase("{path} is cut off, damaged or not a safetensors file", path=path)) from None
     except Big2Error as error:
-        raise AgentError(f"{path} is not a usable agent: {error}") from None
+        raise _unusable(path, error) from None
+
+
+def _unusable(path: Path, error: object) -> AgentError:
+    return AgentError(phrase("{path} is not a usable agent: {error}", path=path, error=cause(error)))
 
 
 def _from_checkpoint(data: bytes) -> tuple[StoredTensors, Fields]:
@@ -125,4 +130,4 @@ def check_numbers(weights: StoredTensors, description: Description) -> None:
 def check_fit(path: Path, found: Mapping[str, Any], expected: Mapping[str, Any], what: str) -> None:
     """Both give the shape of each tensor."""
     if misfits := sorted(name for name in {*expected, *found} if expected.get(name) != found.get(name)):
-        raise AgentError(f"{path} is not a usable agent: its weights do not fit {what}, at {misfits[0]}")
+        raise _unusable(path, f"its weights do not fit {what}, at {misfits[0]}")
