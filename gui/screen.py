@@ -98,6 +98,7 @@ class Screen:
         if self._language != current_language():  # the same characters may now take another font
             self._language = current_language()
             shapes.lettering.cache_clear()
+            shapes.width_of.cache_clear()
         self.canvas = canvas = Canvas(self.canvas.surface, self._mouse)
         deal = mode.positions[0] if isinstance(mode, Table) else mode if isinstance(mode, Advising) else None
         if deal is not self._deal:

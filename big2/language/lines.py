@@ -7,7 +7,10 @@ from collections.abc import Callable
 _WIDE = "\u2e80-\u9fff\uf900-\ufaff\uff00-\uffef\U00020000-\U0003ffff"
 _NEVER_FIRST = "，。、；：？！）」』》〉】”’…—·％,.;:?!)%"
 _NEVER_LAST = "（「『《〈【“‘("
-_BREAKS = re.compile(f"(?<= )(?! )|(?:(?<=[{_WIDE}])|(?=[{_WIDE}]))(?<![{_NEVER_LAST}])(?![ {_NEVER_FIRST}])")
+_BREAKS = re.compile(
+    f"(?!(?<=[0-9] )[{_WIDE}])"  # a number stays with its measure word
+    f"(?:(?<= )(?! )|(?:(?<=[{_WIDE}])|(?=[{_WIDE}]))(?<![{_NEVER_LAST}])(?![ {_NEVER_FIRST}]))"
+)
 
 
 def columns(text: str) -> int:

@@ -44,7 +44,7 @@ def draw_candidates(canvas: Canvas, panel: FRect, mode: Advising) -> None:
     if isinstance(mode, Practising) and not mode.shows_prices:
         unseen = mode.position.unseen_by(mode.position.seat)
         top = notes.draw_tracker(canvas, below(top + 4), unseen, mode.rules)
-        canvas.heading(phrase("Moves"), (area.left, top + 10))
+        canvas.heading(phrase_in("those made so far", "Moves"), (area.left, top + 10))
         notes.draw_history(canvas, below(top + 24), mode.scene(), mode.history)
     elif mode.chosen and mode.consultation.candidates():
         top = _draw_list(canvas, below(top), mode)

@@ -131,6 +131,6 @@ def _draw_new_game(canvas: Canvas, area: FRect, dialog: NewGame) -> None:
     window = FRect(area.topleft, (area.width, area.height - HEIGHT - 48))
     draw_radio_list(canvas, window, rules, summaries, dialog.scrolling, rules.change, 50)
     draw_field(
-        canvas, FRect(area.left, window.bottom + 12, area.width, HEIGHT), dialog.seed, dialog.focus, 60
+        canvas, FRect(area.left, window.bottom + 12, area.width, HEIGHT), dialog.seed, dialog.focus, 76
     )
     canvas.text(dialog.warning, (area.left, area.bottom - 12), 13, theme.BAD)

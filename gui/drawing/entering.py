@@ -24,7 +24,7 @@ def draw_entering(canvas: Canvas, area: FRect, entering: Entering) -> None:
     panel = FRect(felt.topright, (notes.WIDTH, area.height))
     canvas.felt(felt)
     canvas.fill(panel, theme.PANEL)
-    canvas.heading(phrase("Moves"), (panel.left + 10, panel.top + 18))
+    canvas.heading(phrase_in("those made so far", "Moves"), (panel.left + 10, panel.top + 18))
     notes.draw_history(canvas, panel.inflate(-14, -42).move(3, 11), scene, entering.history)
     x, top = felt.centerx, felt.centery - _HEIGHT / 2
     for seat in scene.seats:

@@ -5,7 +5,7 @@ from typing import TypeAlias
 
 from pygame import FRect
 
-from big2.language import phrase
+from big2.language import phrase, phrase_in
 
 from ..modes.advising import Advising
 from ..modes.editing_rules import EditingRules
@@ -127,7 +127,7 @@ def _draw_notes(canvas: Canvas, panel: FRect, table: Live) -> None:
     if isinstance(table, Playing) and not table.game.is_retry:
         bars.draw_button(canvas, _cut_bottom(rest, 26), table.handling.tutor.side_control())
         rest.height -= 6
-    canvas.heading(phrase("Moves"), (rest.left, _cut_top(rest, 22).top + 8))
+    canvas.heading(phrase_in("those made so far", "Moves"), (rest.left, _cut_top(rest, 22).top + 8))
     rest.width += 6
     notes.draw_history(canvas, rest, scene, table.history)
 

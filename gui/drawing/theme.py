@@ -81,7 +81,7 @@ def traditional_characters() -> frozenset[str]:
     """Big5's punctuation and its 5,401 common characters, and some that Hong Kong adds."""
     codes = [*range(0xA140, 0xA1C0), *range(0xA440, 0xC67F)]
     common = (code.to_bytes(2).decode("cp950", "ignore") for code in codes if code % 256 >= 0x40)
-    return frozenset("".join(common) + "嘅咗喺冇啲嘢唔佢哋嚟嗰咁睇攞啱揀諗嘥孖裏着綫啓麪衞僞")
+    return frozenset("".join(common) + "嘅咗喺冇啲嘢唔佢哋嚟嗰咁睇攞啱揀諗嘥孖裏着綫啓麪衞僞枱")
 
 
 def chinese_font() -> str | None:
@@ -109,6 +109,8 @@ def runs(text: str, pixels: int, style: str) -> list[tuple[pygame.Font, str]]:
     """`text` in pieces, each with a font that has its letters: no one font has Ł, 陳 and 김."""
     if text.isascii():
         return [(_font(pixels, style), text)]
+    if chinese_font() and _SCRIPTS["chinese"].search(text):
+        style = "plain"  # its fonts have no bold, so bold digits would stand out of the sentence
     pieces = itertools.groupby(text, lambda letter: style_for(letter, style))
     return [(_font(pixels, name), "".join(letters)) for name, letters in pieces]
 

@@ -9,16 +9,17 @@ from typing import Annotated, Any, Literal
 import pydantic
 
 from big2.errors import Big2Error
-from big2.language import cause, nearest_language, phrase, phrase_in, use_language
+from big2.language import cause, current_language, nearest_language, phrase, phrase_in, use_language
 from big2.language.catalog import ENGLISH, LANGUAGE_VARIABLE
 from big2.plumbing.formats import Format, NewerFormatError
 from big2.rules import Rules
 
 from .home import Home, load_stored, store
-from .words import PERSON, at_table, printable, sentence
+from .words import PERSON, at_table, printable
 
 SPEEDS = (0.25, 0.5, 1, 2, 4, 8)
 MAX_NAME = 30
+_REGIONAL_RULES = {"zh_HK": "hong-kong", "zh_TW": "taiwan"}
 _AS_BEFORE = {"anticlockwise": False, "four_colours": True}  # the only table that version 1 knew
 SETTINGS: Format[dict[str, Any]] = Format(
     phrase_in("kind of file", "settings file"), [lambda old: old | _AS_BEFORE]
@@ -74,9 +75,15 @@ class Preferences(pydantic.BaseModel):
 
 
 def apply_language(preferences: Preferences, system: Iterable[str] = ()) -> None:
-    """The setting starts as the first of the `system`'s locales that we have. BIG2_LANGUAGE overrides it."""
+    """The setting starts as the first of the `system`'s locales that we have. BIG2_LANGUAGE overrides it.
+
+    A new player also starts with the rules of that region.
+    """
+    is_new = not preferences.model_fields_set
     preferences.language = nearest_language([preferences.language, *system]) or ENGLISH
     use_language(os.environ.get(LANGUAGE_VARIABLE) or preferences.language)
+    if is_new:
+        preferences.rules = _REGIONAL_RULES.get(current_language(), preferences.rules)
 
 
 class SettingsFile:
@@ -106,8 +113,8 @@ class SettingsFile:
         except NewerFormatError as error:
             home.complain(
                 phrase(
-                    "{error}. It is left alone, so your choices are not remembered.",
-                    error=sentence(cause(error)),
+                    "Your choices are not remembered, and the file is left alone: {error}.",
+                    error=cause(error),
                 )
             )
             raise
@@ -116,8 +123,8 @@ class SettingsFile:
                 home.settings.replace(home.settings.with_suffix(".damaged"))
             home.complain(
                 phrase(
-                    "{error}. The settings start afresh; your games are not affected.",
-                    error=sentence(cause(error)),
+                    "The settings start afresh, since {error}. Your games are not affected.",
+                    error=cause(error),
                 )
             )
         return None

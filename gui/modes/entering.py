@@ -93,7 +93,7 @@ class Entering(Mode):
         return [
             Control(phrase_in("leave this screen", "Back"), "escape", self._leave, "bottom"),
             Control(
-                phrase("Undo"),
+                phrase_in("a step of entering a game", "Undo"),
                 "u",
                 self._undo,
                 "bottom",

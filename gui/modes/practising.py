@@ -5,7 +5,7 @@ from functools import partial
 
 from big2.analysis.practice import Puzzle
 from big2.analysis.summaries import Habit
-from big2.language import phrase, sentences
+from big2.language import phrase, phrase_in, sentences
 from big2.moves import Move
 from big2.rules import Rules
 
@@ -58,7 +58,7 @@ class Practising(Advising):
         onward = partial(practise, self.drill, self.session.replace)
         return [
             Control(
-                phrase("Next"),
+                phrase_in("position to practise", "Next"),
                 "return",
                 onward,
                 "bottom",

@@ -5,7 +5,7 @@ from collections.abc import Mapping
 from functools import partial
 from typing import Any
 
-from big2.language import language_names, phrase, phrase_in
+from big2.language import current_language, language_names, phrase, phrase_in
 from big2.language.catalog import LANGUAGE_VARIABLE
 from big2.rules import Rules
 
@@ -46,7 +46,9 @@ class Preferring(Mode):
         ]
 
     def language_field(self) -> Choice:
-        return Choice(phrase("Language"), self.session.preferences.language, self._choose, language_names())
+        names, in_use = language_names(), current_language()  # which may be a translator's file
+        shown = in_use if in_use in names else self.session.preferences.language
+        return Choice(phrase("Language"), shown, self._choose, names)
 
     def language_notes(self) -> dict[str, str]:
         notes = {code: phrase("Translated by a language model") for code in language_names() if "zh" in code}

@@ -52,6 +52,18 @@ def test_the_language_is_the_systems_then_the_settings_unless_it_is_overridden(l
     assert current_language() == "zh_CN"
 
 
+@pytest.mark.parametrize(("has_played", "rules"), [(False, "taiwan"), (True, "standard")])
+def test_only_a_new_player_starts_with_the_regions_rules(launch, monkeypatch, home, has_played, rules):
+    home.mkdir(exist_ok=True)
+    if has_played:
+        (home / "settings.json").write_text(json.dumps({"version": 1}))
+    for language in ("zh_TW", "zh_HK"):
+        monkeypatch.setenv("BIG2_LANGUAGE", language)
+        user = launch("play")
+        assert user.session.preferences.rules == rules
+        user.close()
+
+
 def test_a_game_is_heard_unless_sound_is_off(launch, monkeypatch):
     heard = []
     monkeypatch.setattr(sounds.Speaker, "play", lambda _, cue: heard.append(cue))

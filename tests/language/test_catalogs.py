@@ -1,7 +1,7 @@
-"""Each shipped translation keeps its placeholders, and can be drawn."""
+"""Each shipped translation is whole, keeps its placeholders, and can be drawn."""
 
 import pytest
-from babel.messages import pofile
+from babel.messages import Catalog, pofile
 from big2.gui.drawing import theme
 from fontTools.ttLib import TTFont
 
@@ -10,6 +10,8 @@ from big2.language.catalog import placeholders
 from support.catalogs import TOOL, forms, template
 
 FILES = sorted(TOOL["CATALOGS"].glob("*.po"))
+# It names a switch as a rules file does, in English, which a translation may spare its readers.
+MAY_BE_SHORTENED = ("{reason} (the rule {switch} = {value})", "{reason}")
 
 
 def translations(path):
@@ -19,7 +21,11 @@ def translations(path):
 
 
 def wrong_placeholders(pairs):
-    return [form for english, form in pairs if placeholders(form) != placeholders(english)]
+    return [
+        form
+        for english, form in pairs
+        if placeholders(form) != placeholders(english) and (english, form) != MAY_BE_SHORTENED
+    ]
 
 
 def lacking(text, *fonts):
@@ -35,7 +41,23 @@ def test_a_catalog_keeps_the_placeholders_and_has_no_character_that_its_font_lac
     assert not lacking("".join(form for _, form in pairs), "plain", *chinese)
 
 
+def test_no_region_repeats_what_the_two_share():
+    shared, hong_kong, taiwan = (
+        {
+            (message.context, message.id, message.string)
+            for message in TOOL["read"](f"{code}.po")
+            if message.id
+        }
+        for code in ("zh_Hant", "zh_HK", "zh_TW")
+    )
+    assert not hong_kong & taiwan and not shared & (hong_kong | taiwan)
+
+
 def test_those_faults_are_found():
+    new = Catalog()
+    new.add("A new sentence.")
+    new.add("Sound")
+    assert TOOL["missing"]("zh_HK", new) == ["A new sentence."]
     assert wrong_placeholders([("{name} wins", "贏了"), ("{a} {b:.1f}", "{b:.1f}{a}")]) == ["贏了"]
     assert lacking("鋤大弟♦啤嘅，报𠮩ก", "plain", "traditional") == set("报𠮩ก")
 

@@ -106,3 +106,4 @@ def test_a_translator_tries_a_file_and_hears_of_a_wrong_placeholder(tmp_path):
 def test_lines_break_as_each_language_does():
     assert wrap("A well-kept 3-4-5-6-7 wins.", 11) == ["A well-kept", "3-4-5-6-7", "wins."]
     assert wrap("輪到你出牌。先出「3D」，再Pass。", 10) == ["輪到你出", "牌。先出", "「3D」，再", "Pass。"]
+    assert wrap("之後還要出 7 手", 12) == ["之後還要出", "7 手"]
