@@ -7,7 +7,7 @@ import time
 from pathlib import Path
 
 import big2
-from big2.agents.champion import shipped_file
+from big2.agents.champion import champion_file
 
 
 def speed(scratch: Path, opponents: list[Path], updates: int) -> float:
@@ -36,7 +36,9 @@ def main() -> None:
     options = parser.parse_args()
     with tempfile.TemporaryDirectory() as name:
         (folder := Path(name, "pool")).mkdir()
-        files = [Path(shutil.copy(shipped_file("classic"), folder / f"{n}.safetensors")) for n in range(100)]
+        files = [
+            Path(shutil.copy(champion_file(big2.Rules()), folder / f"{n}.safetensors")) for n in range(100)
+        ]
         for _ in range(options.rounds):
             two, hundred = (speed(Path(name), pool, options.updates) for pool in (files[:2], [folder]))
             print(f"a pool of 2: {two:,.0f}; of 100: {hundred:,.0f}, or {hundred / two:.2f} times that")
