@@ -1,5 +1,6 @@
 """Reasons from how the game ends: who goes out, and what the cards that are left then cost."""
 
+from big2.agents.search.rollouts import stakes
 from big2.analysis.reasons.contrast import Contrast, exceeds, percent
 from big2.analysis.reasons.facts import Option
 from big2.analysis.reasons.wording import name_opponent, ranks_of
@@ -8,6 +9,7 @@ from big2.language import counted, phrase, sentences
 
 _NEARLY_OUT = 5  # cards, which one play can shed
 _WORTH_TELLING = 0.04  # between two chances of how the game ends
+_WORTH_A_REASON = 1.0  # classic points
 
 
 def misses_win(c: Contrast) -> str | None:
@@ -121,7 +123,9 @@ def is_caught_more_often(c: Contrast) -> str | None:
 def wins_less(c: Contrast) -> str | None:
     worse, better = c.worse.odds, c.better.odds
     both = worse.wins & better.wins
-    if both.sum() < max(2, len(both) // 4) or not exceeds(better.scores[both], worse.scores[both], 0.5):
+    # A slight gap would explain little of a price, unless the size of the win is all that is at stake.
+    least = 0.5 if c.worse.sure_win else _WORTH_A_REASON * stakes(c.at.view.rules)
+    if both.sum() < max(2, len(both) // 4) or not exceeds(better.scores[both], worse.scores[both], least):
         return None
     return phrase(
         "Where both moves win, the others pay more after {best}: you score {best_points:.1f} on average, "
