@@ -1,6 +1,7 @@
 """Whether the coach's prices, reasons, ratings and practice positions hold, and how long a review takes."""
 
 import argparse
+import itertools
 import time
 from collections import Counter
 from pathlib import Path
@@ -44,52 +45,53 @@ def by_game(values: np.ndarray, games: np.ndarray, weights: np.ndarray | None = 
 
 
 def check_prices(options: argparse.Namespace, deals: range) -> Columns:
-    """Each move that was not the coach's best: its price, and two measures of what it really cost."""
+    """Each move that was not the coach's best: its price, and three measures of what it really cost."""
     priced, champion = play(options, deals, only_odd=True), load("champion", options.rules, options.device)
     prices, made, best = priced.prices()
     rows = np.flatnonzero(made != best)
     made, best, cards = made[rows], best[rows], prices.choices.cards
 
-    def work() -> Columns:
-        twins = real_differences(
-            champion, champion, priced.positions.take(rows), cards[best], cards[made], options.twins, SEED
-        )
-        # Twins are unbiased but too few to test one interval. Sifted worlds, played to the end, come close.
+    def played_out(sifted: int) -> Columns:
+        """Both moves in other worlds, to the end of the game."""
         dealer, both = Dealer(big2.load_beliefs(), priced.views.take(rows), 1), np.arange(2 * len(rows))
         pairs = np.column_stack([cards[made], cards[best]]).ravel()
-        trials = Trials(champion, dealer, both // 2, pairs, short=False, sifted=_REFERENCE_SIFTED)
+        trials = Trials(champion, dealer, both // 2, pairs, short=False, sifted=sifted)
         trials.extend(both, _REFERENCE_WORLDS)
         points = trials.outcomes["points"]
         found = (*trials.differences(both & ~1), trials.mean(points), trials.error(points))
         names = ("cost_found", "cost_error", "points_found", "points_error")
-        return {
-            "twins": twins.mean(axis=1),
-            **{name: each[1::2] for name, each in zip(names, found, strict=True)},
-        }
+        return {name: each[1::2] for name, each in zip(names, found, strict=True)}
 
-    named = {"cost": prices.costs[made], "cost_ci95": prices.costs_ci95[made]}
-    named |= {"points": prices.points[best], "points_ci95": prices.ci95[best]}
-    real = kept(options.keep, f"{priced.name} {cards[best].tolist()} {options.twins}", work)
-    return {"games": priced.games[rows], "verdicts": prices.verdicts[made], **named, **real}
+    def knowing_the_opponents() -> Columns:
+        """Twins are unbiased, but too few to test one interval. Sifted worlds come close to them."""
+        moves = priced.positions.take(rows), cards[best], cards[made]
+        twins = real_differences(champion, champion, *moves, options.twins, SEED).mean(axis=1)
+        return {"twins": twins, **played_out(_REFERENCE_SIFTED)}
+
+    name = f"{priced.name} {cards[best].tolist()} {options.twins}"
+    found = {f"sifted {key}": each for key, each in kept(options.keep, name, knowing_the_opponents).items()}
+    found |= kept(options.keep, f"{name} unsifted", lambda: played_out(1))
+    found |= {"cost": prices.costs[made], "cost_ci95": prices.costs_ci95[made]}
+    found |= {"points": prices.points[best], "points_ci95": prices.ci95[best]}
+    return {"games": priced.games[rows], "verdicts": prices.verdicts[made], **found}
 
 
 def prices(options: argparse.Namespace) -> None:
     found = gather(check_prices, options)
-    named, games = found["cost"], found["games"]
+    named, games, twins = found["cost"], found["games"], found["sifted twins"]
     print(f"{len(named):,} moves of {options.player} under {options.rules}, in {options.games:,} games")
     for index in np.unique(found["verdicts"]):
         rows = found["verdicts"] == index
-        twins, sifted = (by_game(found[name][rows], games[rows]) for name in ("twins", "cost_found"))
-        print(
-            f"  {VERDICTS[index]}: {rows.sum():,}, named {named[rows].mean():.2f}, "
-            f"twins {twins}, sifted {sifted}"
-        )
-    print(f"  slope with twins {by_game(named * found['twins'], games, named**2)}")
-    for name in ("cost", "points"):
+        real = {"twins": twins, "sifted": found["sifted cost_found"], "unsifted": found["cost_found"]}
+        means = ", ".join(f"{name} {by_game(costs[rows], games[rows])}" for name, costs in real.items())
+        print(f"  {VERDICTS[index]}: {rows.sum():,}, named {named[rows].mean():.2f}, {means}")
+    print(f"  slope with twins {by_game(named * twins, games, named**2)}")
+    for name, worlds in itertools.product(("cost", "points"), ("", "sifted ")):
         # The measure has noise of its own, which widens the interval that it should fall in.
-        misses, noise = abs(found[name] - found[f"{name}_found"]), 1.96 * found[f"{name}_error"]
+        misses = abs(found[name] - found[f"{worlds}{name}_found"])
+        noise = 1.96 * found[f"{worlds}{name}_error"]
         covered = misses <= np.hypot(found[f"{name}_ci95"], noise) + 1e-4
-        print(f"  the intervals of {name} cover {by_game(100.0 * covered, games)}%")
+        print(f"  {worlds}{name}: the intervals cover {by_game(100.0 * covered, games)}%")
 
 
 def check_verdicts(options: argparse.Namespace, deals: range) -> Columns:

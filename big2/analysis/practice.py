@@ -28,7 +28,7 @@ from big2.rules import Rules, RulesLike, load_rules
 # In classic points. No move of a practice position has a cost between the first two.
 _MOST_IF_RIGHT = 0.5
 _LEAST_IF_WRONG = 1.8
-_SURELY_WRONG = 0.7  # a wrong move's whole interval lies above this
+_MOST_DOUBT = 0.88  # a wrong move's interval, as a share of its cost
 _GAMES_AT_ONCE = 64
 _MOST_ROUNDS = 20
 _MOST_MOVES = 30  # each needs its reason
@@ -85,9 +85,7 @@ def right_moves(priced: list[Advice], rules: Rules) -> tuple[Move, ...]:
     unit = stakes(rules)
     right = tuple(each.move for each in priced if each.cost <= _MOST_IF_RIGHT * unit)
     wrong = priced[len(right) :]
-    clear = (
-        each.cost >= max(_LEAST_IF_WRONG * unit, each.cost_ci95 + _SURELY_WRONG * unit) for each in wrong
-    )
+    clear = (each.cost >= max(_LEAST_IF_WRONG * unit, each.cost_ci95 / _MOST_DOUBT) for each in wrong)
     return right if wrong and all(clear) else ()
 
 

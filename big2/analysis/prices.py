@@ -24,6 +24,10 @@ _GLANCE_SHARE = 0.25  # the weight that the glance typically ends up with
 _FIRST_ROLLOUTS = 4  # times `worlds`, shared among all of a view's moves; only close calls get more
 _FEWEST_WORLDS = 16
 _Z_95 = 1.96
+# The network's errors grow with a move's cost, and a few are large. These two make the intervals wide enough
+# for `benchmarks/coach.py prices`.
+_COST_WIDENING = 0.75  # how far an interval grows towards its cost, on a logarithmic scale
+_POINTS_WIDENING = 2.0
 
 
 class Evidence(NamedTuple):
@@ -86,8 +90,11 @@ def price_moves(views: ViewBatch, evidence: Evidence) -> Prices:
     best = order[choices.starts[:-1]][owners]
     costs = (points[best] - points).clip(min=0)
     costs_ci95 = _Z_95 * np.maximum(gap_errors[best], gap_errors) * (best != np.arange(len(best)))
+    # So a cost that was clear of zero stays clear, and an exact one stays exact.
+    costs_ci95 = costs_ci95 ** (1 - _COST_WIDENING) * np.maximum(costs, costs_ci95) ** _COST_WIDENING
     verdicts = np.searchsorted(LEAST_COSTS, costs / unit, side="right") * (costs > costs_ci95)
-    return Prices(choices, order, points, _Z_95 * errors, costs, costs_ci95, verdicts, certain)
+    ci95 = _POINTS_WIDENING * _Z_95 * errors
+    return Prices(choices, order, points, ci95, costs, costs_ci95, verdicts, certain)
 
 
 def _rounds(first: int, last: int) -> list[int]:

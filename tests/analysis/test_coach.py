@@ -65,12 +65,24 @@ def test_a_table_that_multiplies_every_penalty_multiplies_the_stakes():
     assert stakes(dataclasses.replace(plain, multipliers={1: 5})) == pytest.approx(5 * stakes(plain))
 
 
-def test_the_narrowest_interval_is_that_of_a_mean_of_rollouts_and_a_little_more():
+def test_the_narrowest_interval_is_twice_that_of_a_mean_of_rollouts_and_a_little_more():
     view = big2.Game(seed=1, leader=0).view()
     dealer = Dealer(big2.load_beliefs(), batch_of_views(view), 0)
     evidence = gather_evidence(big2.load_agent("champion").under(view.rules), dealer, 16)
     prices, plain = price_moves(dealer.views, evidence), 1.96 * evidence.errors[evidence.leads][0]
-    assert plain <= prices.ci95.min() <= np.hypot(plain, 1.1)  # the network's values have an error too
+    assert plain <= prices.ci95.min() / 2 <= np.hypot(plain, 1.1)  # the network's values have an error too
+
+
+def test_a_large_cost_has_a_wide_interval_unless_it_is_exact():
+    views = batch_of_views(big2.Game(seed=1, leader=0).view())
+    dealer = Dealer(big2.load_beliefs(), views, 0)
+    evidence = gather_evidence(big2.load_agent("champion").under(views.rules), dealer, 16)
+    gaps, nothing = -np.linspace(2, 30, len(evidence.gaps)) * ~evidence.leads, np.zeros(len(evidence.gaps))
+    alike = evidence._replace(gaps=gaps, values=gaps, gap_errors=nothing, guessed=nothing + 1)
+    prices = price_moves(views, alike)
+    margins = prices.costs_ci95[prices.order[1:]]
+    assert 1 < margins[0] < 2 and 10 < margins[-1] < 15
+    assert not price_moves(views, alike._replace(guessed=nothing)).costs_ci95.any()
 
 
 def test_a_forced_win_is_priced_exactly_and_missing_it_is_named():
