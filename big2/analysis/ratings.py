@@ -19,8 +19,8 @@ LEVEL_RATINGS = {"level:1": 960, "level:2": 1240, "level:3": 1540, "level:4": 17
 # A decision's *loss* is its cost in classic points, up to a limit: how much a blunder costs is mostly luck.
 _GREATEST_LOSS = 3.0
 # `benchmarks/coach.py ratings` fits these.
-_CHAMPIONS_LOSS = 0.1
-_RATING_PER_LOSS = 1800
+_CHAMPIONS_LOSS = 0.12
+_RATING_PER_LOSS = 2040
 _USUAL_SPREAD = 2.0  # of a game's total loss, about what its number of decisions leads one to expect
 _FIT_ERROR = 50  # in rating: two players with the same loss may not be quite as strong
 

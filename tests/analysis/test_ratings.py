@@ -17,7 +17,8 @@ def test_a_rating_falls_with_the_costs_and_narrows_with_the_games():
     clean, mixed, poor = (rate(games * 10) for games in ([CLEAN, CLEAN], [CLEAN, SLIP], [SLIP, SLIP]))
     assert clean.rating > mixed.rating > poor.rating and clean.level == "level:5" > poor.level
     assert rate([CLEAN]).ci95 > rate([CLEAN] * 3).ci95 > clean.ci95 > 0
-    assert "you play like Champion" in clean.sentence and "more games" in rate([CLEAN]).sentence
+    assert clean.sentence == f"Rating {clean.rating} ± {clean.ci95}: you play like Champion."
+    assert "more games" in rate([CLEAN]).sentence
 
 
 def test_one_ruinous_move_counts_no_more_than_any_blunder():

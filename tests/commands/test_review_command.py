@@ -45,7 +45,7 @@ def test_many_games_are_summed_up_in_text_and_in_json(folder, capsys):
     (rating,) = found["ratings"]
     assert (rating["player"], rating["games"]) == ("[bold]Ann", 2)
     text = review(capsys, folder)[1]
-    assert f"Rating {rating['rating']} ± {rating['ci95']}" in text and "programs only" in text
+    assert rating["ci95"] > 1040 and "more games to tell your rating" in text and "programs only" in text
     assert f"{summary['points_lost']:.1f} ± 0.0 points a game" in text and "missing a sure win 2" in text
 
 
