@@ -9,6 +9,7 @@ from collections.abc import Sequence
 from big2.commands.output import ReaderGoneError, guarded_output
 from big2.commands.parser import UsageError
 from big2.errors import Big2Error, unknown
+from big2.language import translate
 from big2.plumbing.memory import is_out_of_memory
 from big2.plumbing.stopping import Stopped, stopping_on_signals
 
@@ -46,7 +47,7 @@ def main(arguments: Sequence[str] | None = None) -> int:
             return 128 + (stop.number if isinstance(stop, Stopped) else signal.SIGINT)  # as shells report it
         except Exception as error:
             if isinstance(error, Big2Error | OSError):
-                message = str(error)
+                message = translate(str(error))
             elif is_out_of_memory(error):
                 message = "out of memory. Ask for less at once, or close other programs"
             elif isinstance(error, ModuleNotFoundError) and error.name == "torch":

@@ -28,6 +28,7 @@ if TYPE_CHECKING:  # the engine takes a while to import, so the window does not 
     from .modes.session import Session
     from .screen import Screen
 
+_TITLE = phrase("Big 2")
 _FRAMES_PER_SECOND = 60
 _TITLE_FRAMES_PER_SECOND = 12  # leaves the cores to the loading
 
@@ -37,7 +38,7 @@ def run(begin: Callable[["Session"], object], games_folder: Path | None = None) 
     home = Home(default_folder())
     preferences = SettingsFile(home).preferences
     apply_language(preferences, _system_locales())
-    window = open_window(translate(phrase("Big 2")), preferences.window)
+    window = open_window(translate(_TITLE), preferences.window)
     card_art.use_colours(preferences.four_colours)
     players, coach = AgentProcess(), AgentProcess()
     warming = Warming(players, coach)
@@ -145,6 +146,8 @@ def _run_screen(window: pygame.Window, screen: "Screen") -> None:
                 screen.handle(event)
             if screen.frame(time.monotonic()):
                 window.flip()
+                if window.title != (title := translate(_TITLE)):  # another language has been chosen
+                    window.title = title
             clock.tick(_FRAMES_PER_SECOND)
     finally:
         screen.session.close()

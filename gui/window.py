@@ -62,5 +62,5 @@ def _on_desktop(size: tuple[int, int]) -> tuple[int, int]:
 def _comfortable_size() -> tuple[int, int]:
     width, height = pygame.display.get_desktop_sizes()[0]
     largest = min(width / _USUAL[0], height / _USUAL[1])
-    scale = max(0.85 * largest, min(largest, 1))
+    scale = max(0.85 * largest, 1)  # a small desktop then cuts down only the side that is too long
     return round(_USUAL[0] * scale), round(_USUAL[1] * scale)

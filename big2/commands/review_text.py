@@ -52,7 +52,7 @@ def _one_line(seat: Seat, review: Review) -> str:
     faults = _faults(Summary(seat.record.rules, (review,)))
     lost = phrase("{points:.1f} points lost to {faults}", points=-review.mistakes, faults=faults)
     outcome = listed([score, lost if faults else phrase("no mistakes")])
-    return f"{translate(_title(seat))}: {translate(outcome)}"
+    return translate(phrase("{game}: {outcome}", game=_title(seat), outcome=outcome))
 
 
 def _faults(summary: Summary) -> str:
@@ -208,7 +208,10 @@ def _plan(plan: Sequence[Move]) -> str:
 
 
 def _others(cards_left: tuple[int, ...], seat: int) -> str:
-    return listed(map(str, cards_left[seat + 1 :] + cards_left[:seat]), phrase("{first} and {second}"))
+    return listed(
+        map(str, cards_left[seat + 1 :] + cards_left[:seat]),
+        phrase_in("the last of some numbers", "{first} and {second}"),
+    )
 
 
 def _padded(text: str, width: int) -> str:

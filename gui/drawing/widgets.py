@@ -75,7 +75,7 @@ class Widgets:
         manager.update(elapsed)
         manager.draw_ui(canvas.surface)
         for field, area, _ in self._slots.values():  # the library's placeholder would pass for typed text
-            if isinstance(field, TextField) and not field.value:
+            if isinstance(field, TextField) and not field.value and not self._open_lists():
                 left, y = canvas.to_units(area.midleft)
                 canvas.text("" if self._composing else field.placeholder, (left + 14, y), 13, theme.FAINT)
         if self._composing and (slot := self._typing_in):
@@ -102,11 +102,13 @@ class Widgets:
             self._report(self._slots[label], element, event)
         return event.type in _INPUT and (used or event.type == pygame.KEYDOWN)
 
+    def _open_lists(self) -> list[UIDropDownMenu]:
+        menus = [element for element in self._elements.values() if isinstance(element, UIDropDownMenu)]
+        return [menu for menu in menus if menu.current_state is menu.menu_states["expanded"]]
+
     def _close_lists(self) -> bool:
         """Returns whether one was open."""
-        menus = [element for element in self._elements.values() if isinstance(element, UIDropDownMenu)]
-        opened = [menu for menu in menus if menu.current_state is menu.menu_states["expanded"]]
-        for menu in opened:
+        for menu in (opened := self._open_lists()):
             menu.unfocus()  # type: ignore[no-untyped-call]
         return bool(opened)
 

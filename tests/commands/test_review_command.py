@@ -95,6 +95,16 @@ def test_the_text_is_translated_and_the_json_is_not(folder, capsys):
     assert "missing a sure win" in found and "wins by force" in found
 
 
+def test_the_rules_and_an_error_come_in_a_shipped_language(tmp_path, capsys):
+    try:
+        assert main(["rules", "hong-kong", "--language", "zh_HK"]) == 0
+        assert main(["review", str(tmp_path / "absent.txt"), "--language", "zh_CN"]) == 1
+    finally:
+        use_language("en")
+    rules, error = capsys.readouterr()
+    assert "夫佬" in rules and "找不到这个文件" in error
+
+
 def test_each_deal_of_a_match_is_reviewed_and_a_stop_keeps_those_that_are_done(tmp_path, capsys, monkeypatch):
     match = big2.Match(deals=3, seed=0, players=["Ann", "greedy", "greedy", "greedy"])
     while not match.over:

@@ -135,3 +135,15 @@ def test_house_rules_are_explained_for_the_chosen_players_and_go_by_their_name(l
     assert user.mode.trend()[0] == "Our rules, 3 players"
     user.press("enter")
     assert user.mode.title == "Review  ·  Our rules, 3 players"
+
+
+def test_a_placeholder_does_not_show_through_an_open_list(launch, monkeypatch):
+    drawn, lettering = [], shapes.lettering
+    user = launch("play")
+    monkeypatch.setattr(shapes, "lettering", lambda text, *rest: drawn.append(text) or lettering(text, *rest))
+    user.click("Play")
+    assert "empty for a fresh deal" in drawn
+    user.pick("Length")
+    drawn.clear()
+    user.screen.draw()
+    assert "Length" in drawn and "empty for a fresh deal" not in drawn

@@ -73,6 +73,15 @@ def test_the_readme_links_every_page():
     assert set(PAGES) - {target for target, _ in links_of(ROOT / "README.md")} == {ROOT / "README.md"}
 
 
+def test_the_chinese_page_installs_as_the_readme_does():
+    def commands(page):
+        return re.findall(
+            r"```(?:powershell|sh)\n.*?```", (ROOT / page).read_text(encoding="utf-8"), re.DOTALL
+        )
+
+    assert commands("docs/chinese.md") == commands("README.md") != []
+
+
 def test_no_example_trains_on_the_default_deals_of_an_evaluation():
     seed_0 = re.compile(r"(Env|reset|play_games)\([^()]*seed=0\b")
     sources = [*PAGES, *ROOT.glob("examples/*.py")]
