@@ -1,5 +1,6 @@
 """Game records: what is saved comes back, what is typed is understood, and what is impossible is refused."""
 
+import contextlib
 import re
 from pathlib import Path
 
@@ -107,10 +108,10 @@ def test_names_that_look_like_moves_come_back(load):
 
 
 def test_saving_to_a_link_writes_its_target(tmp_path):
-    try:
+    with contextlib.suppress(OSError):
         (tmp_path / "link.txt").symlink_to(tmp_path / "target.txt")
-    except OSError:
-        pytest.skip("this account may not make symbolic links")
+    if not (tmp_path / "link.txt").is_symlink():
+        pytest.skip("Windows lets few accounts make symbolic links, and Wine makes none")
     Record.from_game(Game(1)).save(tmp_path / "link.txt")
     assert (tmp_path / "link.txt").is_symlink() and Record.load(tmp_path / "target.txt").seed == 1
 

@@ -197,6 +197,8 @@ def test_every_checkpoint_is_an_agent(run):
 
 @pytest.mark.parametrize("name", ["champion", "search:x", "-x"])
 def test_the_suggested_commands_name_the_run_and_nothing_else(tmp_path, monkeypatch, capsys, name):
+    if ":" in name and sys.platform == "win32":
+        pytest.skip("Windows allows no colon in a folder's name")
     monkeypatch.chdir(tmp_path)
     assert train(f"./{name}", games=16) == 0
     hints = [shlex.split(line) for line in capsys.readouterr().out.splitlines() if line.startswith("  big2")]
