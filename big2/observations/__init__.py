@@ -93,7 +93,7 @@ def encode(layout: Layout, views: ViewBatch, out: Bytes | None = None) -> Bytes:
         out[:] = rule_cells(views.rules)[: layout.size]
         encode_compact(*seen, cells)
         encode_extension(*seen, *views.history, rulebook(views.rules), cells)
-        if layout.size > EXTENDED.size:
+        if layout.name == GENERAL.name:
             encode_holders(views.seats, views.tables, cells)
     return out
 

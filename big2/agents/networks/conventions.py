@@ -49,7 +49,7 @@ def cell_against_bonus(layout: Layout) -> int:
     """
     if not layout.shows_rules:
         return -1
-    if layout.size >= GENERAL.size:
+    if layout.name == GENERAL.name:
         return int(layout.columns("stakes.last_play").start)
     span = next(span for span in layout.spans() if span.field.name == "scoring")
     return span.start + span.field.labels.index("taiwan-online")
