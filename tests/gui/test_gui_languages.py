@@ -1,4 +1,4 @@
-"""No English reaches a screen except through a catalog, and stored files hold no translation."""
+"""Only translations reach a screen, and none is cut off. Stored files hold none."""
 
 import re
 
@@ -15,23 +15,32 @@ from support.tables import DRAGON_SEED
 # Keys, and names that a user types: agents, layouts and languages.
 NAMES = {"Enter", "Esc", "Tab", "Shift", "PgUp", "PgDn", "Home", "End", "Backspace", "Delete"}
 NAMES |= {"greedy", "champion", "compact", "extended", "general", "moves", *language_names().values()}
+LOANWORDS = {"Pass", "PASS", "AI", "Language"}
+TYPED = re.compile(r"(?:\w:)?[/\\][!-~]+\.(?:txt|jsonl?)|big2( record)?")
 
 
-@pytest.fixture
-def english(launch, monkeypatch, tmp_path):
-    """The lines with English in them that have been drawn under a pseudo-language."""
-    monkeypatch.setenv("BIG2_LANGUAGE", str(write_pseudo_language(tmp_path / "pseudo.po")))
-    found = set()
+@pytest.fixture(params=["pseudo", "zh_HK", "zh_TW", "zh_CN"])
+def flaws(request, launch, monkeypatch, tmp_path):
+    """The lines that have been drawn with English in them, or, in a real language, cut short."""
+    is_real = request.param != "pseudo"
+    language = request.param if is_real else write_pseudo_language(tmp_path / "pseudo.po")
+    monkeypatch.setenv("BIG2_LANGUAGE", str(language))
+    found, allowed = set(), NAMES | LOANWORDS if is_real else NAMES
+    lettering, shortened, shown = shapes.lettering, shapes.shortened, widgets._shown
 
     def note(text):
-        if set(re.findall("[A-Za-z]{2,}", text)) - NAMES:
+        if set(re.findall("[A-Za-z]{2,}", TYPED.sub("", text))) - allowed:
             found.add(text)
         return text
 
-    lettering, shown = shapes.lettering, widgets._shown
+    def whole(text, *room):
+        if is_real and shortened(text, *room) != text and not TYPED.search(text):
+            found.add(text)
+        return text
+
     monkeypatch.setattr(shapes, "lettering", lambda text, *rest: lettering(note(text), *rest))
     shapes.lettering.cache_clear = lettering.cache_clear
-    monkeypatch.setattr(shapes, "shortened", lambda text, *_: text)
+    monkeypatch.setattr(shapes, "shortened", whole)
     monkeypatch.setattr(widgets, "_shown", lambda title: note(shown(title)))
     return found
 
@@ -46,7 +55,7 @@ def look(user, *keys):
             bars.draw_tooltip(user.screen.canvas, tip())
 
 
-def test_the_menus(launch, english):
+def test_the_menus(launch, flaws):
     user = launch("play")
     look(user, "o", "escape", "g", "escape", "w", "escape", "p", "f1", "escape", "f2", "escape", "escape")
     look(user, "e", "enter")
@@ -54,10 +63,10 @@ def test_the_menus(launch, english):
     look(user, "enter", "1")
     user.click("4H", "5H")
     look(user, "enter", "escape", "escape", "delete")
-    assert not english, sorted(english)
+    assert not flaws, sorted(flaws)
 
 
-def test_a_match_its_review_and_its_files(launch, english, home):
+def test_a_match_its_review_and_its_files(launch, flaws, home):
     user = launch("play --against level:1 --rules hong-kong --players 3 --deals 1 --seed 7")
     user.wait_for_turn()
     look(user, "c", "n", "escape", "tab", "escape", "h")
@@ -72,10 +81,10 @@ def test_a_match_its_review_and_its_files(launch, english, home):
     look(user, "escape", "escape", "r", "l", "down", "escape", "right", "]", "i", "[", "m", "g", "l")
     user.close()
     assert all(path.read_text("unicode_escape").isascii() for path in home.rglob("*.*") if path.is_file())
-    assert not english
+    assert not flaws
 
 
-def test_practice_the_tutor_a_retry_and_the_rating(launch, english, home):
+def test_practice_the_tutor_a_retry_and_the_rating(launch, flaws, home):
     write_results(home, [0.3] * 5)
     user = launch("play --against greedy --seat 2 --seed", STRONG_HAND_SEED)
     user.let_the_coach_work()
@@ -90,10 +99,10 @@ def test_practice_the_tutor_a_retry_and_the_rating(launch, english, home):
     look(user, "escape", "e", "tab", "enter", "down", "enter", "escape", "1", "a", "escape")
     user.close()
     assert all(path.read_text("unicode_escape").isascii() for path in home.glob("*.jsonl"))
-    assert not english, sorted(english)
+    assert not flaws, sorted(flaws)
 
 
-def test_a_remembered_position_the_spare_card_and_a_dragon(launch, english):
+def test_a_remembered_position_the_spare_card_and_a_dragon(launch, flaws):
     user = launch("play")
     user.let_the_coach_work()
     user.press("s")
@@ -123,13 +132,30 @@ def test_a_remembered_position_the_spare_card_and_a_dragon(launch, english):
     look(user, "0", str(game.spare_seat))
     look(launch("play --against greedy --seed 1 --rules", user.mode.rules), "v", "i")
     look(launch("play --against greedy --rules classic,dragon --seed", DRAGON_SEED), "f1", "escape", "r")
-    assert not english, sorted(english)
+    assert not flaws, sorted(flaws)
 
 
-def test_watching_and_english_that_slips_through(launch, english):
+def test_files_that_cannot_be_used(launch, flaws, home):
+    for name, text in [
+        ("settings.json", "{"),
+        ("unfinished/a.json", '{"version": 99}'),
+        ("games/a.txt", "?"),
+    ]:
+        (home / name).parent.mkdir(parents=True, exist_ok=True)
+        (home / name).write_text(text)
+    user = launch("play")
+    look(user, "escape", "escape", "g", "enter")
+    assert "big2 record 1" in user.mode.dialog.text
+    user.press("escape")
+    (home / "games/a.txt").unlink()
+    look(user, "enter")
+    assert not flaws, sorted(flaws)
+
+
+def test_watching_and_english_that_slips_through(launch, flaws):
     user = launch("watch champion greedy --seed 7")
     look(user, "right", "right", "i", "f1")
-    assert not english
+    assert not flaws
     user.session.tell("Not from a catalog")
     look(user, "escape")
-    assert english == {"Not from a catalog"}
+    assert flaws == {"Not from a catalog"}

@@ -12,6 +12,10 @@ from support.catalogs import TOOL, forms, template
 FILES = sorted(TOOL["CATALOGS"].glob("*.po"))
 # It names a switch as a rules file does, in English, which a translation may spare its readers.
 MAY_BE_SHORTENED = ("{reason} (the rule {switch} = {value})", "{reason}")
+WHAT_TO_DO = (
+    "Run `python docs/make_catalogs.py`, and then fill in the empty entries of zh_Hant.po and zh_CN.po in "
+    'big2/language/catalogs/. See "Writing a sentence" in docs/contributing.md.'
+)
 
 
 def translations(path):
@@ -51,6 +55,16 @@ def test_no_region_repeats_what_the_two_share():
         for code in ("zh_Hant", "zh_HK", "zh_TW")
     )
     assert not hong_kong & taiwan and not shared & (hong_kong | taiwan)
+
+
+@pytest.mark.parametrize("code", ["zh_HK", "zh_TW", "zh_CN"])
+def test_no_entry_is_missing(code):
+    missing = TOOL["missing"](code, template())
+    assert not missing, f"{code} lacks {missing}. {WHAT_TO_DO}"
+
+
+def test_the_file_for_translators_is_up_to_date():
+    assert TOOL["keys"](TOOL["read"]("big2.pot")) == TOOL["keys"](template()), WHAT_TO_DO
 
 
 def test_those_faults_are_found():
