@@ -47,11 +47,16 @@ def main() -> None:
         )
     for name, hand in RICH_HANDS.items():
         rest = [card for card in DECK if card not in hand]
-        view = big2.Game.from_deal([hand[:17], rest[::2], rest[1::2]], rules, leader=0).view()
+        game = big2.Game.from_deal([hand[:17], rest[::2], rest[1::2]], rules, leader=0)
+        view = game.view()
         move = cpu_seconds(functools.partial(champion.choose, view))
         advice = cpu_seconds(functools.partial(big2.analyse, view))
+        while not game.over:
+            game.play(champion.choose(game.view()))
+        review = cpu_seconds(functools.partial(big2.review, game, 0))
         print(
-            f"{name}: {len(view.legal_moves()):,} moves; {1000 * move:.1f} ms, and {advice:.1f} s to analyse"
+            f"{name}: {len(view.legal_moves()):,} moves; {1000 * move:.1f} ms a move, "
+            f"{advice:.1f} s to analyse, and {review:.1f} s to review"
         )
 
 

@@ -24,6 +24,7 @@ from big2.moves import Move, MoveLike
 _ODDS_WORLDS = 128  # are played to their end, for a reason that says how often something happens
 # Costs in classic points: the first is too small to matter, and the second too small to have a reason.
 _AS_GOOD, _TIED = 0.2, 0.02
+_MOST_EXPLAINED = 100  # moves; a reason may need games of its own, and 18 cards can have over 1,000 moves
 _RIVALS = 3  # the next best moves, one of which a hint is set against
 
 
@@ -50,7 +51,8 @@ def analyse(
     The close calls are tried in `worlds` deals of the unseen cards, with `agent` playing on in every seat.
     """
     analysis = Analysis(view, seed=seed, worlds=worlds, agent=agent)
-    return [analysis.advice_on(priced.move) for priced in analysis.priced]
+    explained = [analysis.advice_on(priced.move) for priced in analysis.priced[:_MOST_EXPLAINED]]
+    return explained + analysis.priced[_MOST_EXPLAINED:]
 
 
 class Analysis:

@@ -1,5 +1,6 @@
 """`review`: what each of a seat's decisions cost, and where its score came from."""
 
+import math
 import os
 from collections.abc import Iterable
 from dataclasses import dataclass
@@ -14,12 +15,14 @@ from big2.agents.search.trials import Dealer, check_worlds
 from big2.agents.trained import load_network_agent
 from big2.analysis.advice import Analysis
 from big2.analysis.prices import DEFAULT_WORLDS
+from big2.analysis.reasons.facts import as_if_leading
 from big2.engine.deals import check_seed
 from big2.errors import Big2Error
 from big2.game import Game, View, batch_of_views
 from big2.moves import Move, Play
 from big2.record import AnyRecord, Record, SeatRecord, load_record
 
+_MANY_PLAYS = 150  # a hand with more is tried in fewer deals, since each deal weighs all its plays
 _DEAL_WORLDS = 2  # times `worlds`: one hand's worth is noisier than the difference of two moves
 
 
@@ -158,6 +161,8 @@ def deal_value(
     view, deals = record.view(seat, 0), _DEAL_WORLDS * check_worlds(worlds)
     if is_dragon_game(record) and (score := record.score_of(seat)) is not None:
         return float(score)
+    plays = len(as_if_leading(view).choices().cards)
+    deals = math.ceil(deals * _MANY_PLAYS / max(plays, _MANY_PLAYS))
     dealer = Dealer(load_beliefs(), batch_of_views(view), check_seed(seed))
     games = dealer.games(np.zeros(deals, np.int64), dealer.deal(0, deals))
     network = load_network_agent(agent, "the coach").under(record.rules)

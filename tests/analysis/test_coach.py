@@ -9,9 +9,11 @@ import pytest
 import big2
 from big2.agents.search.rollouts import stakes
 from big2.agents.search.trials import Dealer
+from big2.analysis import reviews
 from big2.analysis.plans import plan_for
 from big2.analysis.prices import gather_evidence, price_moves
 from big2.analysis.reviews import decision_turns, review_decision
+from big2.cards import RANKS, SUITS
 from big2.game import batch_of_views
 
 from support.endgames import leading_from, leading_to_a_last_card
@@ -63,6 +65,27 @@ def test_a_verdict_needs_a_cost_that_is_large_for_the_stakes_and_clear_of_the_no
 def test_a_table_that_multiplies_every_penalty_multiplies_the_stakes():
     plain = big2.load_rules("classic with players=3, hand_size=17")
     assert stakes(dataclasses.replace(plain, multipliers={1: 5})) == pytest.approx(5 * stakes(plain))
+
+
+@pytest.mark.parametrize("leader", [0, 1])
+def test_a_hand_with_very_many_plays_is_valued_in_fewer_deals(leader, monkeypatch):
+    deck, tried = [rank + suit for rank in RANKS for suit in SUITS], []
+    rich = [*deck[::4], "3C", "3H", "3S", "4C"]
+    rest = [card for card in deck if card not in rich and card != "4H"]
+    rules = "standard with players=3, hand_size=17"
+    games = (
+        big2.Game.from_deal([rich, rest[::2], rest[1::2]], rules, leader=leader),
+        big2.Game(1, rules=rules),
+    )
+
+    def roll_out(agent, games, seats):
+        tried.append(len(games))
+        return np.zeros(len(games)), None
+
+    monkeypatch.setattr(reviews, "roll_out", roll_out)
+    for game in games:
+        reviews.deal_value(big2.Record.from_game(game), 0)
+    assert 100 < tried[0] < 128 and tried[1] == 1024
 
 
 def test_the_narrowest_interval_is_twice_that_of_a_mean_of_rollouts_and_a_little_more():

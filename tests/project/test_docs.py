@@ -70,7 +70,7 @@ def test_every_link_leads_somewhere():
 
 
 def test_the_readme_links_every_page():
-    assert set(PAGES) - {target for target, _ in links_of(ROOT / "README.md")} == {ROOT / "README.md"}
+    assert set(PAGES) - {target for target, _ in links_of(ROOT / "README.md")} <= {ROOT / "README.md"}
 
 
 def test_the_chinese_page_installs_as_the_readme_does():

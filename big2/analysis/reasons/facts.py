@@ -16,6 +16,7 @@ from big2.cards import card_id, from_bits, to_bits
 from big2.engine.batch import GameBatch
 from big2.engine.bits import DECK
 from big2.engine.jit import Ints
+from big2.engine.views import ViewBatch
 from big2.game import View, batch_of_views
 from big2.moves import Move, legal_moves_of
 from big2.observations import MOVES, move_features
@@ -23,6 +24,14 @@ from big2.observations.plans import SAFEST, SHORTEST
 
 FEW_HIGHER = 3  # unseen cards, which a sentence can list
 _HIGH_RANKS = ("A", "2")
+
+
+def as_if_leading(view: View) -> ViewBatch:
+    """The view in which every play in the hand is legal."""
+    views = batch_of_views(view)
+    tables = views.tables.copy()
+    tables["top_cards"], tables["leader"], tables["seat"] = 0, view.seat, view.seat
+    return views._replace(tables=tables, rules=replace(view.rules, last_card="free"))
 
 
 class Situation:
@@ -42,9 +51,7 @@ class Situation:
     @cached_property
     def plays(self) -> dict[Move, bool]:
         """Every play in the hand, from the weakest up, and whether no unseen cards can beat it."""
-        tables = self._views.tables.copy()
-        tables["top_cards"], tables["leader"] = 0, self.view.seat
-        leading = self._views._replace(tables=tables, rules=replace(self.view.rules, last_card="free"))
+        leading = as_if_leading(self.view)
         choices = leading.choices()
         unbeatable = MOVES.named(move_features(leading, choices))["move"]["unbeatable"].astype(bool)
         return dict(zip(legal_moves_of(leading, choices)[0], unbeatable.tolist(), strict=True))
