@@ -37,7 +37,7 @@ def dou_dizhu_speed(in_place: bool, seconds: float) -> float:
     The legal actions are marked in one NumPy array that is used again, since OpenSpiel's own
     `legal_actions_mask()`, a Python list of 26,057 numbers, is far slower.
     """
-    import pyspiel  # here, since against_release_1.py imports this file, and does not need it
+    import pyspiel  # here, since playing_speed.py imports this file, and does not need it
     from open_spiel.python.observation import make_observation
 
     game = pyspiel.load_game("dou_dizhu")
