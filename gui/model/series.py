@@ -94,7 +94,8 @@ class Series:
         given_up = sum(row.scores is None for row in self.rows)
         games = counted("{count} game", "{count} games", self.played)
         lost = counted("{count} given up", "{count} given up", given_up)
-        return listed([phrase("Score"), games if self.played else "", lost if given_up else ""])
+        counts = listed([games if self.played else "", lost if given_up else ""])
+        return listed([phrase("Score"), counts], phrase_in("a heading, then its counts", "{first}, {second}"))
 
     def progress(self, between_deals: bool) -> str:
         """Which deal of the match this is; empty if it is no match."""

@@ -6,7 +6,7 @@ import pytest
 from big2.gui.drawing import bars, shapes, widgets
 
 from big2 import Game
-from big2.language import language_names
+from big2.language import language_names, translate
 
 from support.catalogs import write_pseudo_language
 from support.gui_stories import STRONG_HAND_SEED, pass_to_the_end, write_results
@@ -150,6 +150,14 @@ def test_files_that_cannot_be_used(launch, flaws, home):
     (home / "games/a.txt").unlink()
     look(user, "enter")
     assert not flaws, sorted(flaws)
+
+
+def test_the_score_sheets_heading_is_not_punctuated_as_a_list(launch, monkeypatch):
+    monkeypatch.setenv("BIG2_LANGUAGE", "zh_CN")
+    user = launch("play --against greedy --seed 7")
+    assert translate(user.mode.game.series.title) == "得分"
+    user.finish_game()
+    assert translate(user.mode.game.series.title) == "得分（1 局）"
 
 
 def test_watching_and_english_that_slips_through(launch, flaws):
