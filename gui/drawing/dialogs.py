@@ -71,6 +71,8 @@ def _draw_help(canvas: Canvas, area: FRect, mode: Mode, dialog: Help) -> None:
     canvas.fill(FRect(left - 10, area.top, 1, area.height), theme.RULE)
     canvas.paragraph(mode.mouse_tips, (area.left, area.bottom + 18), area.width - 150, 13, theme.LIT)
     keys = [control for control in mode.controls() if control.help]
+    acting = {control.key: control for control in reversed(keys)}  # of two with one key, the first
+    keys = [control for control in keys if acting[control.key] is control]
     pitch = min(area.height / len(keys), 27)
     for row, control in enumerate(keys):
         cap = FRect(left + 6, area.top + row * pitch, 62, pitch - 4)
