@@ -36,14 +36,15 @@ def play():
 
         session, pace, figures = screen.session, pygame.Clock(), {}
         screen.resize(window.get_surface())
-        seconds_until(lambda: hasattr(session.mode, "handling"))
+        seconds_until(lambda: hasattr(session.mode, "position"))
         table = session.mode
-        assert not table.handling.on_turn, "the champion must open this deal"
+        hand = getattr(table, "handling", table)  # 0.2 has no such part
+        assert not hand.on_turn, "the champion must open this deal"
         table.speed = 1000  # its pause for the player's eye is no wait for big2
         figures["first move, s"] = seconds_until(lambda: table.position.plays)
-        seconds_until(lambda: table.handling.on_turn)
+        seconds_until(lambda: hand.on_turn)
         table.press("h")
-        figures["first advice, s"] = seconds_until(lambda: table.handling.hint)
+        figures["first advice, s"] = seconds_until(lambda: hand.hint)
         processes = [psutil.Process(), *psutil.Process().children(recursive=True)]
         figures["CPU time, s"] = sum(sum(process.cpu_times()[:2]) for process in processes)
         figures["resident, MB"] = sum(process.memory_info().rss for process in processes) / 1e6

@@ -22,6 +22,7 @@ _NEEDLESS_PASSES = {
     "DeadBranchPrune",
     "RewriteSemanticConstants",
 }
+_OURS = "_ZN4big2"  # how the compiled names of this package's functions begin
 
 
 class _OptimisedOnce(JITCodeLibrary):  # type: ignore[misc]
@@ -46,6 +47,14 @@ class _LinkedOnly(_OptimisedOnce):
         self._finalized = True
 
 
+class _Flattened(_OptimisedOnce):
+    def _optimize_final_module(self) -> None:
+        for function in self._final_module.functions:
+            if function.name.startswith(_OURS) and not function.is_declaration:
+                function.add_function_attribute("alwaysinline")
+        super()._optimize_final_module()
+
+
 class KernelCompiler(CompilerBase):  # type: ignore[misc]
     library_class = _OptimisedOnce
 
@@ -58,6 +67,10 @@ class KernelCompiler(CompilerBase):  # type: ignore[misc]
         pipeline.passes = [step for step in pipeline.passes if step[0].__name__ not in _NEEDLESS_PASSES]
         pipeline.finalize()
         return [pipeline]
+
+
+class FlatKernelCompiler(KernelCompiler):
+    library_class = _Flattened
 
 
 class SubroutineCompiler(KernelCompiler):

@@ -10,7 +10,7 @@ from numba.core import event
 from numba.extending import register_jitable
 from numpy.typing import NDArray
 
-from big2.engine.compiler import KernelCompiler, SubroutineCompiler
+from big2.engine.compiler import FlatKernelCompiler, KernelCompiler, SubroutineCompiler
 from big2.engine.kernel_cache import KernelCache
 from big2.plumbing.notices import tell_once
 
@@ -26,11 +26,16 @@ int64: Any = np.int64  # in a kernel, `int` would leave a narrow integer narrow
 _OPTIONS = {"error_model": "numpy", "no_cfunc_wrapper": True}
 
 
-def kernel(function: Function) -> Function:
+def kernel(function: Function, compiler: type[KernelCompiler] = KernelCompiler) -> Function:
     """Compile a function that Python calls, and keep the result on disk."""
-    compiled = numba.njit(nogil=True, pipeline_class=KernelCompiler, **_OPTIONS)(function)
+    compiled = numba.njit(nogil=True, pipeline_class=compiler, **_OPTIONS)(function)
     compiled._cache = KernelCache(function)
     return cast(Function, compiled)
+
+
+def flat_kernel(function: Function) -> Function:
+    """A kernel with all its subroutines inlined: faster if they are short, and slower to compile."""
+    return kernel(function, FlatKernelCompiler)
 
 
 def subroutine(function: Function) -> Function:

@@ -14,7 +14,7 @@ from big2.engine.actions import ACTION_OF_SLOTS, NO_ACTION, NUM_ACTIONS, PASS_AC
 from big2.engine.bits import cards_in, count, slots_of
 from big2.engine.combinations import MAX_MOVES
 from big2.engine.deals import deal
-from big2.engine.jit import Floats, Ints, Struct, Structs, kernel, subroutine
+from big2.engine.jit import Floats, Ints, Struct, Structs, flat_kernel, kernel, subroutine
 
 Cells: TypeAlias = NDArray[np.uint32]
 _SINGLES_WRITTEN = 16  # at least a whole hand, and the size of one vector register
@@ -47,7 +47,7 @@ def _list_cells(
     return end + turns.may_pass(hand, table, rules)
 
 
-@kernel
+@flat_kernel
 def advance(
     actions: Ints,
     skip_forced: bool,
