@@ -44,7 +44,7 @@ def play():
         figures["first move, s"] = seconds_until(lambda: table.position.plays)
         seconds_until(lambda: hand.on_turn)
         table.press("h")
-        figures["first advice, s"] = seconds_until(lambda: hand.hint)
+        figures["first advice, s"] = seconds_until(lambda: table.scene().hint)
         processes = [psutil.Process(), *psutil.Process().children(recursive=True)]
         figures["CPU time, s"] = sum(sum(process.cpu_times()[:2]) for process in processes)
         figures["resident, MB"] = sum(process.memory_info().rss for process in processes) / 1e6
