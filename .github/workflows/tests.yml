@@ -16,7 +16,7 @@ jobs:
       fail-fast: false
       matrix:
         system: [ubuntu-latest, windows-latest, macos-latest]
-        python: ["3.11", "3.15"]
+        python: ["3.11", "3.14"] # PettingZoo does not install on 3.15
     runs-on: ${{ matrix.system }}
     timeout-minutes: 60
     steps:
