@@ -104,9 +104,10 @@ def test_big2_runs_without_its_source_files(tmp_path, form):
     script += (
         "; from big2.agents.programs.running import Program; Program([sys.executable, '-V'], '.').close()"
     )
-    environment = {**os.environ, "PYTHONPATH": str(path)}
+    environment = {**os.environ, "PYTHONPATH": str(path), "PYTHONIOENCODING": "utf-8"}
     command = [sys.executable, "-c", script]
-    done = subprocess.run(command, cwd=tmp_path, env=environment, text=True, capture_output=True, check=True)
+    done = subprocess.run(command, cwd=tmp_path, env=environment, encoding="utf-8", capture_output=True)
+    assert done.returncode == 0, done.stderr
     assert done.stdout.startswith(f"{seeded_deals(7, 0, 1).tolist()} {path}") and "keeper" not in done.stderr
 
 

@@ -16,7 +16,7 @@ from support.tables import DRAGON_SEED
 NAMES = {"Enter", "Esc", "Tab", "Shift", "PgUp", "PgDn", "Home", "End", "Backspace", "Delete"}
 NAMES |= {"greedy", "champion", "compact", "extended", "general", "moves", *language_names().values()}
 LOANWORDS = {"Pass", "PASS", "AI", "Language"}
-TYPED = re.compile(r"(?:\w:)?[/\\][!-~]+\.(?:txt|jsonl?)|big2( record)?")
+TYPED = re.compile(r"(?:\w:)?[/\\].+?\.(?:txt|jsonl?)|big2( record)?")
 
 
 @pytest.fixture(params=["pseudo", "zh_HK", "zh_TW", "zh_CN"])

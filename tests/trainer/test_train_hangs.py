@@ -160,6 +160,7 @@ class NeverFinishedOnTheGpu:
         pytest.fail("it waited for a call that has not finished")
 
 
+@pytest.mark.skipif(not hasattr(dist, "HashStore"), reason="torch has none on Windows")
 def test_a_rank_that_hangs_under_nccl_is_named_by_the_healthy_ones(monkeypatch):
     monkeypatch.setattr(stores, "_ROLL_CALL_SECONDS", 0.5)
     monkeypatch.setattr(dist, "ProcessGroupGloo", mock.Mock())

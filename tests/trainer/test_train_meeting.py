@@ -92,7 +92,7 @@ def test_ranks_that_are_no_neighbours_of_a_dead_one_are_not_blamed_with_it():
         with closing(Ranks(rank, 5, RelayedStore(entries, entries.__setitem__))) as ranks:
             met.wait()
             if rank != 2:
-                with pytest.raises(RankError) as failure:
+                with ranks.waiting_at_most(20), pytest.raises(RankError) as failure:
                     ranks.mean(range(100))
                 return str(failure.value)
 

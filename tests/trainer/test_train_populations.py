@@ -1,5 +1,6 @@
 """Training against populations: weights, `self`, folders, and an `on_update` that changes them."""
 
+import os
 import runpy
 import shutil
 from collections import Counter
@@ -38,7 +39,7 @@ def train(run="run", **changes):
 
 
 def met(run):
-    return [set(metrics["against"]) for metrics in run.metrics]
+    return [{name.replace(os.sep, "/") for name in metrics["against"]} for metrics in run.metrics]
 
 
 def test_tables_follow_the_weights_and_each_opponent_has_its_score():

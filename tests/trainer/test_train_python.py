@@ -203,6 +203,7 @@ def test_that_script_trains_twice_as_two_ranks_that_are_started_by_hand(tmp_path
     with socket.create_server(("127.0.0.1", 0)) as probe:
         meeting = {"MASTER_ADDR": "127.0.0.1", "MASTER_PORT": str(probe.getsockname()[1]), "WORLD_SIZE": "2"}
     environment = os.environ | meeting | {"GLOO_SOCKET_IFNAME": loopback_interface(), "USE_LIBUV": "0"}
+    environment["PYTHONIOENCODING"] = "utf-8"  # a script's own output is in Windows' code page otherwise
     (tmp_path / "script.py").write_text(SCRIPT)
     command = [sys.executable, "script.py", json.dumps(TINY | {"workers": None}), "64", "96"]
     with (
