@@ -6,6 +6,7 @@ Here that happens once, in the kernel.
 
 from typing import Any
 
+import llvmlite
 from numba.core.codegen import JITCodeLibrary
 from numba.core.compiler import CompilerBase, DefaultPassBuilder
 
@@ -23,6 +24,8 @@ _NEEDLESS_PASSES = {
     "RewriteSemanticConstants",
 }
 _OURS = "_ZN4big2"  # how the compiled names of this package's functions begin
+# Older releases put a function's attribute on its result, which LLVM refuses.
+_CAN_FORCE_INLINING = tuple(map(int, llvmlite.__version__.split(".")[:2])) >= (0, 48)
 
 
 class _OptimisedOnce(JITCodeLibrary):  # type: ignore[misc]
@@ -70,7 +73,7 @@ class KernelCompiler(CompilerBase):  # type: ignore[misc]
 
 
 class FlatKernelCompiler(KernelCompiler):
-    library_class = _Flattened
+    library_class = _Flattened if _CAN_FORCE_INLINING else _OptimisedOnce
 
 
 class SubroutineCompiler(KernelCompiler):
