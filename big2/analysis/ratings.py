@@ -12,8 +12,7 @@ from big2.plumbing.intervals import t_95
 from big2.rules import Rules
 
 CHAMPION_RATING = 2000
-RATING_PER_POINT = 200  # of the score a game against three champions, under `classic`
-# From those scores, in docs/search.md.
+# A point a game against three champions, under `classic`, is worth 200. The scores are in docs/search.md.
 LEVEL_RATINGS = {"level:1": 960, "level:2": 1240, "level:3": 1540, "level:4": 1740, "level:5": 2000}
 
 # A decision's *loss* is its cost in classic points, up to a limit: how much a blunder costs is mostly luck.

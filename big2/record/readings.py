@@ -12,9 +12,8 @@ from big2.record.lines import Line, LineFile, LineFormat, fold, one_game
 from big2.record.sheet import HANDS, PLAYERS, Sheet
 
 # Version 2 added the table rules, `leader`, `opener`, and records of one hand.
-RECORD = LineFormat(
-    phrase_in("kind of file", "record"), version=2, max_bytes=100_000
-)  # the longest game takes about 3,000
+# The longest game takes about 3,000 bytes.
+RECORD = LineFormat(phrase_in("kind of file", "record"), version=2, max_bytes=100_000)
 _HEADINGS = ("rules", "seed", "leader", "opener", "scores", *HANDS, *PLAYERS)
 
 Result = TypeVar("Result")

@@ -16,11 +16,11 @@ from support.tables import DRAGON_SEED
 NAMES = {"Enter", "Esc", "Tab", "Shift", "PgUp", "PgDn", "Home", "End", "Backspace", "Delete"}
 NAMES |= {"greedy", "champion", "compact", "extended", "general", "moves", *language_names().values()}
 LOANWORDS = {"Pass", "PASS", "AI", "Language"}
-TYPED = re.compile(r"(?:\w:)?[/\\].+?\.(?:txt|jsonl?)|big2( record)?")
+TYPED = re.compile(r"(?:\w:)?[/\\][!-~]+\.(?:txt|jsonl?)|big2( record)?")
 
 
 @pytest.fixture(params=["pseudo", "zh_HK", "zh_TW", "zh_CN"])
-def flaws(request, launch, monkeypatch, tmp_path):
+def flaws(request, launch, monkeypatch, tmp_path, home):
     """The lines that have been drawn with English in them, or, in a real language, cut short."""
     is_real = request.param != "pseudo"
     language = request.param if is_real else write_pseudo_language(tmp_path / "pseudo.po")
@@ -29,7 +29,8 @@ def flaws(request, launch, monkeypatch, tmp_path):
     lettering, shortened, shown = shapes.lettering, shapes.shortened, widgets._shown
 
     def note(text):
-        if set(re.findall("[A-Za-z]{2,}", TYPED.sub("", text))) - allowed:
+        words = TYPED.sub("", text.replace(str(home), ""))  # whose name may have spaces
+        if set(re.findall("[A-Za-z]{2,}", words)) - allowed:
             found.add(text)
         return text
 

@@ -10,7 +10,9 @@ from contextlib import closing, contextmanager
 from unittest import mock
 
 import psutil
+import pytest
 import torch
+import torch.distributed as dist
 from big2.trainer.ranks.group import Ranks
 from big2.trainer.ranks.job import Machine
 from big2.trainer.ranks.stores import RelayedStore
@@ -33,6 +35,7 @@ TINY = {
 }
 BIG2 = [sys.executable, "-m", "big2"]
 PATIENCE = 150  # seconds; only a broken run waits this long
+needs_hash_store = pytest.mark.skipif(not hasattr(dist, "HashStore"), reason="torch has none on Windows")
 
 
 def tiny_settings(**changes):

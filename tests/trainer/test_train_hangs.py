@@ -18,7 +18,7 @@ from big2.trainer.ranks.watchdog import Watchdog
 
 import big2
 
-from support.training_runs import TINY, metrics_of, train
+from support.training_runs import TINY, metrics_of, needs_hash_store, train
 
 posix_only = pytest.mark.skipif(os.name != "posix", reason="it needs POSIX signals or its C library")
 SLEEPER = """
@@ -160,7 +160,7 @@ class NeverFinishedOnTheGpu:
         pytest.fail("it waited for a call that has not finished")
 
 
-@pytest.mark.skipif(not hasattr(dist, "HashStore"), reason="torch has none on Windows")
+@needs_hash_store
 def test_a_rank_that_hangs_under_nccl_is_named_by_the_healthy_ones(monkeypatch):
     monkeypatch.setattr(stores, "_ROLL_CALL_SECONDS", 0.5)
     monkeypatch.setattr(dist, "ProcessGroupGloo", mock.Mock())

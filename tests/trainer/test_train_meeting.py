@@ -15,9 +15,7 @@ from big2.trainer.ranks.job import Job, RankError, Result
 from big2.trainer.ranks.stores import RelayedStore
 from big2.trainer.storage.config_file import read_config
 
-from support.training_runs import PATIENCE, flags, train, wait_until
-
-needs_hash_store = pytest.mark.skipif(not hasattr(dist, "HashStore"), reason="torch has none on Windows")
+from support.training_runs import PATIENCE, flags, needs_hash_store, train, wait_until
 
 
 @pytest.fixture(autouse=True)
