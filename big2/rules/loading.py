@@ -8,6 +8,7 @@ from pathlib import Path
 from typing import Any, TypeAlias
 
 from big2.errors import Big2Error, unknown
+from big2.language import phrase_in
 from big2.plumbing.files import parse_toml, read_text, user_path
 from big2.plumbing.formats import Format
 from big2.plumbing.text import plain_text
@@ -17,7 +18,7 @@ from big2.rules.switches import CHOICES, PRESETS, SWITCHES, Rules
 RulesLike: TypeAlias = Rules | str | os.PathLike[str] | Mapping[str, Any]
 
 # A new switch or value needs no new version: an older big2 refuses it by name.
-RULES_FILE: Format[dict[str, Any]] = Format("rules file")
+RULES_FILE: Format[dict[str, Any]] = Format(phrase_in("kind of file", "rules file"))
 MAX_FILE_BYTES = 10_000
 MAX_LINE = 1_000
 
@@ -93,8 +94,8 @@ def _setting(part: str) -> tuple[str, str]:
 
 def _read_table(path: Path) -> dict[str, Any]:
     """TOML, but in any letter case, and a word needs no quotes: `base = Taiwan`, `bombs = FALSE`."""
-    text = plain_text(read_text(path, "rules file", MAX_FILE_BYTES)).lower()
-    table = parse_toml(_BARE_VALUE.sub(r'\1"\2"', text), path, "rules file")
+    text = plain_text(read_text(path, RULES_FILE.name, MAX_FILE_BYTES)).lower()
+    table = parse_toml(_BARE_VALUE.sub(r'\1"\2"', text), path, RULES_FILE.name)
     if not table:
         raise Big2Error(f'the rules file {path} sets nothing; begin it with a line such as base = "standard"')
     return table

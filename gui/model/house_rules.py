@@ -11,9 +11,10 @@ import tomli_w
 
 from big2.cards import SUITS
 from big2.errors import Big2Error
-from big2.language import phrase, phrase_in, sentences
+from big2.language import phrase, sentences
 from big2.plumbing.files import os_reason, read_text, write_atomically
 from big2.rules import PRESETS, Rules, load_rules, to_table
+from big2.rules.loading import RULES_FILE
 from big2.rules.wording import PRESET_SUMMARIES
 
 from .words import at_table, preset_title, sentence, with_signs
@@ -134,9 +135,7 @@ def save_house_rules(folder: Path, title: str, rules: Rules, replacing: Mapping[
             raise Big2Error(
                 phrase("there are already house rules called “{title}”; choose another name", title=title)
             )
-        if path.exists() and read_text(path, phrase_in("kind of file", "rules file")) != _as_text(
-            replacing[path.name]
-        ):
+        if path.exists() and read_text(path, RULES_FILE.name) != _as_text(replacing[path.name]):
             raise Big2Error(
                 phrase("{path} was edited by hand or in another window; choose another name", path=path)
             )
