@@ -22,7 +22,7 @@ _BYTES_PER_ACTIVATION = 2
 _DECISIONS_PER_GAME, _MOVES_PER_DECISION = 20, 6
 _LARGEST_PAGE_FILE = 3  # times the memory: Windows lets it grow so far
 _CONTAINER_LIMITS = ("/sys/fs/cgroup/memory.max", "/sys/fs/cgroup/memory/memory.limit_in_bytes")
-_M_TRIM_THRESHOLD, _M_MMAP_THRESHOLD = -1, -3  # from malloc.h
+_M_TRIM_THRESHOLD, _M_MMAP_THRESHOLD, _M_MMAP_MAX = -1, -3, -4  # from malloc.h
 
 
 def check_memory(settings: Settings, workers: int) -> None:
@@ -74,12 +74,14 @@ def keeping_freed_memory() -> Iterator[None]:
     libc = ctypes.CDLL(None) if platform.libc_ver()[0] == "glibc" else None
     if libc:
         libc.mallopt(_M_TRIM_THRESHOLD, 256 << 20)
-        libc.mallopt(_M_MMAP_THRESHOLD, 16 << 20)
+        libc.mallopt(_M_MMAP_MAX, 0)  # a large minibatch has tensors beyond any threshold that glibc takes
     try:
         yield
     finally:
-        if libc:
-            libc.mallopt(_M_TRIM_THRESHOLD, 32 << 20)  # where glibc itself puts it, after blocks of 16 MB
+        if libc:  # as glibc itself has them, once it has seen blocks of 16 MB
+            libc.mallopt(_M_MMAP_MAX, 65536)
+            libc.mallopt(_M_MMAP_THRESHOLD, 16 << 20)
+            libc.mallopt(_M_TRIM_THRESHOLD, 32 << 20)
             libc.malloc_trim(0)
 
 
