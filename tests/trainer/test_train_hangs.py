@@ -80,8 +80,10 @@ def test_a_sleeping_bot_is_named_whenever_it_falls_asleep(sleeper, tmp_path, cap
 
 def test_a_bot_that_sleeps_in_one_worker_of_two_is_named(sleeper, capsys):
     bot = sleeper("later", "time.sleep(1000 * ('big2-rank-1' in sys.argv))")
-    assert train("run", **RUN, opponents=bot, workers=2) == 1
-    assert "rank 1 has made no progress for 2 s in the bot python:sleeper:Bot" in capsys.readouterr().err
+    limit = 15 if sys.platform == "win32" else 2  # under Wine, a healthy worker's first update takes seconds
+    assert train("run", **RUN | {"rank_timeout": limit}, opponents=bot, workers=2) == 1
+    error = capsys.readouterr().err
+    assert f"rank 1 has made no progress for {limit} s in the bot python:sleeper:Bot" in error
 
 
 @posix_only

@@ -1,5 +1,6 @@
 """How ranks find each other and notice a loss, with threads for ranks. benchmarks/hosts.py has real hosts."""
 
+import math
 import subprocess
 import sys
 import threading
@@ -85,12 +86,14 @@ def test_a_roll_call_of_a_thousand_ranks_asks_the_store_a_few_times(monkeypatch)
 
 def test_ranks_that_are_no_neighbours_of_a_dead_one_are_not_blamed_with_it():
     entries, met = {}, threading.Barrier(5)
+    # On Windows, Gloo closes a lost connection without failing the calls that wait on it.
+    patience = 20 if sys.platform == "win32" else math.inf
 
     def one(rank):
         with closing(Ranks(rank, 5, RelayedStore(entries, entries.__setitem__))) as ranks:
             met.wait()
             if rank != 2:
-                with ranks.waiting_at_most(20), pytest.raises(RankError) as failure:
+                with ranks.waiting_at_most(patience), pytest.raises(RankError) as failure:
                     ranks.mean(range(100))
                 return str(failure.value)
 
