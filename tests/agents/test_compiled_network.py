@@ -1,6 +1,8 @@
 """The compiled forward pass and the compiled games, against torch's network and a plain loop."""
 
 import os
+import platform
+import re
 import subprocess
 import sys
 
@@ -133,3 +135,32 @@ def test_compiled_games_are_those_of_the_loop_in_python(name, rules, rough):
 def test_it_is_right_on_a_cpu_with_no_wide_registers():
     command = [sys.executable, "-m", "pytest", "-q", __file__, "-k", "any_shape or overflow"]
     subprocess.run(command, env=os.environ | {"NUMBA_CPU_NAME": "generic"}, check=True)
+
+
+ASSEMBLY_OF_A_PRODUCT = """
+import numba
+from big2.agents.networks.kernel.vectors import add_parts, add_products, as_floats, no_sums, store
+
+@numba.njit("void(int8[::1], int8[::1], float32[::1])")
+def product(inputs, weights, out):
+    store(out, 0, as_floats(add_parts(no_sums(), add_products(no_sums(), inputs, 0, weights, 0))))
+
+print(product.inspect_asm(product.signatures[0]))
+"""
+
+
+@pytest.mark.skipif(platform.machine() not in ("x86_64", "AMD64"), reason="these are x86's instructions")
+@pytest.mark.parametrize(
+    ("cpu", "features", "instruction"),
+    [
+        ("haswell", "+avx2", r"vpmaddubsw.*ymm"),
+        ("alderlake", "+avx2,+avxvnni", r"\{vex\}\s+vpdpbusd.*ymm"),
+        ("skylake-avx512", "+avx2,+avx512bw", r"vpmaddubsw.*zmm"),
+        ("cascadelake", "+avx2,+avx512bw,+avx512vnni", r"vpdpbusd.*zmm"),
+    ],
+)
+def test_integer_products_compile_to_each_processors_own_instruction(cpu, features, instruction):
+    """Nothing is run, so this machine need not have it."""
+    environment = os.environ | {"NUMBA_CPU_NAME": cpu, "NUMBA_CPU_FEATURES": features}
+    command = [sys.executable, "-c", ASSEMBLY_OF_A_PRODUCT]
+    assert re.search(instruction, subprocess.check_output(command, env=environment, text=True))
