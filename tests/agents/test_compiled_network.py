@@ -163,4 +163,6 @@ def test_integer_products_compile_to_each_processors_own_instruction(cpu, featur
     """Nothing is run, so this machine need not have it."""
     environment = os.environ | {"NUMBA_CPU_NAME": cpu, "NUMBA_CPU_FEATURES": features}
     command = [sys.executable, "-c", ASSEMBLY_OF_A_PRODUCT]
-    assert re.search(instruction, subprocess.check_output(command, env=environment, text=True))
+    assembly = subprocess.check_output(command, env=environment, text=True)
+    assert re.search(instruction, assembly)
+    assert "$-64, %rsp" in assembly  # the stack is aligned, so that no spilled register straddles two pages
