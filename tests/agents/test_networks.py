@@ -188,6 +188,20 @@ def test_growing_a_network_changes_no_output(views, wanted):
     torch.testing.assert_close(plain_outputs(wide, batch), plain_outputs(narrow, batch), atol=1e-4, rtol=0)
 
 
+def test_the_new_units_of_a_grown_network_learn_as_fast_as_the_old_and_not_the_same_things(views):
+    narrow = big2.load_agent("champion:release-2").under(big2.Rules()).network
+    wide = Network(grown(narrow.architecture, {"state_width": 512, "move_width": 256}))
+    copy_into(wide.state_dict(), narrow.state_dict())
+    batch = batch_of_views(views)
+    logits, _ = wide(inputs_on(CPU, Encoder.of(wide).encode(batch, batch.choices())))
+    logits.square().sum().backward()
+    for name, weight in wide.named_parameters():
+        if weight.ndim == 2 and name != "head.weight":
+            old, new = weight.grad.chunk(2)
+            assert 0.5 < new.norm() / old.norm() < 2, name
+            assert (new - old).norm() > old.norm() / 2, name
+
+
 def play_a_match():
     big2.evaluate("champion", "champion:release-1", deals=100)
 
