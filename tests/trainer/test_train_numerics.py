@@ -218,6 +218,14 @@ def test_orthogonalising_keeps_the_directions_and_evens_their_sizes(shape):
     assert not orthogonalise(torch.zeros(1, *shape)).any()
 
 
+@pytest.mark.parametrize("precision", [torch.float32, torch.bfloat16])
+def test_thorough_orthogonalising_reaches_values_a_thousand_times_smaller_than_the_largest(precision):
+    for sizes in (torch.logspace(0, -2.8, 24), torch.tensor([1, 0.001])):
+        matrix = sizes.diag()[None].to(precision)
+        assert orthogonalise(matrix)[0].diag().min() < 0.1
+        assert (orthogonalise(matrix, thorough=True)[0].diag() - 1).abs().max() < 0.35
+
+
 def test_an_update_on_a_single_decision_is_safe():
     settings = tiny_settings()
     learner, batch = play(settings)

@@ -30,6 +30,7 @@ Snapshot: TypeAlias = dict[str, Tensor]
 OPTIMIZER = "optimizer/"
 _UNSAVED = "buffers/"  # those that a user's network leaves out of its state_dict
 _PRECISIONS = {"float32": torch.float32, "bfloat16": torch.bfloat16}
+_LARGE_MINIBATCH = 8192  # beside which Muon's own arithmetic costs little
 
 
 class Learner:
@@ -67,10 +68,11 @@ class Learner:
         self._group_sizes = [len(group) for group in groups.values()]
         self._optimizers: list[Adam | Muon] = []
         self._optimizer_state: Snapshot = {}
+        thorough = settings.minibatch_size >= _LARGE_MINIBATCH
         for (shape, group), gradients in zip(groups.items(), torch.split(self.gradients, sizes), strict=True):
             weights = list(group.values())
             optimizer = (
-                Muon(weights, gradients, self.precision, settings.weight_decay)
+                Muon(weights, gradients, self.precision, settings.weight_decay, thorough)
                 if shape
                 else Adam(weights, gradients, settings.adam_share)
             )

@@ -13,15 +13,19 @@ _MOMENTUM = 0.9
 # Of x, x³ and x⁵. Each step is the polynomial that is nearest to 1 over what the step before leaves, as in
 # Polar Express (Amsel and others, 2025). Three take 0.01 to 1.02 to within 0.3 of 1, where Muon takes five.
 _COEFFICIENTS = ((7.9424, -22.2873, 15.8239), (3.6168, -2.6555, 0.5127), (2.6681, -1.9508, 0.4363))
+_LIFT = tuple(each / 2 for each in _COEFFICIENTS[0])  # takes small values up fourfold, and none past 1
 _MEAN_DECAY, _SQUARE_DECAY, _EPSILON = 0.9, 0.99, 1e-8
 
 
-def orthogonalise(matrices: Tensor) -> Tensor:
-    """Push every singular value of each matrix to about 1, by Newton-Schulz iteration. Zero stays zero."""
+def orthogonalise(matrices: Tensor, thorough: bool = False) -> Tensor:
+    """Push every singular value of each matrix to about 1, by Newton-Schulz iteration. Zero stays zero.
+
+    Most values of a wide gradient are too small for three steps. To be `thorough` takes two more.
+    """
     if matrices.shape[1] > matrices.shape[2]:
-        return orthogonalise(matrices.mT).mT  # the smaller Gram matrix is cheaper
+        return orthogonalise(matrices.mT, thorough).mT  # the smaller Gram matrix is cheaper
     matrices = matrices / (torch.linalg.matrix_norm(matrices, keepdim=True) + 1e-7)
-    for linear, cubic, quintic in _COEFFICIENTS:
+    for linear, cubic, quintic in [_LIFT] * (2 * thorough) + [*_COEFFICIENTS]:
         gram = matrices @ matrices.mT
         polynomial = torch.baddbmm(gram, gram, gram, beta=cubic, alpha=quintic)
         matrices = torch.baddbmm(matrices, polynomial, matrices, beta=linear)
@@ -42,9 +46,9 @@ class Muon:
     """
 
     def __init__(
-        self, weights: list[Tensor], gradients: Tensor, precision: torch.dtype, decay: float
+        self, weights: list[Tensor], gradients: Tensor, precision: torch.dtype, decay: float, thorough: bool
     ) -> None:
-        self._weights, self._precision, self._decay = weights, precision, decay
+        self._weights, self._precision, self._decay, self._thorough = weights, precision, decay, thorough
         self._gradients = gradients.view(len(weights), *weights[0].shape)
         self._momentum = torch.zeros_like(self._gradients)
         self.state = [{"momentum": momentum} for momentum in self._momentum]
@@ -52,7 +56,8 @@ class Muon:
     def step(self, learning_rate: float, go: Tensor) -> None:
         go = go.view(-1, 1, 1)
         self._momentum.lerp_(self._gradients, go * (1 - _MOMENTUM))
-        direction = orthogonalise(self._gradients.lerp(self._momentum, _MOMENTUM).to(self._precision))
+        ahead = self._gradients.lerp(self._momentum, _MOMENTUM)
+        direction = orthogonalise(ahead.to(self._precision), self._thorough)
         outputs, inputs = self._weights[0].shape
         change = (
             torch.stack(self._weights)
