@@ -1,11 +1,11 @@
-"""`level:1` to `level:5`: the champion, with a beginner's habits at some share of its decisions."""
+"""`level:1` to `level:5`: a champion, with a beginner's habits at some share of its decisions."""
 
 from typing import NamedTuple
 
 import numpy as np
 
 from big2.agents.base import BatchAgent
-from big2.agents.champion import Champion
+from big2.agents.champion import RELEASE_2, Champion
 from big2.cards import RANKS
 from big2.engine.jit import Ints
 from big2.engine.picking import pick_best
@@ -13,7 +13,7 @@ from big2.engine.ranking import FLUSH, STRAIGHT
 from big2.engine.views import ViewBatch
 from big2.errors import AgentError, unknown
 from big2.language import phrase, phrase_in
-from big2.observations import MOVES, move_features
+from big2.observations import EXTENDED, MOVES, misfit, move_features
 from big2.plumbing.randomness import Randomness
 from big2.rules import Rules
 
@@ -63,24 +63,28 @@ def _beginners_moves(views: ViewBatch, random: np.random.Generator) -> Ints:
 
 
 class LevelAgent(BatchAgent):
-    """Each decision is the beginner's with the chance `lapses`, and otherwise the champion's."""
+    """Each decision is the beginner's with the chance `lapses`, and otherwise a champion's."""
 
     def __init__(self, name: str, lapses: float, seed: int | None) -> None:
         self.name = name
-        self._lapses, self._champion = lapses, Champion()
+        self._lapses, self._latest, self._released = lapses, Champion(), Champion(RELEASE_2)
         self._randomness = Randomness(seed)
 
     def reseed(self, generator: np.random.Generator) -> None:
         self._randomness = Randomness(generator)
 
     def check_rules(self, rules: Rules) -> None:
-        self._champion.check_rules(rules)
+        self._champion(rules).check_rules(rules)
+
+    def _champion(self, rules: Rules) -> Champion:
+        """People know themselves by the lower levels, so those keep release 2's networks where they fit."""
+        return self._released if self._lapses and not misfit(EXTENDED, rules) else self._latest
 
     def choose_batch(self, views: ViewBatch) -> Ints:
         cards, random = np.empty(len(views.hands), np.int64), self._randomness.generator
         lapsed = random.random(len(cards)) < self._lapses
         cards[lapsed] = _beginners_moves(views.take(np.flatnonzero(lapsed)), random)
-        cards[~lapsed] = self._champion.choose_batch(views.take(np.flatnonzero(~lapsed)))
+        cards[~lapsed] = self._champion(views.rules).choose_batch(views.take(np.flatnonzero(~lapsed)))
         return cards
 
 

@@ -9,7 +9,7 @@ import torch
 
 import big2
 from big2.agents.base import ask_all
-from big2.agents.levels import LEVELS
+from big2.agents.levels import LEVELS, LevelAgent
 from big2.agents.search import agent as search
 from big2.cards import from_bits
 from big2.game import batch_of_games
@@ -139,6 +139,19 @@ def test_a_bad_name_says_what_is_wrong(name, problem):
 def test_a_match_tells_each_level_from_the_next(level):
     result = big2.evaluate(f"level:{level + 1}", f"level:{level}", deals=250)
     assert result.score > result.ci95
+
+
+@pytest.mark.parametrize(
+    ("rules", "champion"),
+    [
+        ("classic", "champion:release-2"),
+        ("standard with players=3", "champion:release-2"),
+        ("standard with players=3, hand_size=17", "champion"),
+    ],
+)
+def test_a_stronger_champion_leaves_the_lower_levels_as_they_were(rules, champion):
+    games, hardly_ever_lapsing = list(decisions(5, rules)), LevelAgent("level", 1e-12, seed=0)
+    assert (cards_of(hardly_ever_lapsing, games) == cards_of(champion, games)).all()
 
 
 def test_the_levels_run_from_below_greedy_to_the_champion():
