@@ -9,7 +9,7 @@ from typing import Any
 from big2.observations import COMPACT, EXTENDED, GENERAL, misfit
 from big2.rules import load_rules
 
-from .settings import BATCH, DEFAULT_MINUTES, SUITED, Settings
+from .settings import BATCH, DEFAULT_MINUTES, LARGE_RATE, SUITED, WIDE_CLIP, Settings
 
 _GAMES_PER_SECOND = 2000  # about what a worker plays and learns from, to compare the two kinds of budget
 
@@ -50,7 +50,11 @@ def new_settings(values: Mapping[str, Any]) -> Settings:
         layout = GENERAL
     if layout is not COMPACT:
         defaults["observation"] = layout.name
-    return Settings(**(defaults | dict(values)))
+    settings = Settings(**(defaults | dict(values)))
+    small_steps = settings.learning_rate < LARGE_RATE and settings.epochs == 1
+    if small_steps and not (on_a_gpu or settings.network or settings.loss or "clip" in values):
+        return settings.model_copy(update={"clip": WIDE_CLIP})  # they need no clip, and play faster so
+    return settings
 
 
 def _row(seconds: float) -> tuple[tuple[float, ...], tuple[float, ...]]:

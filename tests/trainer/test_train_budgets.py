@@ -41,6 +41,22 @@ def test_more_workers_widen_the_network_but_not_a_workers_batch():
     assert new_settings({"games": 240_000 * 16, "workers": 16}).architecture == many.architecture
 
 
+@pytest.mark.parametrize(
+    ("values", "clip"),
+    [
+        ({}, 1),
+        ({"minutes": 0.2, "init": "champion"}, 1),
+        ({"minutes": 0.2}, 0.2),
+        ({"learning_rate": 0.03}, 0.2),
+        ({"epochs": 3}, 0.2),
+        ({"loss": "python:my:loss"}, 0.2),
+        ({"clip": 0.1}, 0.1),
+    ],
+)
+def test_only_a_run_of_small_steps_goes_without_the_usual_clip(values, clip):
+    assert new_settings({"minutes": 20, "workers": 1} | values).clip == clip
+
+
 def test_a_named_setting_and_a_users_network_are_left_alone():
     assert new_settings({"minutes": 0.2, "state_width": 100}).state_width == 100
     assert new_settings({"minutes": 0.2, "network": "python:my:Net"}).state_width == Settings().state_width

@@ -94,14 +94,25 @@ def test_an_advantage_is_the_return_less_the_value_of_the_position_and_not_of_th
     )
 
 
-def test_the_ratios_are_to_the_rough_policy_that_played_and_not_to_the_network():
+def mean_log_ratio(loss=None, **changes):
+    """Before any step, so all of it comes from rounding in the rollout."""
     champion = big2.load_agent("champion:release-1").network
-    differences = {}
-    for precision in ("auto", "float32"):
-        settings = tiny_settings(**champion.architecture.model_dump(), learn_share=1, precision=precision)
-        learner = Learner(settings, CPU)
-        learner.network.load_state_dict(champion.state_dict())
-        learner.precision = torch.float32
-        step = ppo.evaluate(learner, play(learner, settings), settings, SCHEDULE)
-        differences[precision] = (step.log_probabilities - step.old_log_probabilities).detach().abs().mean()
-    assert differences["float32"] < 1e-4 < differences["auto"] < 0.1
+    settings = tiny_settings(**champion.architecture.model_dump(), learn_share=1, **changes)
+    learner = Learner(settings, CPU, loss=loss)
+    learner.network.load_state_dict(champion.state_dict())
+    learner.precision = torch.float32
+    step = ppo.evaluate(learner, play(learner, settings), settings, SCHEDULE)
+    return (step.log_probabilities - step.old_log_probabilities).detach().abs().mean()
+
+
+@pytest.mark.parametrize(("clip", "rate"), [(0.2, 0.03), (1, 0.003)])
+def test_the_ratios_are_to_the_rough_policy_that_played_and_not_to_the_network(clip, rate):
+    exact, rough = (
+        mean_log_ratio(precision=each, clip=clip, learning_rate=rate) for each in ("float32", "auto")
+    )
+    assert exact < 1e-4 < rough < 0.1
+
+
+def test_rounding_never_reaches_a_tight_clip_at_a_low_rate_or_a_users_loss():
+    assert mean_log_ratio(precision="auto", clip=0.2, learning_rate=0.003) < 1e-4
+    assert mean_log_ratio(lambda step: ppo_loss(step), precision="auto", clip=1) < 1e-4

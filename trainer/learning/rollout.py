@@ -23,11 +23,12 @@ from big2.engine.jit import Floats
 from big2.observations import Layout
 
 from ..ranks.watchdog import beat
-from ..settings import Settings
+from ..settings import LARGE_RATE, WIDE_CLIP, Settings
 from .advantages import lambda_returns, normalise
 from .batch import Batch, starts_of
 from .cast import Cast
 from .learner import Learner
+from .loss import ppo_loss
 from .random_rules import random_rules
 from .shard import Answers, Questions, Shard
 from .thinning import draw_decisions, drop_unlikely_moves
@@ -44,7 +45,7 @@ def play_games(
     threads: int = 1,
 ) -> Batch:
     """Play one worker's games for an update."""
-    packed = Passes(learner.network).packed(rough=settings.precision != "float32")
+    packed = Passes(learner.network).packed(rough=_bears_rounding(learner, settings))
     with ThreadPoolExecutor(threads) as pool:
         each: Any = pool.map if threads > 1 and not opponents else map  # an opponent may not be thread-safe
         shards = _deal(settings, learner.encoder.layout, opponents, random, each)
@@ -78,6 +79,15 @@ def play_games(
     kept, weights = draw_decisions(advantages, np.exp(made_log_probabilities), settings.learn_share, random)
     batch = batch.take(upload(kept, learner.device))._replace(weights=upload(weights, learner.device))
     return drop_unlikely_moves(batch) if type(learner.network) is Network else batch
+
+
+def _bears_rounding(learner: Learner, settings: Settings) -> bool:
+    """Integer products move an unlikely move's ratio by about a fifth, which is enough for a usual clip.
+
+    Clipping then pulls the weights towards their rounded values, and only large steps outweigh that.
+    """
+    unbiased = settings.clip >= WIDE_CLIP or settings.learning_rate >= LARGE_RATE
+    return unbiased and learner.loss is ppo_loss and settings.precision != "float32"
 
 
 def _deal(
