@@ -31,7 +31,7 @@ _HOUSEKEEPING = {
 }
 _HOUSEKEEPING |= {"max_report_mb", "rank_timeout", "snapshot_every", "threads"}
 _MOST_GAMES_PER_UPDATE, _MOST_GROWTH = 65536, 4
-WIDE_CLIP, LARGE_RATE = 1.0, 0.02  # either lets rollouts use integer products
+WIDE_CLIP, LARGE_RATE = 1.0, 0.01  # either lets rollouts use integer products
 
 
 def flag_of(name: str) -> str:

@@ -46,7 +46,7 @@ def test_more_workers_widen_the_network_but_not_a_workers_batch():
     [
         ({}, 1),
         ({"minutes": 0.2, "init": "champion"}, 1),
-        ({"minutes": 0.2}, 0.2),
+        ({"minutes": 20}, 0.2),
         ({"learning_rate": 0.03}, 0.2),
         ({"epochs": 3}, 0.2),
         ({"loss": "python:my:loss"}, 0.2),
@@ -54,7 +54,7 @@ def test_more_workers_widen_the_network_but_not_a_workers_batch():
     ],
 )
 def test_only_a_run_of_small_steps_goes_without_the_usual_clip(values, clip):
-    assert new_settings({"minutes": 20, "workers": 1} | values).clip == clip
+    assert new_settings({"minutes": 60, "workers": 1} | values).clip == clip
 
 
 def test_a_named_setting_and_a_users_network_are_left_alone():
