@@ -50,8 +50,8 @@ def plain_outputs(network, batch):
 
 
 @pytest.mark.parametrize("name", ["champion", "champion:release-1"])
-def test_a_match_plays_the_moves_of_the_plain_network_apart_from_near_ties(name, views):
-    batch = batch_of_views(views)
+def test_a_match_plays_the_moves_of_the_plain_network_apart_from_near_ties(name):
+    batch = batch_of_views(views_of_games(100))  # with fewer, the share of near ties is mostly luck
     agent, choices = big2.load_agent(name).under(batch.rules), batch.choices()
     plain = plain_outputs(agent.network, batch).log_probabilities.numpy()
     best = plain[pick_best(plain, choices.starts)]
@@ -83,7 +83,9 @@ CHANGES = {
     "a hook before": lambda network: network.head.register_forward_pre_hook(lambda _, rows: -rows[0]),
     "another activation": lambda network: setattr(network, "activation", nn.ReLU()),
     "another layer": lambda network: network.move_layers.append(network.move_layers[0]),
-    "another forward": lambda network: setattr(network.context, "forward", lambda rows: rows[:, :128]),
+    "another forward": lambda network: setattr(
+        network.context, "forward", lambda rows: rows[:, : network.context.out_features]
+    ),
     "pruned": lambda network: prune.l1_unstructured(network.context, "weight", 0.9),
     "rescaled": lambda network: network.move_input.scale.mul_(2),
 }
