@@ -44,7 +44,8 @@ def measure(agent: Path, kind: str, deals: int) -> None:
 
 
 def draw(picture: Path) -> None:
-    rows = np.sort(np.genfromtxt(RESULTS, None, delimiter=",", names=True, ndmin=1), order="core_hours")
+    rows = np.genfromtxt(RESULTS, dtype=None, delimiter=",", names=True, encoding="utf-8", ndmin=1)
+    rows.sort(order="core_hours")
     figure = Figure(figsize=(7, 4), layout="constrained")
     axes = figure.subplots()
     for kind, (label, style) in KINDS.items():
@@ -52,7 +53,7 @@ def draw(picture: Path) -> None:
         axes.errorbar(points["core_hours"], points["score"], points["ci95"], fmt=style, label=label)
     axes.set(xlabel="core-hours of training", ylabel=f"points a game against {RELEASE_2}")
     axes.grid(alpha=0.3)
-    axes.legend()
+    axes.legend(loc="lower right")
     figure.savefig(picture, dpi=100)
 
 
