@@ -221,7 +221,7 @@ class Reviewing(Table):
                     shortcut(
                         "f",
                         partial(self.choose_seat, None),
-                        phrase("review the bottom seat; 0 to 3, another"),
+                        phrase("review the bottom seat; 0 to {last}, another", last=len(self.players) - 1),
                     )
                 ]
             ),

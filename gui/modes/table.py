@@ -123,7 +123,11 @@ class Table(Mode):
                 help=phrase("what the network sees"),
             ),
             *(shortcut(str(seat), partial(self.choose_seat, seat)) for seat in range(len(self.players))),
-            shortcut("f", partial(self.choose_seat, None), phrase("inspect the turn; 0 to 3, one seat")),
+            shortcut(
+                "f",
+                partial(self.choose_seat, None),
+                phrase("inspect the turn; 0 to {last}, one seat", last=len(self.players) - 1),
+            ),
             shortcut("up", partial(self._pick_next, -1), enabled=inspector.open),
             shortcut(
                 "down",

@@ -279,3 +279,12 @@ def test_a_full_disk_is_reported_at_the_next_deal_and_leaves_no_empty_record(lau
     assert not list((home / "games").iterdir())
     user.press("n", "enter")
     assert not user.session.notice
+
+
+@pytest.mark.parametrize("players", [2, 3, 4])
+def test_the_help_offers_only_the_seats_that_there_are(launch, players):
+    user = launch("play --against greedy --rules", f"standard with players={players}")
+    helps = {control.key: control.help for control in user.mode.controls()}
+    assert helps["f"] == f"inspect the turn; 0 to {players - 1}, one seat"
+    assert str(players - 1) in helps
+    assert str(players) not in helps
