@@ -37,7 +37,7 @@ def main() -> None:
     parser.add_argument(
         "--agent", default="champion", help="the network that searches (default: %(default)s)"
     )
-    parser.add_argument("--against", default="champion", help="a deterministic agent (default: %(default)s)")
+    parser.add_argument("--against", default="champion", help="the opponents (default: %(default)s)")
     parser.add_argument("--worlds", type=int, help="default: that of search:AGENT")
     add_options(parser, games=50)
     options = parser.parse_args()

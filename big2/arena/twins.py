@@ -1,10 +1,11 @@
 """What a move really costs: its score in the real deal, and in that deal's twins.
 
-A twin is a deal in which the opponents, who must be deterministic, would have made the very same moves, so
-that the seat could not tell it from the real one. Twins come from a random walk that starts at the real deal
-and swaps two hidden cards at a time, keeping a swap only if every move so far stays the same. Each twin is
-therefore exactly as likely as the real deal, and owes nothing to the belief model. Averaging over them
-removes much of the luck, and adds no bias.
+A twin is a deal in which the opponents would have made the very same moves, so that the seat could not tell
+it from the real one. Twins come from a random walk that starts at the real deal and swaps two hidden cards at
+a time, keeping a swap only if every move so far stays the same. Each twin is therefore exactly as likely as
+the real deal, and owes nothing to the belief model. Averaging over them removes much of the luck, and adds no
+bias. That also holds for an opponent who draws each move anew at random, since a swap is then kept with the
+chance of the moves so far; but few swaps are kept.
 """
 
 import numpy as np
