@@ -190,8 +190,10 @@ def test_a_reason_that_fits_either_move_is_not_given():
 
 def test_any_move_can_be_asked_about_and_its_reason_can_be_sent():
     view = big2.Game(seed=1).view()
-    analysis = Analysis(view, worlds=32)
-    assert analysis.hint() == analysis.candidates()[0] == big2.analyse(view, worlds=32)[0]
+    # Not every pair of moves has a reason. Beside this network's choice, each move here has one.
+    judge = {"worlds": 32, "agent": "champion:release-2"}
+    analysis = Analysis(view, **judge)
+    assert analysis.hint() == analysis.candidates()[0] == big2.analyse(view, **judge)[0]
     for advice in pickle.loads(pickle.dumps(analysis.candidates())):
         assert isinstance(advice.reason, Phrase) and (advice.kind is None) == (advice.verdict == "fine")
         assert advice == analysis.explained(str(advice.move))
