@@ -41,6 +41,17 @@ def test_it_takes_a_win_that_is_there(last_cards, answers):
     assert str(big2.load_agent("champion").choose(game.view())) in answers
 
 
+def test_the_bonus_outweighs_a_strong_liking_for_a_move_that_may_lose():
+    """The network's own logit for the full house 3-3-K-K-K is over 50 above that of either triple."""
+    game = game_with(
+        "3H 3S JS QC QH KC KH KS AD AH AS 2C 2S",
+        "3C 4D 4S 5H 6C 7H 7S 8S 9D 9H 9S JD KD",
+        "5C 5S 6S 8D 8C 8H 9C 10H 10S JC QD 2D 2H",
+    )
+    play(game, "JS, KD, pass, AC, 2C, pass, 2H, pass, 2S, pass, pass, pass")
+    assert str(big2.load_agent("champion").choose(game.view())) in {"AD AH AS", "KC KH KS"}
+
+
 def test_it_does_not_lead_a_low_single_to_a_seat_with_one_card():
     ours, next_seat = "3H 4H 4S 5S 5H 6H 6S 7S 7H 9H JS KH 2S", "3D 4C 5D 6C 7D 8D 8C 8H 9D 9C 10D 10C QD"
     game = play(game_with(ours, next_seat, rules="standard"), "3D 4C 5D 6C 7D, pass, pass, pass")

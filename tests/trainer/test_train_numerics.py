@@ -201,7 +201,7 @@ def test_the_network_and_its_gradients_equal_a_plain_version():
             move = layer(move).relu()
         logits, values = network.head(move).T
         features = MOVES.named(one.moves.numpy())
-        head_starts = 50.0 * features["move"]["sure_win"] + 50.0 * (features["rest"]["cards_left"] == 0)
+        head_starts = 150.0 * features["move"]["sure_win"] + 150.0 * (features["rest"]["cards_left"] == 0)
         plain.append((logits + torch.from_numpy(head_starts).float()).log_softmax(0) + values)
     outputs = outputs_for(learner, batch)
     fast, slow = outputs.log_probabilities + outputs.move_values, torch.cat(plain)

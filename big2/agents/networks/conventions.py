@@ -10,7 +10,8 @@ from big2.rules.penalties import nearest_named, penalties_of
 
 # A logit gets this for a sure win, and again for going out at once, since no other move can score more.
 # Left to learn that, a network sees no reason to prefer going out to an equally sure, slower win.
-BONUS = 50.0
+# It must outweigh any gap between two logits, and after a long run the champion's gaps can exceed 100.
+BONUS = 150.0
 SURE_WIN, CARDS_LEFT = MOVES.columns("move.sure_win").start, MOVES.columns("rest.cards_left").start
 # About the deviation of a seat's score, so that one set of settings suits all rules. Networks were trained
 # with these numbers, so they stay; other rules are measured against the nearest of them.
