@@ -53,7 +53,7 @@ def test_a_nat_is_worth_more_points_where_the_stakes_are_higher(monkeypatch):
         big2.play_games("heuristic", 1024, seed=0, rules=each) for each in (view.rules, "classic")
     )
     stakes = abs(ours.scores).mean() / abs(classic.scores).mean()
-    assert head_starts[0][1] == pytest.approx(np.log(second / likeliest) * stakes / 4, rel=0.01)
+    assert head_starts[0][1] == pytest.approx(np.log(second / likeliest) * stakes / 8, rel=0.01)
 
 
 def test_it_cannot_see_the_hidden_cards():

@@ -27,10 +27,11 @@ MAX_SECONDS = 3600
 _FIRST_ROUND = 16  # worlds
 _DEALS_PER_WORLD = 48  # are sifted. That costs more than the rollouts, and gains more than extra worlds would
 _CANDIDATES = 4
-_LONGEST_ODDS = 7.0  # in nats: a move that is so much less likely than the favourite is not tried
+_LONGEST_ODDS = 13.0  # in nats: a move that is so much less likely than the favourite is not tried
 # What one classic point is worth in log-probability. The worlds are noisy and the beliefs imperfect, so
-# trusting the points alone throws away most of the gain.
-_NATS_PER_POINT = 4.0
+# trusting the points alone throws away most of the gain. Both numbers suit the champion's policy, which
+# grows sharper with its training.
+_NATS_PER_POINT = 8.0
 _WORLDS_AT_ONCE = 16_384  # over all the views that are searched together, which bounds the memory
 
 
