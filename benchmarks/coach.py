@@ -17,7 +17,7 @@ from big2.agents.search.trials import Dealer, Trials
 from big2.analysis.advice import Analysis
 from big2.analysis.practice import new_puzzle
 from big2.analysis.prices import DEFAULT_WORLDS, VERDICTS
-from big2.analysis.ratings import CHAMPION_RATING, LEVEL_RATINGS, Digest, rate
+from big2.analysis.ratings import ANCHOR_RATING, LEVEL_RATINGS, Digest, rate
 from big2.analysis.themes import THEMES
 from big2.arena.twins import real_differences
 
@@ -160,7 +160,7 @@ def ratings(options: argparse.Namespace) -> None:
             line += f", covered {covered:.0%}"
         print(line, flush=True)
     if set(_FITTED_LEVELS) <= set(losses):
-        below = [CHAMPION_RATING - LEVEL_RATINGS[level] for level in _FITTED_LEVELS]
+        below = [ANCHOR_RATING - LEVEL_RATINGS[level] for level in _FITTED_LEVELS]
         slope, start = np.polyfit([losses[level] for level in _FITTED_LEVELS], below, 1)
         print(
             f"fitted on {', '.join(_FITTED_LEVELS)}: {slope:.0f} a point of loss above {-start / slope:.3f}"

@@ -11,15 +11,15 @@ from big2.language import phrase
 from big2.plumbing.intervals import t_95
 from big2.rules import Rules
 
-CHAMPION_RATING = 2000
-# A point a game against three champions, under `classic`, is worth 200. The scores are in docs/search.md.
-LEVEL_RATINGS = {"level:1": 960, "level:2": 1240, "level:3": 1540, "level:4": 1740, "level:5": 2000}
+ANCHOR_RATING = 2000  # of `champion:release-2`, so that a stronger champion does not move the scale
+# A point a game against three of it, under `classic`, is worth 200. The scores are in docs/search.md.
+LEVEL_RATINGS = {"level:1": 960, "level:2": 1240, "level:3": 1540, "level:4": 1740, "level:5": 2050}
 
 # A decision's *loss* is its cost in classic points, up to a limit: how much a blunder costs is mostly luck.
 _GREATEST_LOSS = 3.0
 # `benchmarks/coach.py ratings` fits these.
-_CHAMPIONS_LOSS = 0.12
-_RATING_PER_LOSS = 2040
+_ANCHORS_LOSS = 0.156
+_RATING_PER_LOSS = 2250
 _USUAL_SPREAD = 2.0  # of a game's total loss, about what its number of decisions leads one to expect
 _FIT_ERROR = 50  # in rating: two players with the same loss may not be quite as strong
 
@@ -68,6 +68,6 @@ def rate(digests: Iterable[Digest]) -> PlayerRating | None:
     # A few games may all agree by chance, so count in one that differs as much as is usual.
     spread = math.hypot(_USUAL_SPREAD, *(loss - mean * count for loss, count in games))
     margin = math.hypot(t_95(len(games) + 1) * _RATING_PER_LOSS * spread / decisions, 1.96 * _FIT_ERROR)
-    rating = max(CHAMPION_RATING - _RATING_PER_LOSS * (mean - _CHAMPIONS_LOSS), 0)
+    rating = max(ANCHOR_RATING - _RATING_PER_LOSS * (mean - _ANCHORS_LOSS), 0)
     level = min(LEVEL_RATINGS, key=lambda name: abs(LEVEL_RATINGS[name] - rating))
     return PlayerRating(round(round(rating), -1), round(round(margin), -1), level, len(games))
