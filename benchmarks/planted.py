@@ -1,9 +1,9 @@
-"""The champion with a weakness planted in it, to see whether `big2 exploit` finds that."""
+"""Release 2's champion with a weakness planted in it, to see whether `big2 exploit` finds that."""
 
 import numpy as np
 
 from big2.agents.base import BatchAgent
-from big2.agents.champion import Champion
+from big2.agents.champion import RELEASE_2, Champion
 from big2.engine.counts import count_cards
 from big2.engine.views import ViewBatch
 
@@ -13,7 +13,7 @@ class NeverBeatsAPair(BatchAgent):
     deterministic = True
 
     def __init__(self) -> None:
-        self._champion = Champion()
+        self._champion = Champion(RELEASE_2)
 
     def freezes(self, to_beat: np.ndarray) -> np.ndarray:
         return count_cards(to_beat) == 2

@@ -7,11 +7,11 @@ import time
 from pathlib import Path
 
 import big2
-from big2.agents.champion import champion_file
+from big2.agents.champion import RELEASE_2, champion_file
 
 
 def speed(scratch: Path, opponents: list[Path], updates: int) -> float:
-    """The learner starts as the champion and hardly changes. The time of loading the pool's files counts."""
+    """The learner starts as its opponents are, and hardly changes. The time to load their files counts."""
     marks = []
     big2.train(
         tempfile.mkdtemp(dir=scratch),
@@ -19,7 +19,7 @@ def speed(scratch: Path, opponents: list[Path], updates: int) -> float:
         opponents=opponents,
         games=1024 * (updates + 1),
         games_per_update=1024,
-        init="champion",
+        init="champion:release-2",
         learning_rate=1e-5,
         workers=1,
         seed=0,
@@ -36,9 +36,8 @@ def main() -> None:
     options = parser.parse_args()
     with tempfile.TemporaryDirectory() as name:
         (folder := Path(name, "pool")).mkdir()
-        files = [
-            Path(shutil.copy(champion_file(big2.Rules()), folder / f"{n}.safetensors")) for n in range(100)
-        ]
+        original = champion_file(big2.Rules(), RELEASE_2)
+        files = [Path(shutil.copy(original, folder / f"{n}.safetensors")) for n in range(100)]
         for _ in range(options.rounds):
             two, hundred = (speed(Path(name), pool, options.updates) for pool in (files[:2], [folder]))
             print(f"a pool of 2: {two:,.0f}; of 100: {hundred:,.0f}, or {hundred / two:.2f} times that")
